@@ -1,0 +1,63 @@
+//! Reading and writing YAML and JSON documents. JSON is read as the YAML that it is.
+
+mod json_escapes;
+mod scalar;
+mod yaml_reader;
+mod yaml_writer;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use yaml_reader::parse;
+pub use yaml_writer::to_yaml;
+
+use crate::{Category, Diagnostic, Origin, Result, Value, limits};
+
+/// Reads a document. A file with nothing but blanks and comments is null.
+pub fn read(path: &Path) -> Result<Value> {
+    let text = read_text(path)?;
+    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+        parse(&json_escapes::join_surrogates(&text), path)
+    } else {
+        parse(&text, path)
+    }
+}
+
+/// Reads UTF-8, or UTF-16 with a byte order mark.
+pub fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| unreadable(path, &error))?;
+    if bytes.len() as u64 > limits::FILE_BYTES {
+        let reason = format!("the file is larger than {} MiB", limits::FILE_BYTES >> 20);
+        return Err(problem("FileTooLarge", &Origin::whole_file(path), &reason)
+            .category(Category::LimitsExceeded)
+            .help("Split it into several files."));
+    }
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    if malformed || text.contains('\0') {
+        let before = text.split([char::REPLACEMENT_CHARACTER, '\0']).next().unwrap_or_default();
+        let origin = Origin::new(path, before.matches('\n').count() + 1);
+        let reason = format!(
+            "the text is not valid {}; it may be saved as Windows-1252, or as UTF-16 without a byte order mark",
+            encoding.name()
+        );
+        return Err(problem("InvalidEncoding", &origin, &reason).help("Save the file as UTF-8."));
+    }
+    Ok(text.into_owned())
+}
+
+/// The error for a file or folder that the system would not let us read.
+pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
+    problem("UnreadableFile", &Origin::whole_file(path), &format!("it cannot be read: {error}"))
+        .category(Category::ReadError)
+}
+
+/// An error whose message begins with the file and line.
+pub fn problem(code: &'static str, origin: &Origin, reason: &str) -> Diagnostic {
+    Diagnostic::error(code, format!("{origin}: {reason}."))
+        .category(Category::ParserError)
+        .at(Some(origin))
+}

@@ -1,0 +1,37 @@
+use std::borrow::Cow;
+
+use crate::{Result, Text, Value};
+
+/// What expressions, scripts and the streams can ask of the file that is being run.
+///
+/// PowerShell code calls back into it while Rust waits for that code, so every method takes `&self`.
+pub trait RunningFile {
+    /// `variables 'name'`; `None` when undefined. A map or list is the very object that scripts
+    /// see, so it may be a handle.
+    fn variable(&self, name: &str) -> Option<Value>;
+
+    /// `parameters 'name'`; `None` when undefined.
+    fn parameter(&self, name: &str) -> Option<Value>;
+
+    /// `reference 'name'`; null when there is no such output.
+    fn reference(&self, name: &str) -> Value;
+
+    /// `using 'identity'`.
+    fn using(&self, identity: &str) -> Result<Value>;
+
+    fn node_name(&self) -> Text;
+
+    fn configuration_file(&self) -> Text;
+
+    /// `result`; null outside a postCondition.
+    fn result(&self) -> Value;
+
+    fn stop_processing(&self);
+
+    fn has_secrets(&self) -> bool;
+
+    /// Keeps `secret` out of every stream and report for the rest of the file.
+    fn learn_secret(&self, secret: &str);
+
+    fn redact<'a>(&self, text: &'a str) -> Cow<'a, str>;
+}

@@ -1,0 +1,80 @@
+//! Writing to the caller's streams, always redacted and on one line.
+
+use std::borrow::Cow;
+
+use super::Host;
+use crate::redaction::as_log_line;
+use crate::{Diagnostic, Value};
+
+#[derive(Clone, Copy, Debug)]
+pub enum Record<'a> {
+    Output(&'a Value),
+    /// A line of the log, tagged `Dsc.PipelineRunner`.
+    Information(&'a str),
+    Verbose(&'a str),
+    Warning(&'a str),
+    /// An error that does not end the command, even under `-ErrorAction Stop`.
+    Error(&'a Diagnostic),
+    Progress(Progress<'a>),
+}
+
+/// The state of one progress bar. It is complete when `done` reaches `total`.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress<'a> {
+    /// 0 for the outer bar, 1 for the bar within it.
+    pub level: u8,
+    pub activity: &'a str,
+    pub status: &'a str,
+    pub done: usize,
+    pub total: usize,
+}
+
+impl dyn Host + '_ {
+    /// `text` without the running file's secrets.
+    pub fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self.running_file() {
+            Some(file) => file.redact(text),
+            None => Cow::Borrowed(text),
+        }
+    }
+
+    /// `text` as it may be logged or recorded.
+    pub fn sanitise<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        match self.redact(text) {
+            Cow::Borrowed(text) => as_log_line(text),
+            Cow::Owned(text) => as_log_line(&text).into_owned().into(),
+        }
+    }
+
+    pub fn output(&self, value: impl Into<Value>) {
+        self.write(Record::Output(&value.into()));
+    }
+
+    pub fn info(&self, line: &str) {
+        self.write(Record::Information(&self.sanitise(line)));
+    }
+
+    /// Builds the line only when someone will read it.
+    pub fn verbose(&self, line: impl FnOnce() -> String) {
+        if self.wants_verbose() {
+            self.write(Record::Verbose(&self.sanitise(&line())));
+        }
+    }
+
+    pub fn warn(&self, line: &str) {
+        self.write(Record::Warning(&self.sanitise(line)));
+    }
+
+    /// Writes a warning, or an error that does not end the command.
+    pub fn report(&self, diagnostic: &Diagnostic) {
+        if !diagnostic.is_error() {
+            return self.warn(&diagnostic.to_line());
+        }
+        let mut safe = diagnostic.clone();
+        safe.message = self.sanitise(&diagnostic.message).into_owned();
+        safe.help = diagnostic.help.as_deref().map(|help| self.sanitise(help).into_owned());
+        // The exception still holds the text as it was thrown.
+        safe.exception = None;
+        self.write(Record::Error(&safe));
+    }
+}

@@ -1,0 +1,20 @@
+//! What every other crate shares: the value model, documents, diagnostics and the [`Host`] seam.
+
+pub mod actions;
+mod arguments;
+pub mod caseless;
+mod diagnostic;
+pub mod document;
+pub mod files;
+pub mod host;
+pub mod limits;
+pub mod redaction;
+mod settings_block;
+pub mod suggest;
+mod value;
+
+pub use arguments::Arguments;
+pub use diagnostic::{Category, Diagnostic, Result, Severity};
+pub use host::Host;
+pub use settings_block::SettingsBlock;
+pub use value::{Entry, Handle, List, Map, Number, Origin, Secret, Shape, Text, Value};

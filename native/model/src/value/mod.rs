@@ -1,0 +1,152 @@
+//! The one value model: ordered, case-insensitive, cheap to clone, and aware of where it was written.
+
+mod handle;
+mod json;
+mod map;
+mod number;
+mod origin;
+mod secret;
+
+use std::sync::Arc;
+
+pub use handle::Handle;
+pub use map::{Entry, Map, Shape};
+pub use number::Number;
+pub use origin::Origin;
+pub use secret::Secret;
+
+pub type Text = Arc<str>;
+pub type List = Arc<[Value]>;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Value {
+    #[default]
+    Null,
+    Bool(bool),
+    Number(Number),
+    String(Text),
+    List(List),
+    Map(Map),
+    Secret(Secret),
+    /// Anything else from PowerShell, which stays there.
+    Object(Handle),
+}
+
+impl Value {
+    pub fn is_null(&self) -> bool {
+        matches!(self, Self::Null)
+    }
+
+    pub fn as_bool(&self) -> Option<bool> {
+        match self {
+            Self::Bool(flag) => Some(*flag),
+            _ => None,
+        }
+    }
+
+    pub fn as_str(&self) -> Option<&str> {
+        match self {
+            Self::String(text) => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn as_list(&self) -> Option<&[Value]> {
+        match self {
+            Self::List(items) => Some(items),
+            _ => None,
+        }
+    }
+
+    pub fn as_map(&self) -> Option<&Map> {
+        match self {
+            Self::Map(map) => Some(map),
+            _ => None,
+        }
+    }
+
+    pub fn as_object(&self) -> Option<&Handle> {
+        match self {
+            Self::Object(handle) => Some(handle),
+            _ => None,
+        }
+    }
+
+    /// The items of a list, nothing for null, and any other value alone.
+    pub fn items(&self) -> &[Value] {
+        match self {
+            Self::Null => &[],
+            Self::List(items) => items,
+            other => std::slice::from_ref(other),
+        }
+    }
+
+    /// What a pipeline's output becomes when it is assigned: null, the only item, or a list.
+    pub fn from_output(mut output: Vec<Value>) -> Self {
+        if output.len() > 1 { output.into() } else { output.pop().unwrap_or_default() }
+    }
+
+    /// A boolean, number or string as PowerShell would write it.
+    pub fn scalar_text(&self) -> Option<Text> {
+        match self {
+            Self::Bool(true) => Some("True".into()),
+            Self::Bool(false) => Some("False".into()),
+            Self::Number(number) => Some(number.to_string().into()),
+            Self::String(text) => Some(text.clone()),
+            _ => None,
+        }
+    }
+
+    /// The name of the .NET type that this value has in PowerShell, for messages.
+    pub fn type_name(&self) -> &'static str {
+        match self {
+            Self::Null => "null",
+            Self::Bool(_) => "Boolean",
+            Self::Number(number) => number.type_name(),
+            Self::String(_) => "String",
+            Self::List(_) => "List",
+            Self::Map(_) => "Hashtable",
+            Self::Secret(secret) if secret.user_name().is_some() => "PSCredential",
+            Self::Secret(_) => "SecureString",
+            Self::Object(_) => "Object",
+        }
+    }
+}
+
+macro_rules! value_from {
+    ($($source:ty => $variant:ident),* $(,)?) => {$(
+        impl From<$source> for Value {
+            fn from(source: $source) -> Self {
+                Self::$variant(source.into())
+            }
+        }
+    )*};
+}
+
+value_from! {
+    bool => Bool,
+    i32 => Number,
+    i64 => Number,
+    usize => Number,
+    f64 => Number,
+    Number => Number,
+    &str => String,
+    String => String,
+    Text => String,
+    Vec<Value> => List,
+    Map => Map,
+    Secret => Secret,
+    Handle => Object,
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(source: Option<T>) -> Self {
+        source.map_or(Self::Null, Into::into)
+    }
+}
+
+impl<T: Into<Value>> FromIterator<T> for Value {
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        Self::List(items.into_iter().map(Into::into).collect())
+    }
+}
