@@ -1,0 +1,1 @@
+//! The cmdlets in PowerShell processes of their own.

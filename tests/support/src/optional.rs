@@ -1,0 +1,32 @@
+//! Tests that need a program which may not be installed.
+
+use std::fs::OpenOptions;
+use std::io::Write;
+use std::path::PathBuf;
+
+/// Reports that the current test did not run. `build.ps1 Test` lists these at its end.
+pub fn skip(reason: &str) {
+    let line = format!("{}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
+    eprint!("skipped {line}");
+    if let Some(path) = std::env::var_os("PIPELINERUNNER_TEST_SKIP_LOG") {
+        let mut log = OpenOptions::new().create(true).append(true).open(path).unwrap();
+        log.write_all(line.as_bytes()).unwrap();
+    }
+}
+
+/// Finds a program on `PATH`, or reports the test as skipped.
+pub fn optional_program(name: &str) -> Option<PathBuf> {
+    which::which(name).inspect_err(|_| skip(&format!("{name} is not on PATH"))).ok()
+}
+
+/// Finds a PowerShell module's folder, or reports the test as skipped.
+pub fn optional_module(name: &str) -> Option<PathBuf> {
+    let script =
+        format!("(Get-Module -ListAvailable '{name}' | Select-Object -First 1).ModuleBase");
+    let folder = crate::Sandbox::new().run_bare(&script).stdout.trim().to_owned();
+    if folder.is_empty() {
+        skip(&format!("the module {name} is not installed"));
+        return None;
+    }
+    Some(folder.into())
+}
