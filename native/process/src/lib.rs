@@ -1,0 +1,17 @@
+//! Runs child processes in PowerShell's environment, and ends them when told to.
+
+mod command;
+mod environment;
+mod supervision;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+pub use command::{Command, Output};
+pub use environment::{Environment, find_program, find_program_in};
+pub use supervision::OUTPUT_BYTES;
+#[cfg(unix)]
+use unix as platform;
+#[cfg(windows)]
+use windows as platform;
