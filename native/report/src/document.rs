@@ -1,0 +1,46 @@
+//! The documents that reporters are given.
+
+use pipeline_model::{Map, Value, map};
+
+use crate::record::Record;
+use crate::reduction::ordered;
+use crate::reporting::StateCapture;
+use crate::{FileResult, SCHEMA_VERSION};
+
+/// A finished file. It is also the content of `<node>.state.json`.
+pub(crate) fn of_file(file: &FileResult, capture: StateCapture) -> Value {
+    let heading = [
+        ("SchemaVersion", SCHEMA_VERSION.into()),
+        ("NodeName", file.node_name.clone().into()),
+        ("ConfigurationFile", file.configuration_file.clone().into()),
+        ("Mode", file.mode.clone().into()),
+        ("Engine", file.engine.clone().into()),
+    ];
+    let body = [
+        ("StateCapture", format!("{capture:?}").into()),
+        ("Results", file.records().map(entry).collect()),
+    ];
+    let fields = heading.into_iter().chain(file.outcome_fields()).chain(body);
+    ordered(fields.chain(file.extra_fields().rev()).collect())
+}
+
+/// One resource, for a reporter that streams.
+pub(crate) fn of_resource(record: Record<'_>, sequence: usize, total: usize) -> Value {
+    ordered(map! {
+        "SchemaVersion" => SCHEMA_VERSION,
+        "Sequence" => sequence,
+        "TotalResources" => total,
+        "Result" => entry(record),
+    })
+}
+
+fn entry(record: Record<'_>) -> Value {
+    let result = record.result;
+    let more = [
+        ("Drifted", result.drifted.into()),
+        ("SetInvoked", result.set_invoked.into()),
+        ("ForcedByNotify", result.forced_by_notify.into()),
+        ("State", result.state.clone().into()),
+    ];
+    ordered(record.columns().chain(more).collect::<Map>())
+}

@@ -1,0 +1,104 @@
+//! `<node>.report.json` and `report.json`, written record by record.
+
+use std::io::{self, BufWriter, Write};
+
+use serde::{Serialize, Serializer};
+
+use crate::record::Record;
+use crate::totals::Totals;
+use crate::{Difference, Field, FileResult, RunSummary, SCHEMA_VERSION, Shard};
+
+/// A JSON array whose items are made as they are written.
+pub(crate) struct Array<I>(pub I);
+
+impl<I: Iterator<Item: Serialize> + Clone> Serialize for Array<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0.clone())
+    }
+}
+
+struct Object<I>(I);
+
+impl<I: Iterator<Item = Field> + Clone> Serialize for Object<I> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.clone())
+    }
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct FileReport<L, R> {
+    #[serde(flatten)]
+    leading: L,
+    results: R,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct Configuration<L, F, R, E> {
+    #[serde(flatten)]
+    leading: L,
+    failed_resources: F,
+    results: R,
+    #[serde(flatten)]
+    extra: E,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "PascalCase")]
+struct RunReport<L, F, C> {
+    #[serde(flatten)]
+    leading: L,
+    failed_resources: F,
+    configurations: C,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    shard: Option<String>,
+    schema_version: &'static str,
+}
+
+pub(crate) fn pretty(to: &mut dyn Write, value: &impl Serialize) -> io::Result<()> {
+    // JSON comes in many tiny pieces; this spares each of them a dynamic call.
+    let mut to = BufWriter::with_capacity(64 * 1024, to);
+    serde_json::to_writer_pretty(&mut to, value)?;
+    writeln!(to)?;
+    to.flush()
+}
+
+pub(crate) fn file_report(to: &mut dyn Write, file: &FileResult) -> io::Result<()> {
+    let leading = Object(file.leading_fields().filter(|(name, _)| *name != "NodeName"));
+    let results = Array(file.records().map(|record| Object(record.columns())));
+    pretty(to, &FileReport { leading, results })
+}
+
+pub(crate) fn run_report(to: &mut dyn Write, summary: &RunSummary) -> io::Result<()> {
+    let configurations = summary.files.iter().map(|file| Configuration {
+        leading: Object(file.leading_fields()),
+        failed_resources: records(file.failed_records()),
+        results: records(file.records()),
+        extra: Object(file.extra_fields()),
+    });
+    let failed = records(summary.failed_records());
+    run_report_of(to, &summary.totals(), failed, Array(configurations), summary.shard)
+}
+
+/// `report.json` around lists of any form.
+pub(crate) fn run_report_of(
+    to: &mut dyn Write,
+    totals: &Totals,
+    failed_resources: impl Serialize,
+    configurations: impl Serialize,
+    shard: Option<Shard>,
+) -> io::Result<()> {
+    let report = RunReport {
+        leading: Object(totals.run_fields()),
+        failed_resources,
+        configurations,
+        shard: shard.map(|shard| shard.to_string()),
+        schema_version: SCHEMA_VERSION,
+    };
+    pretty(to, &report)
+}
+
+fn records<'a>(records: impl Iterator<Item = Record<'a>> + Clone) -> impl Serialize {
+    Array(records.map(|record| Object(record.fields(Difference::to_data))))
+}
