@@ -1,0 +1,41 @@
+namespace Dsc.PipelineRunner;
+
+/// <summary>The result of one node's configuration file. Rsop and PolicyBypassed are added when they apply.</summary>
+public sealed class FileResult
+{
+    /// <summary>The file that was run.</summary>
+    public string ConfigurationFile { get; init; } = "";
+
+    /// <summary>The node that the file configures.</summary>
+    public string NodeName { get; init; } = "";
+
+    /// <summary>Completed (even if resources failed), StoppedByRequest, AbortedByException or ReportFailed.</summary>
+    public string Status { get; init; } = "";
+
+    /// <summary>The number of records in Results.</summary>
+    public int TotalResources { get; init; }
+
+    /// <summary>The number of OK records.</summary>
+    public int PassCount { get; init; }
+
+    /// <summary>The number of FAIL records.</summary>
+    public int FailCount { get; init; }
+
+    /// <summary>The number of SKIP records.</summary>
+    public int SkipCount { get; init; }
+
+    /// <summary>The time that the file took, to the millisecond.</summary>
+    public double DurationSeconds { get; init; }
+
+    /// <summary>Why the file was aborted, or its reporter failed.</summary>
+    public string? ErrorMessage { get; init; }
+
+    /// <summary>The FAIL records.</summary>
+    public ResourceResult[] FailedResources { get; init; } = [];
+
+    /// <summary>One record for each resource, in the order in which they ran.</summary>
+    public ResourceResult[] Results { get; init; } = [];
+
+    /// <summary>The node's name.</summary>
+    public override string ToString() => NodeName;
+}
