@@ -1,0 +1,47 @@
+namespace Dsc.PipelineRunner.Commands;
+
+[Cmdlet(VerbsLifecycle.Invoke, "DscPipelineRunner", DefaultParameterSetName = "ManagedIdentity")]
+[OutputType("Dsc.PipelineRunner.RunSummary")]
+public sealed class InvokeDscPipelineRunnerCommand : RunnerCmdlet
+{
+    [Parameter(Mandatory = true)]
+    public string? AzureDevopsOrganizationName { get; set; }
+
+    [Parameter(Mandatory = true), ExistingDirectory]
+    public string? ExportConfigDir { get; set; }
+
+    [Parameter(Mandatory = true)]
+    public string? ConfigurationSourcePath { get; set; }
+
+    [Parameter]
+    public string? ConfigurationRevision { get; set; }
+
+    [Parameter]
+    public object? JITToken { get; set; }
+
+    [Parameter, ValidateSet("Test", "Set", "DryRun")]
+    public string? Mode { get; set; }
+
+    [Parameter(Mandatory = true, ParameterSetName = "PAT")]
+    public string? PATToken { get; set; }
+
+    [Parameter, ExistingDirectory]
+    public string? ReportPath { get; set; }
+
+    [Parameter]
+    public SwitchParameter FailOnError { get; set; }
+
+    [Parameter]
+    public SwitchParameter KeepTemporaryDirectory { get; set; }
+
+    [Parameter]
+    public string? PolicyPath { get; set; }
+
+    [Parameter]
+    public SwitchParameter RequirePolicy { get; set; }
+
+    [Parameter, ExistingDirectory]
+    public string[]? ActionPath { get; set; }
+
+    private protected override bool ErrorsStopScripts => true;
+}

@@ -1,0 +1,56 @@
+using Dsc.PipelineRunner.Hosting;
+using Dsc.PipelineRunner.Interop;
+
+namespace Dsc.PipelineRunner.Commands;
+
+/// <summary>A cmdlet that only declares parameters: Rust gets its name and the ones that were bound.</summary>
+public abstract class RunnerCmdlet : PSCmdlet
+{
+    private volatile Action? _cancel;
+
+    /// <summary>Whether the command logs, runs users' code or writes files, as all but the function language do.</summary>
+    private protected virtual bool IsLongRunning => true;
+
+    /// <summary>Whether an ordinary error ends an execution script or action, whatever the caller prefers.</summary>
+    private protected virtual bool ErrorsStopScripts => false;
+
+    private protected virtual object? Marshal(string parameter, object? value) => value switch
+    {
+        SwitchParameter given => given.IsPresent,
+        object[] items => new WireList(items),
+        _ => value,
+    };
+
+    protected override void EndProcessing()
+    {
+        WireMap parameters = [];
+        foreach ((string name, object value) in MyInvocation.BoundParameters)
+        {
+            if (!CommonParameters.Contains(name))
+            {
+                parameters.Add((name, Marshal(name, value)));
+            }
+        }
+
+        Run(parameters).Finish();
+    }
+
+    protected override void StopProcessing() => _cancel?.Invoke();
+
+    private Streams Run(WireMap parameters)
+    {
+        using Preferences preferences = new(this, ErrorsStopScripts);
+        using Bridge bridge = new(this, ModuleScope.Of(this), preferences);
+        _cancel = bridge.Cancel;
+        using TerminationGuard? guard = IsLongRunning ? new TerminationGuard(bridge.Cancel) : null;
+        if (IsLongRunning)
+        {
+            preferences.ApplyToCaller();
+        }
+
+        // The name under which it was called may carry an import prefix.
+        CmdletAttribute declared = (CmdletAttribute)Attribute.GetCustomAttribute(GetType(), typeof(CmdletAttribute))!;
+        bridge.Run($"{declared.VerbName}-{declared.NounName}", parameters);
+        return bridge.Streams;
+    }
+}

@@ -1,0 +1,38 @@
+using System.Collections;
+
+namespace Dsc.PipelineRunner.Commands;
+
+[Cmdlet(VerbsLifecycle.Start, "DscRunner")]
+[OutputType("Dsc.PipelineRunner.FileResult")]
+public sealed class StartDscRunnerCommand : RunnerCmdlet
+{
+    [Parameter(Position = 0)]
+    public string? FilePath { get; set; }
+
+    [Parameter(Position = 1), ValidateSet("Test", "Set", "DryRun")]
+    public string? Mode { get; set; }
+
+    [Parameter(Position = 2)]
+    public string? ReportPath { get; set; }
+
+    [Parameter(Position = 3), Completes(Completion.Engine)]
+    public string? Engine { get; set; }
+
+    [Parameter(Position = 4)]
+    public string? EngineVersion { get; set; }
+
+    [Parameter(Position = 5)]
+    public ScriptBlock? EngineAction { get; set; }
+
+    [Parameter(Position = 6)]
+    public ScriptBlock? ReportAction { get; set; }
+
+    [Parameter(Position = 7)]
+    public Hashtable? RunnerSettings { get; set; }
+
+    [Parameter(Position = 8)]
+    public string? NodeName { get; set; }
+
+    [Parameter, ExistingDirectory]
+    public string[]? ActionPath { get; set; }
+}

@@ -1,0 +1,70 @@
+using System.Collections;
+using Dsc.PipelineRunner.Interop;
+
+namespace Dsc.PipelineRunner.Hosting;
+
+/// <summary>What the shim and Private/Invoke-ScriptCall.ps1 pass each other. It is not for use in other scripts.</summary>
+public sealed class ScriptCall
+{
+    internal const string LeftEarly = "The script called exit, break or continue, which would have ended the run. Use return or throw.";
+
+    private readonly Preferences _preferences;
+    private readonly Action<string, WireMap> _runCommand;
+    private readonly List<object?> _relayedOutput = [];
+
+    internal ScriptCall(Preferences preferences, Action<string, WireMap> runCommand) =>
+        (_preferences, _runCommand) = (preferences, runCommand);
+
+    public ActionPreference ErrorPreference => _preferences.ScriptError;
+
+    public ActionPreference InformationPreference => _preferences.Information;
+
+    public ActionPreference VerbosePreference => _preferences.Verbose;
+
+    public ActionPreference WarningPreference => _preferences.Warning;
+
+    public object? Command { get; private set; }
+
+    public object?[]? Positional { get; private set; }
+
+    public IDictionary? Named { get; private set; }
+
+    public bool RedactStreams { get; private set; }
+
+    /// <summary>Null until the command has returned.</summary>
+    public object?[]? Output { get; set; }
+
+    public ErrorRecord? Failure { get; set; }
+
+    /// <summary>Takes one item of the merged streams: keeps output, and has Rust redact and write the rest.</summary>
+    public void Relay(PSObject? item)
+    {
+        (string? stream, string? text) = item?.BaseObject switch
+        {
+            ErrorRecord error => ("Error", error.ToString()),
+            WarningRecord warning => ("Warning", warning.Message),
+            InformationalRecord detail => ("Verbose", detail.Message),
+            InformationRecord information => ("Information", information.ToString()),
+            _ => (null, null),
+        };
+        if (stream is null)
+        {
+            _relayedOutput.Add(item);
+        }
+        else
+        {
+            _runCommand("Write-Redacted", [("Stream", stream), ("Text", text)]);
+        }
+    }
+
+    internal void Prepare(object command, object?[] positional, IDictionary named, bool redactStreams)
+    {
+        (Command, Positional, Named, RedactStreams, Output, Failure) = (command, positional, named, redactStreams, null, null);
+        _relayedOutput.Clear();
+    }
+
+    internal object?[] TakeOutput() =>
+        Failure is not null ? throw new ScriptFailure(Failure.Exception.Message, Failure.Exception)
+        : Output is null ? throw new ScriptFailure(LeftEarly)
+        : RedactStreams ? [.. _relayedOutput] : Output;
+}

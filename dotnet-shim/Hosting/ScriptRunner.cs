@@ -1,0 +1,121 @@
+using System.Collections;
+using System.Management.Automation.Language;
+using Dsc.PipelineRunner.Interop;
+
+namespace Dsc.PipelineRunner.Hosting;
+
+/// <summary>What a script threw.</summary>
+internal sealed class ScriptFailure(string message, Exception? thrown = null) : Exception(message, thrown);
+
+/// <summary>Runs PowerShell code for Rust, through Private/Invoke-ScriptCall.ps1.</summary>
+internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferences preferences, Action<string, WireMap> runCommand)
+    : IDisposable
+{
+    private const int MostCachedCommands = 4096;
+    private const string CallDriver = "param(${runner driver}, ${runner call}) & ${runner driver} ${runner call}";
+    private const string CallWriteError = @"param($record) Microsoft.PowerShell.Utility\Write-Error -ErrorRecord $record -ErrorAction Continue";
+
+    private readonly Dictionary<(ScriptKind, string), object> _commands = [];
+    private ScriptCall? _call;
+    private SteppablePipeline? _pipeline;
+
+    public object Resolve(ScriptKind kind, object script)
+    {
+        if (script is not string text)
+        {
+            return script;
+        }
+
+        if (!_commands.TryGetValue((kind, text), out object? command))
+        {
+            if (_commands.Count == MostCachedCommands)
+            {
+                _commands.Clear();
+            }
+
+            _commands[(kind, text)] = command = Load(kind, text);
+        }
+
+        return command;
+    }
+
+    public object?[] Invoke(object command, object?[] positional, IDictionary named, bool redactStreams)
+    {
+        ScriptCall call = _call ??= new ScriptCall(preferences, runCommand);
+        call.Prepare(command, positional, named, redactStreams);
+        try
+        {
+            if (redactStreams)
+            {
+                // Plain invocation keeps the raw records out of the caller's -WarningVariable and its like.
+                ScriptBlock.Create(CallDriver).Invoke(Driver, call);
+            }
+            else
+            {
+                // A pipeline begun with the cmdlet lets those variables, and redirection, see the script's streams.
+                (_pipeline ??= Begin(CallDriver, Driver, call)).Process();
+            }
+        }
+        catch (Exception error)
+        {
+            Dispose();
+            throw error is FlowControlException ? new ScriptFailure(ScriptCall.LeftEarly) : error;
+        }
+
+        if (call.Failure is { } failure)
+        {
+            ForgetCaught(failure.Exception);
+        }
+
+        return call.TakeOutput();
+    }
+
+    public void WriteErrorAndContinue(ErrorRecord record)
+    {
+        using SteppablePipeline writer = Begin(CallWriteError, record);
+        writer.Process();
+        writer.End();
+    }
+
+    public void Dispose()
+    {
+        _pipeline?.Dispose();
+        _pipeline = null;
+    }
+
+    private ScriptBlock Driver => (ScriptBlock)Resolve(ScriptKind.Private, "Invoke-ScriptCall");
+
+    // PowerShell adds even a caught error to -ErrorVariable, several times. The runner writes its own record.
+    private void ForgetCaught(Exception caught)
+    {
+        string? name = cmdlet.MyInvocation.BoundParameters.GetValueOrDefault("ErrorVariable") as string;
+        ArrayList? errors = name is null ? null : cmdlet.GetVariableValue(name.TrimStart('+')) as ArrayList;
+        while (errors is [.., var last] && ((last as ErrorRecord)?.Exception ?? last as Exception)?.GetBaseException() == caught.GetBaseException())
+        {
+            errors.RemoveAt(errors.Count - 1);
+        }
+    }
+
+    private SteppablePipeline Begin(string command, params object[] arguments)
+    {
+        SteppablePipeline pipeline = ScriptBlock.Create(command).GetSteppablePipeline(CommandOrigin.Internal, arguments);
+        pipeline.Begin(cmdlet);
+        return pipeline;
+    }
+
+    private object Load(ScriptKind kind, string text)
+    {
+        if (kind == ScriptKind.File)
+        {
+            return cmdlet.InvokeCommand.GetCommand(text, CommandTypes.ExternalScript)
+                ?? throw new ScriptFailure($"The script '{text}' cannot be loaded.");
+        }
+
+        ScriptBlockAst syntax = kind == ScriptKind.Source
+            ? Parser.ParseInput(text, out _, out ParseError[] errors)
+            : Parser.ParseFile(Path.Join(module.Folder, "Private", $"{text}.ps1"), out _, out errors);
+        return errors is [var first, ..]
+            ? throw new ScriptFailure(first.Message, new ParseException(errors))
+            : module.Bind(syntax.GetScriptBlock());
+    }
+}

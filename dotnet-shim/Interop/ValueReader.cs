@@ -1,0 +1,110 @@
+using System.Collections;
+using System.Collections.Specialized;
+using System.Globalization;
+using System.Net;
+using System.Numerics;
+using System.Runtime.InteropServices;
+using System.Security;
+
+namespace Dsc.PipelineRunner.Interop;
+
+/// <summary>Decodes values from Rust.</summary>
+internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
+    : BinaryReader(new UnmanagedMemoryStream(bytes.Data, (long)bytes.Length))
+{
+    public static object?[] Decode(Bytes bytes, bool growableLists)
+    {
+        using ValueReader reader = new(bytes, growableLists);
+        return reader.ReadValues();
+    }
+
+    private object?[] ReadValues()
+    {
+        object?[] values = new object?[Read7BitEncodedInt()];
+        for (int index = 0; index < values.Length; index++)
+        {
+            values[index] = ReadValue();
+        }
+
+        return values;
+    }
+
+    private object? ReadValue() => (Tag)ReadByte() switch
+    {
+        Tag.Null => null,
+        Tag.False => false,
+        Tag.True => true,
+        Tag.Int => ReadInt32(),
+        Tag.Long => ReadInt64(),
+        Tag.Big => BigInteger.Parse(ReadString(), CultureInfo.InvariantCulture),
+        Tag.Decimal => decimal.Parse(ReadString(), CultureInfo.InvariantCulture),
+        Tag.Double => ReadDouble(),
+        Tag.String => ReadString(),
+        Tag.List => growableLists ? new List<object?>(ReadValues()) : ReadValues(),
+        Tag.Hashtable => ReadEntries(new Hashtable(StringComparer.OrdinalIgnoreCase)),
+        Tag.OrderedDictionary => ReadEntries(new OrderedDictionary(StringComparer.OrdinalIgnoreCase)),
+        Tag.CustomObject => ReadCustomObject(),
+        Tag.Class => ReadResult(ResultClass.Named(ReadString())),
+        Tag.Secret => ReadSecret(),
+        Tag.Handle => GCHandle.FromIntPtr((nint)ReadInt64()).Target,
+        var tag => throw new InvalidDataException($"Unknown value tag {tag}."),
+    };
+
+    private IDictionary ReadEntries(IDictionary entries)
+    {
+        for (int left = Read7BitEncodedInt(); left > 0; left--)
+        {
+            entries[ReadString()] = ReadValue();
+        }
+
+        return entries;
+    }
+
+    private object ReadCustomObject()
+    {
+        IDictionary entries = ReadEntries(new OrderedDictionary(StringComparer.OrdinalIgnoreCase));
+        try
+        {
+            return ToCustomObject(entries);
+        }
+        catch (Exception error) when (error is ExtendedTypeSystemException or PSArgumentException)
+        {
+            // A key such as '' or 'PSObject' cannot be a property, and must not be lost.
+            return entries;
+        }
+    }
+
+    private static PSObject ToCustomObject(IDictionary entries)
+    {
+        PSObject custom = new(entries.Count);
+        foreach (DictionaryEntry entry in entries)
+        {
+            custom.Properties.Add(new PSNoteProperty((string)entry.Key, entry.Value));
+        }
+
+        return custom;
+    }
+
+    private object ReadResult(ResultClass type)
+    {
+        object result = type.Create();
+        for (int left = Read7BitEncodedInt(); left > 0; left--)
+        {
+            type.Set(result, ReadString(), ReadValue());
+        }
+
+        return result;
+    }
+
+    private object ReadSecret()
+    {
+        (object? userName, object? plain, object? original) = (ReadValue(), ReadValue(), ReadValue());
+        if (original is not null)
+        {
+            return original;
+        }
+
+        SecureString secret = new NetworkCredential(null, (string?)plain).SecurePassword;
+        return userName is string name ? new PSCredential(name, secret) : secret;
+    }
+}

@@ -1,0 +1,5 @@
+# This module's scope is where a configuration's variables are published and its code runs.
+# An undefined variable must read as null there, whatever the caller has chosen.
+Set-StrictMode -Off
+
+. "$PSScriptRoot/FunctionLanguage.ps1"
