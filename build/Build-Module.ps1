@@ -1,0 +1,45 @@
+# Assembles the importable module in output/Dsc.PipelineRunner.
+[CmdletBinding()]
+param(
+    [Parameter(Mandatory)]
+    [string] $Configuration
+)
+
+$module = 'output/Dsc.PipelineRunner'
+
+function Copy-NativeLibrary {
+    $profileName = $Configuration -eq 'Debug' ? 'dev' : 'release'
+    $library = cargo build --package pipeline-ffi --profile $profileName --message-format json-render-diagnostics |
+        ConvertFrom-Json |
+        Where-Object { $_.reason -eq 'compiler-artifact' -and $_.target.name -eq 'dsc_pipeline_runner' } |
+        ForEach-Object filenames |
+        Where-Object { $_ -match '\.(so|dylib|dll)$' }
+
+    $runtime = [Runtime.InteropServices.RuntimeInformation]
+    $system = $IsWindows ? 'win' : $IsMacOS ? 'osx' : $runtime::RuntimeIdentifier -like '*musl*' ? 'linux-musl' : 'linux'
+    $folder = "$module/runtimes/$system-$("$($runtime::ProcessArchitecture)".ToLowerInvariant())/native"
+    Copy-Item -LiteralPath $library -Destination (New-Item -ItemType Directory $folder)
+}
+
+function Copy-Shim {
+    dotnet build dotnet-shim --configuration Release --verbosity quiet --disable-build-servers
+    Copy-Item dotnet-shim/bin/Release/net10.0/Dsc.PipelineRunner.Shim.dll $module
+}
+
+# PowerShell pays for each format file at every import, so the views ship as one.
+function Join-FormatFile {
+    $views = Get-ChildItem module/Formats/*.ps1xml | Sort-Object Name |
+        ForEach-Object { ([xml] (Get-Content -LiteralPath $_ -Raw)).Configuration.ViewDefinitions.InnerXml }
+    "<Configuration><ViewDefinitions>$views</ViewDefinitions></Configuration>" |
+        Set-Content "$module/Dsc.PipelineRunner.Format.ps1xml"
+}
+
+if (Test-Path $module) {
+    Remove-Item $module -Recurse -Force
+}
+$null = New-Item -ItemType Directory $module
+Get-ChildItem module -Exclude Formats | Copy-Item -Destination $module -Recurse
+Copy-Item LICENSE $module
+Copy-NativeLibrary
+Copy-Shim
+Join-FormatFile
