@@ -1,0 +1,10 @@
+//! Real SSH and Git servers on the loopback interface, for the test suites.
+
+mod git;
+mod listener;
+mod repository;
+mod ssh;
+
+pub use git::{GitServer, Request};
+pub use repository::Repository;
+pub use ssh::{Restart, SshServer};
