@@ -1,0 +1,17 @@
+# Describes a resource as Get-DscResource sees it, and returns nothing when it is not installed.
+param([string] $ModuleName, [string] $Name)
+
+try {
+    # An unknown name is a non-terminating error; a command that cannot work at all throws.
+    $found = @(Get-DscResource -Name $Name -Module $ModuleName -ErrorAction SilentlyContinue)
+}
+catch {
+    return @{ Unavailable = ($_.Exception.Message -split '\r?\n')[0] }
+}
+
+if ($found) {
+    $properties = foreach ($property in $found[0].Properties) {
+        @{ Name = $property.Name; IsMandatory = [bool] $property.IsMandatory; Values = @($property.Values) }
+    }
+    @{ Properties = @($properties) }
+}

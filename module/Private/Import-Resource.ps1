@@ -1,0 +1,57 @@
+# Loads a resource's class, or a MOF resource's module, into $Store under $Key.
+# For a class it returns the settable properties of that class and of the classes within it.
+# It also runs in sessions, so it stands alone and suits Windows PowerShell 5.1.
+param([hashtable] $Store, [string] $Key, [string] $Path, [string] $ClassName, [bool] $Reload)
+
+# A reload picks up edits since the last run, but would take the module from a caller who imported it.
+$force = $Reload -and -not (Get-Module -Name ([IO.Path]::GetFileNameWithoutExtension($Path)))
+
+# Importing from a throwaway module keeps the resource's commands out of everyone's scope.
+$module = & ([psmoduleinfo]::new($true)) {
+    param([string] $Path, [bool] $Force)
+    Import-Module -Name $Path -Force:$Force -PassThru -DisableNameChecking -Verbose:$false -ErrorAction Stop
+} $Path $force
+$module = @($module)[-1]
+
+if (-not $ClassName) {
+    $Store[$Key] = $module
+    return
+}
+
+$class = $null
+foreach ($part in @($module) + $module.NestedModules) {
+    if ($class -or -not $part.SessionState) { continue }
+    $type = & $part { $args[0] -as [type] } $ClassName
+    if ($type -and $type.IsDefined([Management.Automation.DscResourceAttribute], $true)) { $class = $type }
+}
+if (-not $class) { return }
+$Store[$Key] = $class
+
+$classes = @{}
+$pending = [Collections.Queue]::new(@($class))
+while ($pending.Count) {
+    $type = $pending.Dequeue()
+    if ($classes.ContainsKey($type.Name)) { continue }
+    $classes[$type.Name] = @(foreach ($property in $type.GetProperties('Public, Instance')) {
+            $declaration = @($property.GetCustomAttributes([Management.Automation.DscPropertyAttribute], $true))
+            if ($type -eq $class -and (-not $declaration -or $declaration[0].NotConfigurable)) { continue }
+
+            $element = $property.PropertyType
+            if ($element.IsArray) { $element = $element.GetElementType() }
+            if ([Nullable]::GetUnderlyingType($element)) { $element = [Nullable]::GetUnderlyingType($element) }
+            if ($element.IsClass -and $element.Assembly.IsDynamic) { $pending.Enqueue($element) }
+
+            $values = foreach ($set in $property.GetCustomAttributes([ValidateSet], $true)) { $set.ValidValues }
+            if (-not $values -and $element.IsEnum -and -not $element.IsDefined([FlagsAttribute], $false)) {
+                $values = [enum]::GetNames($element)
+            }
+            @{
+                Name        = $property.Name
+                ElementType = $element.Name
+                IsArray     = $property.PropertyType.IsArray
+                IsMandatory = [bool] ($declaration -and ($declaration[0].Key -or $declaration[0].Mandatory))
+                Values      = @($values)
+            }
+        })
+}
+$classes

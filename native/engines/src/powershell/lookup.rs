@@ -1,0 +1,165 @@
+//! Finding and loading class-based and MOF resources, once for each type and connection.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use pipeline_model::caseless::{self, Caseless};
+use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map};
+
+use super::Resource;
+use super::mof::{self, Definition};
+use super::schema::{Property, Schema};
+use crate::session::Machine;
+
+#[derive(Clone)]
+pub(crate) enum Found {
+    Resource(Rc<Resource>),
+    /// The module is installed, with resources of these names.
+    Others(Vec<Text>),
+    NoModule,
+}
+
+#[derive(Default)]
+pub(crate) struct Modules {
+    /// The table in which this machine's loaded types and modules stay. A session has its own.
+    store: OnceCell<Value>,
+    found: RefCell<HashMap<(Text, Caseless<String>), Found>>,
+    /// The files that this run has imported, each with its connection.
+    imported: RefCell<HashSet<(Text, Text)>>,
+}
+
+impl Modules {
+    pub(crate) fn find(
+        &self,
+        host: &dyn Host,
+        machine: &Machine,
+        module_name: &str,
+        name: &str,
+    ) -> Result<Found> {
+        let key = (machine.connection(host)?, Caseless(format!("{module_name}/{name}")));
+        if let Some(found) = self.found.borrow().get(&key) {
+            return Ok(found.clone());
+        }
+        let found = Search { modules: self, host, machine, module_name, name }.run()?;
+        // Here a miss stops the file, and the next one looks again. In a session it is the way to dsc.
+        if matches!((&found, machine), (Found::Resource(_), _) | (_, Machine::Remote(_))) {
+            self.found.borrow_mut().insert(key, found.clone());
+        }
+        Ok(found)
+    }
+
+    fn store(&self, host: &dyn Host, machine: &Machine) -> Result<Value> {
+        match (machine, self.store.get()) {
+            (Machine::Remote(_), _) => Ok(Value::Null),
+            (Machine::Local, Some(store)) => Ok(store.clone()),
+            (Machine::Local, None) => {
+                let store = host.pin(&Map::new().into())?;
+                Ok(self.store.get_or_init(|| store).clone())
+            }
+        }
+    }
+}
+
+struct Search<'a> {
+    modules: &'a Modules,
+    host: &'a dyn Host,
+    machine: &'a Machine,
+    module_name: &'a str,
+    name: &'a str,
+}
+
+impl Search<'_> {
+    fn run(&self) -> Result<Found> {
+        // `Get-Module` would take anything else for a path or a pattern.
+        let is_name = self.module_name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+            && self.module_name.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c));
+        if !is_name {
+            return Ok(Found::NoModule);
+        }
+        let parameters = map! { "ModuleName" => self.module_name, "Name" => self.name };
+        let module = self.ask("Find-ResourceModule", parameters)?;
+        let Some(path) = text(&module, "Path") else { return Ok(Found::NoModule) };
+        let mut names: Vec<_> =
+            list(&module, "Classes").iter().filter_map(Value::scalar_text).collect();
+        if let Some(class_name) = names.iter().find(|known| caseless::eq(known, self.name)) {
+            return self.load_class(&path, class_name);
+        }
+        for script in list(&module, "Scripts").iter().filter_map(Value::as_map) {
+            let path = text(script, "Path").unwrap_or_default();
+            match mof::parse(&text(script, "Schema").unwrap_or_default()) {
+                Some(definition) if definition.answers_to(self.name) => {
+                    return self.load_script(&path, definition);
+                }
+                Some(definition) => names.push(definition.name().clone()),
+                None => self.host.warn(&format!(
+                    "[Actions/Engine/Direct] The schema.mof beside '{path}' is not a valid resource schema, so that resource cannot be used."
+                )),
+            }
+        }
+        Ok(Found::Others(names))
+    }
+
+    fn load_class(&self, path: &Text, class_name: &str) -> Result<Found> {
+        let described = self.import(path, class_name)?;
+        let mut classes: HashMap<_, _> = described
+            .entries()
+            .map(|class| (Caseless(class.key.clone()), Property::list_from(&class.value)))
+            .collect();
+        let properties = classes.remove(&Caseless(class_name.into())).ok_or_else(|| {
+            let message = format!(
+                "[Actions/Engine/Direct] Module [{}] exports the resource [{class_name}], but defines no [DscResource()] class of that name.",
+                self.module_name
+            );
+            Diagnostic::error("ResourceClassNotFound", message)
+                .help(format!("Check RootModule and NestedModules in '{path}'."))
+        })?;
+        self.loaded(Schema { properties, classes })
+    }
+
+    fn load_script(&self, path: &Text, definition: Definition) -> Result<Found> {
+        self.import(path, "")?;
+        self.loaded(definition.schema)
+    }
+
+    fn loaded(&self, schema: Schema) -> Result<Found> {
+        let store = self.modules.store(self.host, self.machine)?;
+        Ok(Found::Resource(Rc::new(Resource { store, key: self.key(), schema: Rc::new(schema) })))
+    }
+
+    fn import(&self, path: &Text, class_name: &str) -> Result<Map> {
+        let file = (self.machine.connection(self.host)?, path.clone());
+        let is_first_use = self.modules.imported.borrow_mut().insert(file);
+        let parameters = map! {
+            "Store" => self.modules.store(self.host, self.machine)?,
+            "Key" => self.key(),
+            "Path" => path.clone(),
+            "ClassName" => class_name,
+            "Reload" => is_first_use,
+        };
+        self.ask("Import-Resource", parameters).map_err(|mut error| {
+            if !error.is_cancellation() {
+                error.message =
+                    format!("[Actions/Engine/Direct] Could not import '{path}': {error}");
+            }
+            error
+        })
+    }
+
+    fn key(&self) -> Text {
+        format!("{}/{}", self.module_name, self.name).into()
+    }
+
+    fn ask(&self, script: &str, parameters: Map) -> Result<Map> {
+        let answer = self.host.copy_as_data(&self.machine.run(self.host, script, parameters)?)?;
+        Ok(answer.as_map().cloned().unwrap_or_default())
+    }
+}
+
+fn text(map: &Map, key: &str) -> Option<Text> {
+    map.get(key)?.scalar_text()
+}
+
+fn list<'a>(map: &'a Map, key: &str) -> &'a [Value] {
+    map.get(key).map_or(&[], Value::items)
+}

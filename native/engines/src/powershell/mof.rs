@@ -1,0 +1,204 @@
+//! Reading a script resource's `.schema.mof`.
+
+use std::sync::LazyLock;
+
+use pipeline_model::Text;
+use pipeline_model::caseless::{self, Caseless};
+use regex::Regex;
+
+use super::schema::{Property, Schema};
+
+/// A comment or pragma, or else in group 1 a string, a word or a sign.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?s)//[^\n]*|/\*.*?\*/|#[^\n]*|("(?:[^"\\]|\\.)*"|[-+.0-9A-Za-z_]+|[^ \t\r\n])"#)
+        .expect("the pattern is valid")
+});
+
+/// The resource that a schema file defines.
+#[derive(Debug)]
+pub(crate) struct Definition {
+    pub class_name: Text,
+    pub friendly_name: Option<Text>,
+    pub schema: Schema,
+}
+
+impl Definition {
+    /// The name that configurations use.
+    pub(crate) fn name(&self) -> &Text {
+        self.friendly_name.as_ref().unwrap_or(&self.class_name)
+    }
+
+    pub(crate) fn answers_to(&self, name: &str) -> bool {
+        caseless::eq(self.name(), name) || caseless::eq(&self.class_name, name)
+    }
+}
+
+/// `None` when the text is not MOF, or defines no resource.
+pub(crate) fn parse(text: &str) -> Option<Definition> {
+    let tokens: Vec<_> =
+        TOKEN.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str())).collect();
+    let mut reader = Reader { rest: &tokens };
+    let (mut schema, mut names) = (Schema::default(), None);
+    while !reader.rest.is_empty() {
+        let qualifiers = reader.qualifiers()?;
+        reader.take("class").then_some(())?;
+        let class_name = Text::from(reader.next()?);
+        let base = if reader.take(":") { reader.next()? } else { "" };
+        let properties = reader.body()?;
+        if caseless::eq(base, "OMI_BaseResource") {
+            schema.properties = properties;
+            names = Some((class_name, qualifiers.values("FriendlyName").first().cloned()));
+        } else {
+            schema.classes.insert(Caseless(class_name), properties);
+        }
+    }
+    names.map(|(class_name, friendly_name)| Definition { class_name, friendly_name, schema })
+}
+
+#[derive(Default)]
+struct Qualifiers<'a>(Vec<(&'a str, Vec<Text>)>);
+
+impl Qualifiers<'_> {
+    fn find(&self, name: &str) -> Option<&[Text]> {
+        self.0.iter().find(|(known, _)| caseless::eq(known, name)).map(|(_, values)| &values[..])
+    }
+
+    fn values(&self, name: &str) -> &[Text] {
+        self.find(name).unwrap_or_default()
+    }
+
+    fn is_set(&self, name: &str) -> bool {
+        self.find(name).is_some_and(|values| !values.iter().any(|v| caseless::eq(v, "false")))
+    }
+}
+
+struct Reader<'a> {
+    rest: &'a [&'a str],
+}
+
+impl<'a> Reader<'a> {
+    fn next(&mut self) -> Option<&'a str> {
+        self.rest.split_off_first().copied()
+    }
+
+    fn take(&mut self, wanted: &str) -> bool {
+        let found = self.rest.first().is_some_and(|token| token.eq_ignore_ascii_case(wanted));
+        found && self.next().is_some()
+    }
+
+    /// The tokens before `end`, which is taken too.
+    fn until(&mut self, end: &str) -> Option<&'a [&'a str]> {
+        let (before, rest) = self.rest.split_at(self.rest.iter().position(|token| *token == end)?);
+        self.rest = &rest[1..];
+        Some(before)
+    }
+
+    fn qualifiers(&mut self) -> Option<Qualifiers<'a>> {
+        let mut qualifiers = Qualifiers::default();
+        while self.take("[") {
+            while !self.take("]") {
+                let name = self.next()?;
+                let arguments = match () {
+                    () if self.take("(") => self.until(")")?,
+                    () if self.take("{") => self.until("}")?,
+                    () => &[],
+                };
+                let values = arguments.iter().filter(|token| **token != ",").map(|t| unquote(t));
+                qualifiers.0.push((name, values.collect()));
+                self.take(",");
+            }
+        }
+        Some(qualifiers)
+    }
+
+    /// A class's properties, without the read-only ones.
+    fn body(&mut self) -> Option<Vec<Property>> {
+        self.take("{").then_some(())?;
+        let mut properties = Vec::new();
+        while !self.take("}") {
+            let qualifiers = self.qualifiers()?;
+            let [mof_type, name, rest @ ..] = self.until(";")? else { return None };
+            let mandatory = qualifiers.is_set("Key") || qualifiers.is_set("Required");
+            if mandatory || qualifiers.is_set("Write") || !qualifiers.is_set("Read") {
+                let embedded = qualifiers.values("EmbeddedInstance").first();
+                properties.push(Property {
+                    name: (*name).into(),
+                    element_type: dotnet_type(embedded.map_or(mof_type, |class| &**class)).into(),
+                    is_array: rest.first() == Some(&"["),
+                    mandatory,
+                    permitted: qualifiers.values("ValueMap").to_vec(),
+                });
+            }
+        }
+        self.take(";");
+        Some(properties)
+    }
+}
+
+fn unquote(token: &str) -> Text {
+    let inner = token.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(token);
+    inner.replace(r#"\""#, "\"").replace(r"\\", r"\").into()
+}
+
+fn dotnet_type(mof_type: &str) -> &str {
+    const RENAMED: [(&str, &str); 9] = [
+        ("Uint8", "Byte"),
+        ("Sint8", "SByte"),
+        ("Sint16", "Int16"),
+        ("Sint32", "Int32"),
+        ("Sint64", "Int64"),
+        ("Real32", "Single"),
+        ("Real64", "Double"),
+        ("Char16", "Char"),
+        ("MSFT_Credential", "PSCredential"),
+    ];
+    RENAMED.iter().find(|(mof, _)| caseless::eq(mof, mof_type)).map_or(mof_type, |(_, net)| net)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SITE: &str = r#"
+        #pragma namespace("root/Microsoft/Windows/DesiredStateConfiguration")
+        [ClassVersion("1.0.0")] class ACME_Binding { [Required] UInt16 Port; };
+        /* [Key] String Commented; */
+        [ClassVersion("1.0.0.0"), FriendlyName("Site")]
+        class ACME_Site : OMI_BaseResource
+        {
+            [Key, Description("A \"name\"; see http://example.test [1] )")] String Name; // the key
+            [Write, ValueMap{"Present","Absent"}, Values{"Present","Absent"}] string Ensure;
+            [write, Required(false)] Sint32 Codes[];
+            [Write, EmbeddedInstance("MSFT_Credential")] String Account;
+            [Write, EmbeddedInstance("ACME_Binding")] String Bindings[];
+            [Read] Boolean Running;
+        };"#;
+
+    #[test]
+    fn reads_the_settable_properties() {
+        let site = parse(SITE).unwrap();
+        let lines = site.schema.properties.iter().map(|property| {
+            let Property { name, mandatory, permitted, .. } = property;
+            format!("{} {name} {mandatory} {permitted:?}", property.type_literal())
+        });
+        assert_eq!(
+            lines.collect::<Vec<_>>(),
+            [
+                "[String] Name true []",
+                r#"[string] Ensure false ["Present", "Absent"]"#,
+                "[Int32[]] Codes false []",
+                "[PSCredential] Account false []",
+                "[ACME_Binding[]] Bindings false []",
+            ]
+        );
+        assert!(site.answers_to("site") && site.answers_to("ACME_Site"));
+        assert!(site.schema.classes[&Caseless("acme_binding".into())][0].mandatory);
+    }
+
+    #[test]
+    fn a_file_that_is_cut_short_defines_nothing() {
+        for end in 0..SITE.len() - 1 {
+            assert!(parse(&SITE[..end]).is_none(), "{}", &SITE[..end]);
+        }
+    }
+}

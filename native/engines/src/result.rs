@@ -1,0 +1,56 @@
+//! What every engine's answer is reduced to.
+
+use pipeline_model::{Host, Result, Shape, Text, Value, map};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct MethodResult {
+    /// `None` when a Test gave no verdict.
+    pub in_desired_state: Option<bool>,
+    pub reboot_required: bool,
+    pub message: Option<Text>,
+    pub raw: Value,
+    /// What a Get would return as `raw` now.
+    pub current_state: Option<Value>,
+    /// The properties that Test found wrong, when the engine knows.
+    pub differing: Option<Vec<Text>>,
+    /// The flat state that Test saw, when the engine knows.
+    pub actual: Option<Value>,
+}
+
+impl MethodResult {
+    /// A method that succeeded and has nothing to add to `raw`.
+    pub(crate) fn of(raw: impl Into<Value>) -> Self {
+        Self {
+            in_desired_state: Some(true),
+            reboot_required: false,
+            message: None,
+            raw: raw.into(),
+            current_state: None,
+            differing: None,
+            actual: None,
+        }
+    }
+
+    /// The object that `result()` returns.
+    pub fn to_value(&self) -> Value {
+        let fields = map! {
+            "InDesiredState" => self.in_desired_state.unwrap_or(true),
+            "RebootRequired" => self.reboot_required,
+            "Message" => self.message.clone(),
+            "Raw" => self.raw.clone(),
+            "CurrentState" => self.current_state.clone(),
+        };
+        fields.with_shape(Shape::Class("DscMethodResult")).into()
+    }
+}
+
+/// `<kind> properties: a, b`, when there are any.
+pub(crate) fn properties_message(kind: &str, names: &[Text]) -> Option<Text> {
+    (!names.is_empty()).then(|| format!("{kind} properties: {}", names.join(", ")).into())
+}
+
+/// The state within a Get's `Raw`, which `dsc` wraps in `actualState`.
+pub fn flat_state(host: &dyn Host, raw: &Value) -> Result<Value> {
+    let [wrapped] = host.members_of(raw, ["actualState"])?;
+    Ok(wrapped.unwrap_or_else(|| raw.clone()))
+}

@@ -1,0 +1,89 @@
+//! Engines that are PowerShell code: inline blocks, drop-in scripts and DscV2.
+
+use pipeline_model::{Category, Diagnostic, Host, Map, Result, Value, map};
+
+use crate::{Call, Method, MethodResult, flat_state};
+
+const FIELDS: [&str; 5] = ["InDesiredState", "RebootRequired", "Message", "Raw", "CurrentState"];
+
+type Fields = [Option<Value>; FIELDS.len()];
+
+pub(crate) fn context(call: &Call<'_>) -> Map {
+    map! {
+        "Method" => call.method.name(),
+        "ModuleName" => call.module_name,
+        "Name" => call.name,
+        "Property" => call.properties.clone(),
+        "Session" => call.session.cloned(),
+    }
+}
+
+/// Reduces an engine's output to a result.
+pub(crate) fn normalise(
+    host: &dyn Host,
+    method: Method,
+    output: Vec<Value>,
+) -> Result<MethodResult> {
+    let (returned, [verdict, reboot, message, raw, state]) = find_result(host, method, output)?;
+    let present = |field: Option<Value>| field.filter(|value| !value.is_null());
+    let flag = |field| present(field).map(|value| truth(host, &value)).transpose();
+    let mut result = MethodResult {
+        in_desired_state: flag(verdict)?.or((method != Method::Test).then_some(true)),
+        reboot_required: flag(reboot)?.unwrap_or(false),
+        current_state: present(state),
+        ..MethodResult::of(raw.unwrap_or(returned))
+    };
+    result.message = match present(message) {
+        Some(Value::String(text)) => Some(text),
+        other => other.map(|value| host.text_of(&value)).transpose()?,
+    };
+    if let (Some(false), Some(state)) = (result.in_desired_state, &result.current_state) {
+        result.actual = Some(flat_state(host, state)?);
+    }
+    Ok(result)
+}
+
+/// Picks the result from among what stray commands wrote, where that is beyond doubt.
+fn find_result(host: &dyn Host, method: Method, mut output: Vec<Value>) -> Result<(Value, Fields)> {
+    output.retain(|item| !item.is_null());
+    let mut results = Vec::with_capacity(1);
+    for item in &output {
+        let fields = host.members_of(item, FIELDS)?;
+        if fields.iter().any(Option::is_some) {
+            results.push((item.clone(), fields));
+        }
+    }
+    let count = results.len();
+    match (results.pop(), &output[..]) {
+        (Some(only), _) if count == 1 => Ok(only),
+        (Some(_), _) => Err(unusable("AmbiguousEngineResult", method, &format!("{count} results"))),
+        (None, []) => Err(unusable("NoEngineResult", method, "no result")),
+        (None, [object @ (Value::Map(_) | Value::Object(_))]) => {
+            Ok((object.clone(), Fields::default()))
+        }
+        (None, _) if method != Method::Test => Ok((Value::from_output(output), Fields::default())),
+        (None, [other]) => {
+            Err(unusable("InvalidEngineResult", method, &format!("a bare {}", other.type_name())))
+        }
+        (None, several) => {
+            let returned = format!("{} objects, none of them a result", several.len());
+            Err(unusable("InvalidEngineResult", method, &returned))
+        }
+    }
+}
+
+fn unusable(code: &'static str, method: Method, returned: &str) -> Diagnostic {
+    let message = format!(
+        "[ConvertTo-DscMethodResult] The '{method}' engine returned {returned}. An engine must return an object exposing InDesiredState, RebootRequired, Message and Raw."
+    );
+    Diagnostic::error(code, message).category(Category::InvalidResult)
+}
+
+/// PowerShell's truthiness, except that the text `false` is false.
+fn truth(host: &dyn Host, value: &Value) -> Result<bool> {
+    match value {
+        Value::Bool(flag) => Ok(*flag),
+        Value::String(text) if text.trim().eq_ignore_ascii_case("false") => Ok(false),
+        other => host.is_true(other),
+    }
+}

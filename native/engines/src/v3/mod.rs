@@ -1,0 +1,120 @@
+//! DSC v3's input and results, which are the same whether `dsc` or we run the resource.
+
+mod answer;
+mod payload;
+mod trace;
+pub(crate) mod type_name;
+
+use std::fmt::Display;
+
+pub(crate) use payload::{Payload, SECURE_WRAPPERS};
+use pipeline_model::{Category, Diagnostic, Host, Result};
+use pipeline_process::Output;
+use serde_json::Value as Json;
+use trace::Line;
+
+use crate::{Call, MethodResult};
+
+/// How much of a program's output a message quotes, in characters.
+const LONGEST_QUOTE: usize = 2000;
+const LONGEST_EXCERPT: usize = 120;
+
+/// One method of a v3 resource, on its way to a program and back.
+pub(crate) struct Request<'a> {
+    pub host: &'a dyn Host,
+    pub call: &'a Call<'a>,
+    pub type_name: String,
+    pub payload: Payload,
+    engine: &'static str,
+}
+
+impl<'a> Request<'a> {
+    pub(crate) fn new(
+        host: &'a dyn Host,
+        engine: &'static str,
+        call: &'a Call<'a>,
+    ) -> Result<Self> {
+        let payload = Payload::of(host, call.properties)?;
+        Ok(Self { host, call, type_name: call.type_name(), payload, engine })
+    }
+
+    pub(crate) fn verb(&self) -> String {
+        self.call.method.name().to_ascii_lowercase()
+    }
+
+    /// `text` as a line of this engine's.
+    pub(crate) fn say(&self, text: impl Display) -> String {
+        format!("[Actions/Engine/{}] {text}", self.engine)
+    }
+
+    pub(crate) fn error(&self, code: &'static str, text: impl Display) -> Diagnostic {
+        Diagnostic::error(code, self.say(text)).category(Category::InvalidResult)
+    }
+
+    /// Names the resource in the error of a program that did not run to its end.
+    pub(crate) fn interrupted(&self, mut error: Diagnostic) -> Diagnostic {
+        if !error.is_cancellation() {
+            let method = self.call.method;
+            error.message = self.say(format!("{method} failed for [{}]: {error}", self.type_name));
+        }
+        if error.category == Category::OperationTimeout {
+            error =
+                error.help("Raise the resource's timeoutSeconds, or the TimeoutSeconds setting.");
+        }
+        error
+    }
+
+    /// Why a program says that it failed: its standard output, then its standard error.
+    pub(crate) fn cause(&self, output: &Output) -> String {
+        let lines = trace::lines(&output.stdout).chain(trace::lines(&output.stderr));
+        let mut lines: Vec<_> = lines.collect();
+        // A resource's progress must not crowd out its error.
+        if lines.iter().any(Line::is_warning_or_worse) {
+            lines.retain(|line| !line.is_chatter());
+        }
+        let texts: Vec<_> = lines.into_iter().map(|line| line.text).collect();
+        self.quote(&texts.join(" "))
+    }
+
+    /// A program's words, fit for a message.
+    pub(crate) fn quote(&self, text: &str) -> String {
+        self.shortened(text, LONGEST_QUOTE)
+    }
+
+    pub(crate) fn excerpt(&self, text: &str) -> String {
+        self.shortened(&trace::without_colour(text), LONGEST_EXCERPT)
+    }
+
+    /// Shows the standard error of a program that succeeded.
+    pub(crate) fn relay(&self, stderr: &str) {
+        for line in trace::lines(stderr) {
+            let shown = || self.say(format!("[{}] {}", self.type_name, self.quote(&line.text)));
+            self.host.verbose(shown);
+            if line.is_warning_or_worse() {
+                self.host.warn(&shown());
+            }
+        }
+    }
+
+    /// Reads what `dsc resource <verb>` prints.
+    pub(crate) fn result(&self, document: &Json) -> Result<MethodResult> {
+        answer::read(self.call, document).ok_or_else(|| {
+            let found = match document {
+                Json::Null => "The output was blank.".to_owned(),
+                other => format!("The output began: {}", self.excerpt(&other.to_string())),
+            };
+            let text = format!("The test of [{}] gave no verdict. {found}", self.type_name);
+            self.error("NoVerdict", text)
+        })
+    }
+
+    /// Redacts before it cuts, so that no part of a secret is left at the end.
+    fn shortened(&self, text: &str, longest: usize) -> String {
+        let text = self.payload.secrets.redact(text.trim());
+        let text = self.host.redact(&text);
+        match text.char_indices().nth(longest) {
+            Some((end, _)) => format!("{}...", &text[..end]),
+            None => text.into_owned(),
+        }
+    }
+}
