@@ -1,0 +1,36 @@
+<#
+.SYNOPSIS
+Opens a CIM session and a PowerShell session to a Windows computer.
+
+.PARAMETER Context
+ComputerName; optionally a Credential; and optionally the ConfigurationName of a PowerShell
+endpoint, such as PowerShell.7.
+#>
+[OutputType([hashtable])]
+param([hashtable] $Context = @{})
+
+$ErrorActionPreference = 'Stop'
+$prefix = '[Actions/Target/WinRM]'
+
+if ([string]::IsNullOrWhiteSpace($Context.ComputerName)) {
+    throw "$prefix 'ComputerName' is required in the Target context."
+}
+if (-not (Get-Command -Name New-CimSession -ErrorAction Ignore)) {
+    throw "$prefix WinRM needs the New-CimSession command, which PowerShell has on Windows only. Run on a Windows agent, or use the SSH target."
+}
+
+$computer = @{ ComputerName = $Context.ComputerName; ErrorAction = 'Stop' }
+if ($Context.Credential) { $computer.Credential = $Context.Credential }
+$endpoint = $Context.ConfigurationName ? @{ ConfigurationName = $Context.ConfigurationName } : @{}
+
+$cimSession = New-CimSession @computer
+$psSession = $null
+try {
+    $psSession = New-PSSession @computer @endpoint
+}
+finally {
+    # The runner closes only what it is given.
+    if (-not $psSession) { Remove-CimSession -CimSession $cimSession -ErrorAction Ignore }
+}
+
+@{ ComputerName = $Context.ComputerName; IsRemote = $true; CimSession = $cimSession; PSSession = $psSession }

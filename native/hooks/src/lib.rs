@@ -1,0 +1,12 @@
+//! The Source, Connect, Credential and Target actions: the built-in ones, and calling the scripts.
+
+mod action;
+mod connect;
+mod credential;
+mod source;
+mod target;
+
+pub use connect::connect;
+pub use credential::{check_credential_action, resolve_credential};
+pub use source::{Source, fetch_source, is_git_url, mask_url};
+pub use target::{Connection, Connections, check_target_action};
