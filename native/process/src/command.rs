@@ -98,7 +98,7 @@ impl Command {
     pub fn run(&self, cancellation: &Cancellation) -> Result<Output> {
         cancellation.check()?;
         let watch = Watch::start(cancellation, self.timeout);
-        let child = platform::spawn(self.to_std()).map_err(|error| self.not_started(&error))?;
+        let child = self.to_std().spawn().map_err(|error| self.not_started(&error))?;
         let (status, [stdout, stderr]) =
             platform::supervise(child, &self.input, &watch).map_err(|why| self.interrupted(why))?;
         Ok(Output {
@@ -109,7 +109,7 @@ impl Command {
     }
 
     fn to_std(&self) -> process::Command {
-        let mut command = process::Command::new(&self.program);
+        let mut command = platform::command(&self.program);
         command.args(&self.arguments).env_clear().envs(self.environment.variables());
         for (name, value) in &self.overrides {
             match value {
@@ -142,6 +142,12 @@ impl Command {
                 "ProcessOutputTooLarge",
                 Category::LimitsExceeded,
                 format!("wrote more than {} MiB and was ended", OUTPUT_BYTES >> 20),
+            ),
+            #[cfg(unix)]
+            Interruption::Prompted => (
+                "ProcessPrompted",
+                Category::InvalidOperation,
+                "prompted on the terminal, as ssh and sudo do for a password or an unknown host, and was ended".to_owned(),
             ),
             Interruption::Lost(error) => (
                 "ProcessLost",

@@ -18,6 +18,8 @@ pub(crate) enum Interruption {
     Cancelled,
     TimedOut(Duration),
     TooMuchOutput,
+    #[cfg(unix)]
+    Prompted,
     Lost(io::Error),
 }
 

@@ -17,8 +17,8 @@ enum Event {
     Exited(io::Result<ExitStatus>),
 }
 
-pub(crate) fn spawn(mut command: Command) -> io::Result<Child> {
-    command.spawn()
+pub(crate) fn command(program: &Path) -> Command {
+    Command::new(program)
 }
 
 pub(crate) fn supervise(

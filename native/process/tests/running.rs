@@ -102,6 +102,11 @@ fn cancelling_ends_orphans_and_descendants_in_other_groups() {
 }
 
 #[test]
+fn a_child_that_is_stopped_for_prompting_is_ended() {
+    assert_eq!(run(&shell("kill -TTIN $$")).unwrap_err().code, "ProcessPrompted");
+}
+
+#[test]
 fn endless_output_is_refused() {
     assert_eq!(run(&shell("cat /dev/zero")).unwrap_err().code, "ProcessOutputTooLarge");
 }

@@ -1,120 +1,67 @@
-//! One `poll` loop feeds the child, drains both of its pipes and sees it exit.
+//! Each child leads a process group of its own, so that it can be ended with all that it starts.
 
+mod pipes;
+mod relay;
 mod system;
 mod tree;
 
-use std::fs::File;
-use std::io::{self, ErrorKind, PipeReader, Read, Write};
-use std::os::fd::{AsFd, OwnedFd};
-use std::os::unix::process::CommandExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
-use std::thread;
+use std::{io, thread};
 
-use crate::supervision::{Captured, Interruption, OUTPUT_BYTES, Watch, check_size};
+use libc::pid_t;
 
-pub(crate) fn spawn(mut command: Command) -> io::Result<Child> {
+use self::pipes::Pipes;
+use crate::supervision::{Captured, Interruption, Watch};
+
+pub(crate) fn command(program: &Path) -> Command {
+    let mut command =
+        if relay::is_needed() { relay::command(program) } else { Command::new(program) };
     // Unlike a `pre_exec` hook, this lets std use posix_spawn. Forking PowerShell is slow.
-    command.process_group(0).spawn()
+    command.process_group(0);
+    command
 }
 
 pub(crate) fn supervise(
-    mut child: Child,
+    child: Child,
     input: &[u8],
     watch: &Watch<'_>,
 ) -> Result<(ExitStatus, Captured), Interruption> {
-    let id = child.id();
-    let stdin = child.stdin.take().map(OwnedFd::from);
-    let outputs = [child.stdout.take().map(OwnedFd::from), child.stderr.take().map(OwnedFd::from)];
-    let outcome = (|| {
-        // A grandchild may hold the pipes open, so the exit needs a signal of its own.
-        let (exited, running) = io::pipe()?;
-        let waiter = thread::Builder::new().spawn(move || {
-            let _closed_on_exit = running;
-            child.wait()
-        })?;
-        let captured = Pipes::new(stdin, input, outputs)?.pump_until(&exited, watch)?;
-        Ok((waiter.join().expect("waiting does not panic")?, captured))
-    })();
-    outcome.inspect_err(|_| tree::kill(id))
+    let id = child.id().cast_signed();
+    run_to_end(child, input, watch).inspect_err(|_| {
+        tree::kill(id);
+        // In the background, because a child that we may not signal would keep us waiting.
+        _ = thread::Builder::new().spawn(move || wait_for_exit(id));
+    })
 }
 
-/// Our ends of the child's standard streams. Each becomes `None` once it is finished with.
-struct Pipes<'a> {
-    stdin: Option<File>,
-    unsent: &'a [u8],
-    outputs: [Option<File>; 2],
-    captured: Captured,
+fn run_to_end(
+    child: Child,
+    input: &[u8],
+    watch: &Watch<'_>,
+) -> Result<(ExitStatus, Captured), Interruption> {
+    let id = child.id().cast_signed();
+    // A grandchild may hold the output pipes open, so the exit needs a signal of its own.
+    let (exited, running) = io::pipe()?;
+    let waiter = thread::Builder::new().spawn(move || {
+        let _closed_on_exit = running;
+        wait_for_exit(id)
+    })?;
+    let [stdout, mut stderr] = Pipes::of(child, input)?.pump_until(&exited, watch)?;
+    let status = waiter.join().expect("waiting does not panic");
+    let relayed = relay::is_needed().then(|| relay::take_status(&mut stderr)).flatten();
+    Ok((relayed.map_or(status, Ok)?, [stdout, stderr]))
 }
 
-impl<'a> Pipes<'a> {
-    fn new(
-        stdin: Option<OwnedFd>,
-        input: &'a [u8],
-        outputs: [Option<OwnedFd>; 2],
-    ) -> io::Result<Self> {
-        for pipe in outputs.iter().chain([&stdin]).flatten() {
-            system::set_nonblocking(pipe.as_fd())?;
+fn wait_for_exit(id: pid_t) -> Result<ExitStatus, Interruption> {
+    loop {
+        let status = system::wait(id)?;
+        match status.stopped_signal() {
+            None => return Ok(status),
+            // Outside the foreground group, a prompt on the terminal stops the child for good.
+            Some(libc::SIGTTIN | libc::SIGTTOU) => return Err(Interruption::Prompted),
+            Some(_) => {}
         }
-        Ok(Self {
-            stdin: stdin.map(File::from),
-            unsent: input,
-            outputs: outputs.map(|pipe| pipe.map(File::from)),
-            captured: Captured::default(),
-        })
-    }
-
-    fn pump_until(
-        mut self,
-        exited: &PipeReader,
-        watch: &Watch<'_>,
-    ) -> Result<Captured, Interruption> {
-        loop {
-            self.send();
-            let [stdout, stderr] =
-                self.outputs.each_ref().map(|pipe| pipe.as_ref().map(File::as_fd));
-            let stdin = self.stdin.as_ref().map(File::as_fd);
-            let [has_exited, ..] = system::poll(
-                [
-                    (Some(exited.as_fd()), libc::POLLIN),
-                    (stdout, libc::POLLIN),
-                    (stderr, libc::POLLIN),
-                    (stdin, libc::POLLOUT),
-                ],
-                watch.next_wait()?,
-            )?;
-            // All that the child wrote is in the pipes by the time it has exited.
-            self.receive()?;
-            if has_exited {
-                return Ok(self.captured);
-            }
-        }
-    }
-
-    fn send(&mut self) {
-        let Some(stdin) = &mut self.stdin else { return };
-        match stdin.write(self.unsent) {
-            Ok(count) => self.unsent = &self.unsent[count..],
-            Err(error)
-                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
-            // A child may stop reading; its exit code says whether that was a failure.
-            Err(_) => self.unsent = &[],
-        }
-        if self.unsent.is_empty() {
-            self.stdin = None;
-        }
-    }
-
-    fn receive(&mut self) -> Result<(), Interruption> {
-        for (output, captured) in self.outputs.iter_mut().zip(&mut self.captured) {
-            let Some(pipe) = output else { continue };
-            let room = OUTPUT_BYTES + 1 - captured.len();
-            match pipe.take(room as u64).read_to_end(captured) {
-                Ok(_) => *output = None,
-                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
-                Err(error) => return Err(error.into()),
-            }
-            check_size(captured)?;
-        }
-        Ok(())
     }
 }

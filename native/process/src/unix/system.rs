@@ -3,6 +3,8 @@
 
 use std::io;
 use std::os::fd::{AsRawFd, BorrowedFd};
+use std::os::unix::process::ExitStatusExt;
+use std::process::ExitStatus;
 use std::time::Duration;
 
 use libc::{c_int, c_short, pid_t};
@@ -27,6 +29,18 @@ pub(super) fn poll(
     match check(unsafe { libc::poll(entries.as_mut_ptr(), 4, milliseconds) }) {
         Err(error) if error.kind() != io::ErrorKind::Interrupted => Err(error),
         _ => Ok(entries.map(|entry| entry.revents != 0)),
+    }
+}
+
+/// Waits until the child ends or, which std does not report, stops.
+pub(super) fn wait(child: pid_t) -> io::Result<ExitStatus> {
+    let mut status = 0;
+    loop {
+        // SAFETY: `status` outlives the call, which writes one integer to it.
+        match check(unsafe { libc::waitpid(child, &raw mut status, libc::WUNTRACED) }) {
+            Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+            result => return result.map(|()| ExitStatus::from_raw(status)),
+        }
     }
 }
 

@@ -7,8 +7,7 @@ use super::system::children_of;
 use super::system::signal;
 
 /// Kills the child's process group, and the descendants that have left it, as `timeout` does.
-pub(super) fn kill(child: u32) {
-    let child = child.cast_signed();
+pub(super) fn kill(child: pid_t) {
     let mut family = vec![child];
     let mut visited = 0;
     while let Some(&parent) = family.get(visited) {
