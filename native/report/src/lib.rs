@@ -10,6 +10,7 @@ mod file_reporting;
 mod file_result;
 mod merge;
 mod overview;
+mod page;
 mod record;
 mod reduction;
 mod reporters;

@@ -9,9 +9,9 @@ use std::path::Path;
 
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Value};
 
-use crate::RunSummary;
 use crate::totals::Totals;
 use crate::writers::{self, json};
+use crate::{RunSummary, page};
 
 /// Writes the summary to the output, and its files to `ReportPath`.
 pub fn merge_command(host: &dyn Host, arguments: &Arguments) -> Result<()> {
@@ -57,4 +57,8 @@ fn merge(host: &dyn Host, arguments: &Arguments) -> Result<(Totals, Value)> {
     Ok((summary.totals(), summary.to_object(host)?))
 }
 
-fn save_page(_host: &dyn Host, _folder: &Path, _wanted: bool, _summary: &RunSummary) {}
+fn save_page(host: &dyn Host, folder: &Path, wanted: bool, summary: &RunSummary) {
+    if wanted {
+        writers::save_run_file(host, folder, writers::PAGE, |to| page::write(to, summary));
+    }
+}

@@ -1,6 +1,7 @@
 //! The reporters that a run calls: built in, a script, or `-ReportAction`.
 
 mod on_disk;
+mod webhook;
 
 use pipeline_model::actions::{Action, ActionScript, Catalog, Hook};
 use pipeline_model::{
@@ -11,15 +12,22 @@ use crate::{FileResult, Reporting, RunSummary};
 
 #[derive(Clone, Debug)]
 enum Kind {
+    Html,
     JUnit,
     Summary,
+    Webhook,
     Script(ActionScript),
     Inline(Handle),
     /// A name that stands for nothing fails like any other reporter, without stopping the run.
     Unknown(Diagnostic),
 }
 
-const BUILT_IN: [(&str, &Kind); 2] = [("JUnit", &Kind::JUnit), ("Summary", &Kind::Summary)];
+const BUILT_IN: [(&str, &Kind); 4] = [
+    ("Html", &Kind::Html),
+    ("JUnit", &Kind::JUnit),
+    ("Summary", &Kind::Summary),
+    ("Webhook", &Kind::Webhook),
+];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Event {
@@ -61,7 +69,8 @@ impl Reporter {
 
     pub(crate) fn near_misses(&self) -> Vec<Diagnostic> {
         self.settings.near_misses(match self.kind {
-            Kind::JUnit => &["Path", "Stream"],
+            Kind::Html | Kind::JUnit => &["Path", "Stream"],
+            Kind::Webhook => &webhook::KEYS,
             Kind::Summary => &["Path", "Stream", "ListAll"],
             _ => &[],
         })
@@ -77,6 +86,11 @@ impl Reporter {
     ) -> Result<()> {
         let folder = || on_disk::folder(host, &self.settings, reporting);
         match self.kind {
+            // The page comes too late to change a status, so find out now whether it has a place.
+            Kind::Html if reporting.failure_fails_file => {
+                self.signed(folder().and_then(on_disk::check_writable))
+            }
+            Kind::Html => Ok(()),
             Kind::JUnit => self.signed(folder().and_then(|it| on_disk::junit(it, file))),
             Kind::Summary => self.signed(
                 folder().and_then(|it| on_disk::summary(host, &self.settings, it.as_deref(), file)),
@@ -109,20 +123,27 @@ impl Reporter {
         match &self.kind {
             Kind::Script(script) => script.call(host, context()).map(drop),
             Kind::Inline(block) => host.call_inline(block, context()).map(drop),
+            Kind::Webhook => self.signed(webhook::post(
+                host,
+                &reporting.catalog,
+                &self.settings,
+                event,
+                document,
+            )),
             Kind::Unknown(error) if event == Event::File => Err(error.clone()),
             _ => Ok(()),
         }
     }
 
-    #[expect(clippy::unnecessary_wraps, reason = "no reporter writes a page yet")]
     pub(crate) fn run_finished(
         &self,
         host: &dyn Host,
         reporting: &Reporting,
         summary: &RunSummary,
     ) -> Result<()> {
-        let _ = (&self.kind, host, &reporting.catalog, summary);
-        Ok(())
+        let Kind::Html = self.kind else { return Ok(()) };
+        let folder = on_disk::folder(host, &self.settings, reporting);
+        self.signed(folder.and_then(|it| on_disk::page(it, summary)))
     }
 
     /// The error that says this reporter failed for `subject`.

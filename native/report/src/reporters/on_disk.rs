@@ -4,10 +4,10 @@ use std::fs::OpenOptions;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use pipeline_model::{Diagnostic, Host, Result, SettingsBlock};
+use pipeline_model::{Diagnostic, Host, Result, SettingsBlock, files};
 
 use crate::writers::{self, junit, markdown, save_node_file};
-use crate::{FileResult, Reporting};
+use crate::{FileResult, Reporting, RunSummary, page};
 
 /// The reporter's own `Path`, else `-ReportPath`.
 pub(super) fn folder(
@@ -23,6 +23,17 @@ pub(super) fn folder(
         }
         folder => Ok(folder),
     }
+}
+
+pub(super) fn check_writable(folder: Option<PathBuf>) -> Result<()> {
+    let folder = folder.ok_or_else(no_folder)?;
+    tempfile::tempfile_in(&folder).map(drop).map_err(|error| unwritable(&folder, &error))
+}
+
+pub(super) fn page(folder: Option<PathBuf>, summary: &RunSummary) -> Result<()> {
+    let folder = folder.ok_or_else(no_folder)?;
+    files::write_whole(&folder.join(writers::PAGE), |to| page::write(to, summary))
+        .map_err(|error| unwritable(&folder, &error))
 }
 
 pub(super) fn junit(folder: Option<PathBuf>, file: &FileResult) -> Result<()> {

@@ -1,0 +1,54 @@
+//! The sentences at the top of the page.
+
+use indexmap::IndexSet;
+use pipeline_model::Text;
+
+use crate::status::Outcome;
+use crate::{FileResult, FileStatus, RunSummary};
+
+/// What happened, worst first, such as "1 node aborted. 4 resources drifted, 95 passed."
+pub(super) fn findings(summary: &RunSummary) -> String {
+    let nodes = |status| summary.files.iter().filter(|file| file.status == status).count();
+    let results = || summary.files.iter().flat_map(|file| &file.results);
+    let resources = |outcome| results().filter(|result| result.outcome() == outcome).count();
+    let of_nodes = clause(
+        "node",
+        &[
+            (nodes(FileStatus::AbortedByException), "aborted"),
+            (nodes(FileStatus::ReportFailed), "could not be reported"),
+            (nodes(FileStatus::StoppedByRequest), "stopped early"),
+        ],
+    );
+    let of_resources = clause(
+        "resource",
+        &[
+            (resources(Outcome::Failed), "failed"),
+            (resources(Outcome::Drifted), "drifted"),
+            (resources(Outcome::Changed), "changed"),
+            (resources(Outcome::Skipped), "skipped"),
+            (resources(Outcome::Passed), "passed"),
+        ],
+    );
+    format!("{of_nodes} {of_resources}").trim().to_owned()
+}
+
+/// Leaves out the zeros, and names the noun once.
+fn clause(noun: &str, counts: &[(usize, &str)]) -> String {
+    let mut counts = counts.iter().filter(|(count, _)| *count > 0);
+    let Some((count, verb)) = counts.next() else { return String::new() };
+    let first = format!("{count} {noun}{} {verb}", if *count == 1 { "" } else { "s" });
+    let all: Vec<_> =
+        [first].into_iter().chain(counts.map(|(n, verb)| format!("{n} {verb}"))).collect();
+    all.join(", ") + "."
+}
+
+/// How the run was made, as far as that is known: merged results do not say.
+pub(super) fn facts(summary: &RunSummary) -> String {
+    let distinct = |pick: fn(&FileResult) -> &Text| -> IndexSet<_> {
+        summary.files.iter().map(pick).filter(|text| !text.is_empty()).collect()
+    };
+    let modes = distinct(|file| &file.mode).into_iter().map(|mode| format!("{mode} mode"));
+    let engines = distinct(|file| &file.engine).into_iter().map(|name| format!("{name} engine"));
+    let shard = summary.shard.map(|shard| format!("shard {shard}"));
+    modes.chain(engines).chain(shard).collect::<Vec<_>>().join(" · ")
+}

@@ -1,0 +1,208 @@
+//! The files in the report directory.
+
+use std::fs;
+
+use pipeline_model::Host;
+use pipeline_model::host::FakeHost;
+use pipeline_report::{FileResult, FileStatus, RunSummary};
+
+use crate::fixtures::*;
+
+const COUNTS: &str = "TotalResources PassCount FailCount SkipCount DurationSeconds";
+const COLUMNS: &str = "NodeName ResourceType InstanceName ConfigurationFile Status DurationMs \
+                       ErrorMessage Target ComputerName RebootRequired";
+
+fn reported(settings: &str, file: FileResult) -> Folder {
+    let (folder, host) = (Folder::new(), FakeHost::new());
+    report(&folder.reporting(settings), &host, file);
+    assert_eq!(host.lines("error"), [""; 0]);
+    folder
+}
+
+#[test]
+fn a_csv_cell_is_never_a_formula() {
+    let results = vec![passed("Acme/File/Größe, \"x\""), failed("@A/B/=1+1", "-2")];
+    let expected = format!(
+        "\"{}\"\n{}\n{}\n",
+        COLUMNS.replace(' ', "\",\""),
+        r#""web","Acme/File","Größe, ""x""","web.yml","OK","12",,"Local",,"False""#,
+        r#""web","'@A/B","'=1+1","web.yml","FAIL","12","'-2","Local",,"False""#
+    );
+    assert_eq!(reported("{}", file("web", results)).read("web.csv"), expected);
+}
+
+#[test]
+fn a_node_s_report_has_the_documented_fields_only() {
+    let folder = reported("{}", mixed("web"));
+    assert_eq!(folder.names(), ["web.csv", "web.report.json"]);
+    let written = yaml(&folder.read("web.report.json"));
+    assert_eq!(keys(&written), format!("ConfigurationFile Status {COUNTS} ErrorMessage Results"));
+    assert_eq!(keys(at(&written, "Results/1")), COLUMNS);
+    assert_eq!(json(at(&written, "DurationSeconds")), "1.234");
+}
+
+#[test]
+fn the_run_s_report_ends_with_its_version() {
+    let (folder, host) = (Folder::new(), FakeHost::new());
+    folder
+        .reporting("{}")
+        .finish_run(&host, &RunSummary { files: vec![mixed("web")], shard: None });
+    assert_eq!(folder.names(), ["report.json"]);
+    let written = yaml(&folder.read("report.json"));
+    let expected =
+        format!("Status TotalConfigurations {COUNTS} FailedResources Configurations SchemaVersion");
+    assert_eq!(keys(&written), expected);
+    assert_eq!(keys(at(&written, "Configurations/0")), keys(&mixed("web").to_value()));
+    assert_eq!(
+        keys(at(&written, "FailedResources/0")),
+        format!("{COLUMNS} Drifted SetInvoked Differences")
+    );
+    assert_eq!(
+        json(at(&written, "FailedResources/0/Differences")),
+        r#"[{"Property":"Port","Desired":443,"Actual":80}]"#
+    );
+    let line = "Run summary: Failed — 1 configuration(s), 1 passed, 1 failed, 1 skipped.";
+    assert_eq!(host.lines("info"), [line]);
+}
+
+#[test]
+fn state_is_written_without_late_secrets_and_then_released() {
+    let mut web =
+        FileResult { rsop: Some(yaml("{ A: 1 }")), policy_bypassed: true, ..mixed("web") };
+    web.results[0].state = Some(yaml("{ Actual: [hunter2] }"));
+    let folder = Folder::new();
+
+    let web = report(&folder.reporting("State: Full"), &host_knowing("hunter2"), web);
+
+    let written = yaml(&folder.read("web.state.json"));
+    let expected = format!(
+        "SchemaVersion NodeName ConfigurationFile Mode Engine Status {COUNTS} ErrorMessage StateCapture Results PolicyBypassed Rsop"
+    );
+    assert_eq!(keys(&written), expected);
+    assert_eq!(
+        keys(at(&written, "Results/0")),
+        format!("{COLUMNS} Drifted SetInvoked ForcedByNotify State")
+    );
+    assert_eq!(json(at(&written, "Results/0/State")), r#"{"Actual":["[REDACTED]"]}"#);
+    assert_eq!(yaml(&folder.read("web.rsop.json")), yaml("{ A: 1 }"));
+    assert_eq!(web.results[0].state, None);
+}
+
+#[test]
+fn junit_is_text_whatever_the_names_hold() {
+    let mut web =
+        FileResult { results: mixed("").results, ..aborted("a&b", "</system-err>\u{1}\u{FFFF}") };
+    web.results[0] = passed("Acme/File/\"<x>\u{B}");
+    let expected = r#"<?xml version="1.0" encoding="utf-8"?>
+<testsuites>
+  <testsuite name="a&amp;b" tests="3" failures="1" skipped="1" errors="1" time="1.234">
+    <testcase classname="a&amp;b" name="Acme/File/&quot;&lt;x&gt;" time="0.012"/>
+    <testcase classname="a&amp;b" name="Acme/Site/Shop" time="0.012">
+      <failure message="Port: desired 443, actual 80">Port: desired 443, actual 80</failure>
+    </testcase>
+    <testcase classname="a&amp;b" name="Acme/Task/Backup" time="0.012">
+      <skipped message="Not today."/>
+    </testcase>
+    <system-err>&lt;/system-err&gt;</system-err>
+  </testsuite>
+</testsuites>
+"#;
+    assert_eq!(reported("Reporters: junit", web).read("a&b.junit.xml"), expected);
+}
+
+#[test]
+fn markdown_is_text_whatever_the_names_hold() {
+    let results = vec![
+        passed("A/B/c"),
+        failed("A/B/[x](y)|<b>", "a\r\n\t*b* & `c`"),
+        mixed("").results.remove(1),
+    ];
+    let expected = r"### DSC run: web\-1
+
+**AbortedByException** in Test mode, engine Direct.
+
+| Total | Passed | Failed | Skipped | Seconds |
+| ---: | ---: | ---: | ---: | ---: |
+| 3 | 1 | 2 | 0 | 1.234 |
+
+Run error: \# No\!
+
+| Status | Resource | Drifted | Set ran | Message |
+| --- | --- | --- | --- | --- |
+| FAIL | A/B/\[x\]\(y\)\|&lt;b&gt; |  | no | a \*b\* &amp; \`c\` |
+| FAIL | Acme/Site/Shop | yes | no | Port: desired 443, actual 80 |
+
+";
+    let web = FileResult { results, ..aborted("web-1", "# No!") };
+    assert_eq!(reported("Reporters: [Summary]", web).read("web-1.summary.md"), expected);
+}
+
+#[test]
+fn markdown_is_cut_short() {
+    let web = file("web", vec![passed(&format!("A/B/{}", "é".repeat(400))); 203]);
+    let text = reported("{ Reporters: [Summary], Summary: { ListAll: true } }", web)
+        .read("web.summary.md");
+    let row = format!("| OK | A/B/{}... | no | no |  |\n", "é".repeat(296));
+    assert_eq!(text.matches(&row).count(), 200);
+    assert!(text.ends_with("|\n\n3 more not shown.\n\n"));
+}
+
+#[test]
+fn the_job_summary_is_appended_to_and_needs_no_directory() {
+    let folder = Folder::new();
+    fs::write(folder.join("job.md"), "Earlier\n").unwrap();
+    let host = FakeHost::new()
+        .with_environment("GITHUB_STEP_SUMMARY", folder.join("job.md").to_str().unwrap());
+    let reporting = reporting("Reporters: [Summary]", None, false).unwrap();
+    for node in ["a", "b"] {
+        report(&reporting, &host, file(node, Vec::new()));
+    }
+    let text = folder.read("job.md");
+    assert!(
+        text.starts_with("Earlier\n### DSC run: a\n") && text.contains("|\n\n### DSC run: b\n"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_node_s_name_cannot_leave_the_directory() {
+    let folder = reported("Reporters: [JUnit]", file("../..\\web", Vec::new()));
+    assert_eq!(folder.names(), ["web.csv", "web.junit.xml", "web.report.json"]);
+}
+
+#[test]
+fn a_file_that_cannot_be_written_costs_no_other_and_leaves_no_part() {
+    let (folder, host) = (Folder::new(), FakeHost::new());
+    for blocked in ["web.csv", "report.json"] {
+        fs::create_dir(folder.join(blocked)).unwrap();
+    }
+    let reporting = folder.reporting("Reporters: [Html]");
+
+    let web = report(&reporting, &host, mixed("web"));
+    assert_eq!(web.status, FileStatus::Completed);
+    reporting.finish_run(&host, &RunSummary { files: vec![web], shard: None });
+
+    let (errors, path) = (host.lines("error"), folder.path().display());
+    assert_eq!(errors.len(), 2);
+    assert!(errors[0].starts_with(&format!(
+        "[Start-DscRunner] Could not write the report for 'web.yml' to '{path}': "
+    )));
+    assert!(errors[1].starts_with(&format!(
+        "[Merge-DscRunnerResult] Could not write report.json to '{path}': "
+    )));
+    assert_eq!(folder.names(), ["report.html", "report.json", "web.csv", "web.report.json"]);
+}
+
+#[test]
+fn after_ctrl_c_the_files_are_written_and_no_script_runs() {
+    let (folder, host) = (Folder::new(), FakeHost::new());
+    host.cancellation().cancel();
+    let settings = "Reporters: [Webhook, JUnit]";
+    report(
+        &reporting(settings, Some(folder.path()), true).unwrap(),
+        &host,
+        aborted("web", "Cancelled."),
+    );
+    assert_eq!(folder.names(), ["web.csv", "web.junit.xml", "web.report.json"]);
+    assert_eq!(host.lines("error"), [""; 0]);
+}

@@ -1,0 +1,212 @@
+//! Results to report, and a folder to report them to.
+
+use std::borrow::Cow;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::time::Duration;
+
+use pipeline_model::actions::Catalog;
+use pipeline_model::host::{Contents, FakeHost, RunningFile};
+use pipeline_model::redaction::Redactor;
+use pipeline_model::{Handle, Host, Map, Result, SettingsBlock, Text, Value, document, map};
+use pipeline_report::{Difference, FileResult, FileStatus, Reporting, ResourceResult, Status};
+use tempfile::TempDir;
+
+pub(crate) fn passed(identity: &str) -> ResourceResult {
+    let (resource_type, name) = identity.split_at(identity.match_indices('/').nth(1).unwrap().0);
+    ResourceResult {
+        resource_type: resource_type.into(),
+        instance_name: name[1..].into(),
+        status: Status::Ok,
+        duration_ms: 12,
+        error_message: None,
+        target: "Local".into(),
+        computer_name: None,
+        reboot_required: false,
+        drifted: Some(false),
+        set_invoked: false,
+        forced_by_notify: false,
+        differences: Vec::new(),
+        state: None,
+    }
+}
+
+pub(crate) fn failed(identity: &str, message: &str) -> ResourceResult {
+    let error_message = Some(message.into());
+    ResourceResult { status: Status::Fail, error_message, drifted: None, ..passed(identity) }
+}
+
+pub(crate) fn skipped(identity: &str) -> ResourceResult {
+    ResourceResult { status: Status::Skip, ..failed(identity, "Not today.") }
+}
+
+pub(crate) fn drifted(
+    identity: &str,
+    property: &str,
+    desired: impl Into<Value>,
+    actual: impl Into<Value>,
+) -> ResourceResult {
+    let (desired, actual) = (desired.into(), actual.into());
+    let differences = vec![Difference { property: property.into(), desired, actual }];
+    ResourceResult { status: Status::Fail, drifted: Some(true), differences, ..passed(identity) }
+}
+
+pub(crate) fn file(node: &str, results: Vec<ResourceResult>) -> FileResult {
+    FileResult {
+        configuration_file: format!("{node}.yml").into(),
+        node_name: node.into(),
+        mode: "Test".into(),
+        engine: "Direct".into(),
+        status: FileStatus::Completed,
+        duration: Duration::from_micros(1_234_400),
+        error_message: None,
+        results,
+        rsop: None,
+        policy_bypassed: false,
+    }
+}
+
+pub(crate) fn aborted(node: &str, message: &str) -> FileResult {
+    let (status, error_message) = (FileStatus::AbortedByException, Some(message.into()));
+    FileResult { status, error_message, ..file(node, Vec::new()) }
+}
+
+/// One resource of each status.
+pub(crate) fn mixed(node: &str) -> FileResult {
+    let site = drifted("Acme/Site/Shop", "Port", 443, 80);
+    file(node, vec![passed("Acme/File/Motd"), site, skipped("Acme/Task/Backup")])
+}
+
+pub(crate) fn yaml(text: &str) -> Value {
+    document::parse(text, Path::new("test.yml")).unwrap()
+}
+
+pub(crate) fn object(contents: Contents) -> Value {
+    Handle::new(contents).into()
+}
+
+/// The value at a path such as `Results/0/Status`.
+pub(crate) fn at<'a>(value: &'a Value, path: &str) -> &'a Value {
+    path.split('/').fold(value, |value, step| match step.parse::<usize>() {
+        Ok(index) => &value.items()[index],
+        Err(_) => {
+            value.as_map().unwrap().get(step).unwrap_or_else(|| panic!("no {step} in {value:?}"))
+        }
+    })
+}
+
+pub(crate) fn keys(value: &Value) -> String {
+    value.as_map().unwrap().keys().collect::<Vec<_>>().join(" ")
+}
+
+pub(crate) fn json(value: &Value) -> String {
+    serde_json::to_string(value).unwrap()
+}
+
+/// `report` is the YAML of the `Report` setting.
+pub(crate) fn reporting(report: &str, folder: Option<&Path>, inline: bool) -> Result<Reporting> {
+    let settings = SettingsBlock::new("PipelineRunnerSettings", map! { "Report" => yaml(report) });
+    let catalog = Catalog::new(Vec::new(), folder.unwrap_or(Path::new("module")).to_owned());
+    Reporting::new(&settings, folder.map(Path::to_owned), inline.then(|| Handle::new(())), &catalog)
+}
+
+/// Reports a file as the runner does, and returns what the runner would return.
+pub(crate) fn report(reporting: &Reporting, host: &FakeHost, mut file: FileResult) -> FileResult {
+    let mut session = reporting.start_file(&file.node_name, &file.configuration_file);
+    for result in &file.results {
+        session.resource_done(host, file.results.len(), result);
+    }
+    session.finish(host, &mut file);
+    file
+}
+
+/// A report directory, which doubles as the module's root.
+pub(crate) struct Folder(TempDir);
+
+impl Folder {
+    pub(crate) fn new() -> Self {
+        Self(TempDir::with_prefix("reports [1] ").unwrap())
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        self.0.path()
+    }
+
+    pub(crate) fn join(&self, name: &str) -> PathBuf {
+        self.path().join(name)
+    }
+
+    pub(crate) fn reporting(&self, report: &str) -> Reporting {
+        reporting(report, Some(self.path()), false).unwrap()
+    }
+
+    pub(crate) fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.join(name)).unwrap().replace("\r\n", "\n")
+    }
+
+    pub(crate) fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.path()).unwrap();
+        let mut names: Vec<_> =
+            entries.map(|it| it.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+}
+
+pub(crate) fn host_knowing(secret: &str) -> FakeHost {
+    let mut redactor = Redactor::default();
+    redactor.learn(secret);
+    let host = FakeHost::new();
+    host.set_running_file(Some(Rc::new(Secrets(redactor))));
+    host
+}
+
+pub(crate) fn table(text: &str) -> Map {
+    yaml(text).as_map().unwrap().clone()
+}
+
+/// A running file that only knows secrets.
+struct Secrets(Redactor);
+
+impl RunningFile for Secrets {
+    fn has_secrets(&self) -> bool {
+        true
+    }
+
+    fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.0.redact(text)
+    }
+
+    fn learn_secret(&self, _: &str) {}
+
+    fn stop_processing(&self) {}
+
+    fn variable(&self, _: &str) -> Option<Value> {
+        None
+    }
+
+    fn parameter(&self, _: &str) -> Option<Value> {
+        None
+    }
+
+    fn reference(&self, _: &str) -> Value {
+        Value::Null
+    }
+
+    fn using(&self, _: &str) -> Result<Value> {
+        Ok(Value::Null)
+    }
+
+    fn node_name(&self) -> Text {
+        Text::default()
+    }
+
+    fn configuration_file(&self) -> Text {
+        Text::default()
+    }
+
+    fn result(&self) -> Value {
+        Value::Null
+    }
+}

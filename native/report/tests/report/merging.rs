@@ -1,0 +1,142 @@
+//! `Merge-DscRunnerResult`, with objects and with report folders.
+
+use std::fs;
+
+use pipeline_model::host::{Contents, FakeHost};
+use pipeline_model::{Arguments, Map, Value, map};
+use pipeline_report::{FileResult, RunSummary, merge_command};
+
+use crate::fixtures::*;
+
+fn run(shard: Option<&str>, files: Vec<FileResult>, settings: &str) -> Folder {
+    let folder = Folder::new();
+    let summary = RunSummary { files, shard: shard.map(|text| text.parse().unwrap()) };
+    folder.reporting(settings).finish_run(&FakeHost::new(), &summary);
+    folder
+}
+
+fn shard(shard: &str, node: &str) -> Folder {
+    run(Some(shard).filter(|text| !text.is_empty()), vec![file(node, vec![passed("A/B/c")])], "{}")
+}
+
+fn edited(folder: Folder, from: &str, to: &str) -> Folder {
+    let text = folder.read("report.json");
+    assert!(text.contains(from));
+    fs::write(folder.join("report.json"), text.replacen(from, to, 1)).unwrap();
+    folder
+}
+
+fn arguments(into: &Folder, name: &str, value: Value) -> Arguments {
+    Arguments(map! { name => value, "ReportPath" => into.path().to_str(), "FailOnError" => true })
+}
+
+fn paths(folders: &[Folder]) -> Value {
+    folders.iter().map(|folder| folder.path().to_str()).collect()
+}
+
+#[test]
+fn merged_shards_give_the_report_of_the_whole_run() {
+    let version = file("b", vec![drifted("A/B/c", "V", yaml("[1.10, { a: 1e300 }]"), "1.1")]);
+    let dry =
+        FileResult { rsop: Some(yaml("{ Z: 1, A: [] }")), policy_bypassed: true, ..mixed("a") };
+    let files = vec![dry, version, aborted("C", "No.")];
+    let whole = run(None, files.clone(), "{}");
+    let shards = [
+        run(Some("2/3"), vec![files[1].clone()], "Reporters: [Html]"),
+        run(Some("1/3"), vec![files[0].clone(), files[2].clone()], "{}"),
+        run(Some("3/3"), Vec::new(), "{}"),
+    ];
+    let (merged, host) = (Folder::new(), FakeHost::new());
+
+    merge_command(&host, &arguments(&merged, "Path", paths(&shards))).unwrap();
+
+    assert_eq!(merged.read("report.json"), whole.read("report.json"));
+    assert_eq!(merged.names(), ["report.html", "report.json"]);
+    assert_eq!(at(&host.output.borrow()[0], "Status").as_str(), Some("Aborted"));
+    assert!(host.process_failed.get());
+}
+
+#[test]
+fn whole_runs_and_later_minor_versions_can_be_joined() {
+    let later = edited(shard("", "b"), r#""1.0""#, r#""1.7", "New": [1]"#);
+    let (merged, host) = (Folder::new(), FakeHost::new());
+    merge_command(&host, &arguments(&merged, "Path", paths(&[shard("", "a"), later]))).unwrap();
+    let line = "Run summary: Completed — 2 configuration(s), 2 passed, 0 failed, 0 skipped.";
+    assert_eq!(host.lines("info"), [line]);
+    assert_eq!((merged.names(), host.process_failed.get()), (vec!["report.json".into()], false));
+}
+
+#[test]
+fn anything_but_one_whole_run_is_refused_and_fails_the_step() {
+    let broken = |from, to: &str| vec![edited(shard("1/1", "a"), from, to)];
+    let deep = format!(r#""Configurations": [{}{},"#, "[".repeat(100_000), "]".repeat(100_000));
+    for (folders, code, part) in [
+        (
+            vec![shard("3/4", "a"), shard("1/4", "b")],
+            "ShardMissing",
+            "2 of 4 shard(s) missing: 2/4, 4/4.",
+        ),
+        (vec![shard("1/99999999999", "a")], "ShardMissing", "21/99999999999, ..."),
+        (vec![shard("1/2", "a"), shard("1/2", "b")], "ShardRepeated", "Shard 1/2 is repeated"),
+        (vec![shard("1/2", "a"), shard("2/3", "b")], "ShardMismatch", "holds shard 2/3."),
+        (vec![shard("", "a"), shard("1/1", "b")], "ShardMismatch", "holds a whole run."),
+        (vec![shard("1/2", "a"), shard("2/2", "A")], "NodeRepeated", "Node 'A' is repeated"),
+        (vec![shard("1/2", "a"), Folder::new()], "ReportMissing", "There is no report.json in"),
+        (vec![], "NoReports", "names no report folder"),
+        (broken("\"1.0\"", "\"2.0\""), "InvalidReport", "has version 2.0"),
+        (broken("{", ""), "InvalidReport", "is not a run's report"),
+        (broken("Completed", "Failed"), "InvalidReport", "has the status Failed"),
+        (broken(r#""Configurations": ["#, &deep), "InvalidReport", "nested more than"),
+    ] {
+        let (merged, host) = (Folder::new(), FakeHost::new());
+        let error = merge_command(&host, &arguments(&merged, "Path", paths(&folders))).unwrap_err();
+        assert!(error.code == code && error.message.contains(part), "{error:?}");
+        assert!(host.process_failed.get() && merged.names().is_empty());
+    }
+}
+
+#[test]
+fn any_objects_are_summed_and_returned_as_given() {
+    let own = |readable: Map| object(Contents::Properties { readable, unreadable: Vec::new() });
+    let first = own(table("{ Team: web, PassCount: '2', DurationSeconds: 0.25 }"));
+    let second =
+        own(table("{ FailCount: 1, DurationSeconds: 1, FailedResources: [null, { Why: x }] }"));
+    let given = vec![first.clone(), Value::Null, second.clone()];
+    let (merged, host) = (Folder::new(), FakeHost::new());
+
+    merge_command(&host, &arguments(&merged, "Result", given.into())).unwrap();
+
+    assert_eq!(at(&host.output.borrow()[0], "Configurations").items(), [first, second]);
+    let written = yaml(&merged.read("report.json"));
+    let fields =
+        ["Status", "PassCount", "DurationSeconds", "FailedResources", "Configurations/0/Team"];
+    let expected = [r#""Failed""#, "2", "1.25", r#"[{"Why":"x"}]"#, r#""web""#];
+    assert_eq!(fields.map(|path| json(at(&written, path))), expected);
+    assert!(host.process_failed.get());
+}
+
+#[test]
+fn only_the_switch_and_a_failure_together_fail_the_process() {
+    for (result, switch, fails) in [
+        ("null", true, false),
+        ("[{ Status: StoppedByRequest, SkipCount: 1 }]", true, false),
+        ("[{ Status: reportfailed }]", true, true),
+        ("[{ Status: AbortedByException }]", false, false),
+    ] {
+        let host = FakeHost::new();
+        merge_command(
+            &host,
+            &Arguments(map! { "Result" => yaml(result), "FailOnError" => switch }),
+        )
+        .unwrap();
+        assert_eq!(host.process_failed.get(), fails, "{result}");
+    }
+}
+
+#[test]
+fn a_count_that_is_no_number_and_a_page_with_no_place_are_refused() {
+    let code =
+        |given: &str| merge_command(&FakeHost::new(), &Arguments(table(given))).unwrap_err().code;
+    assert_eq!(code("Result: [{ FailCount: many }]"), "InvalidResult");
+    assert_eq!(code("Html: true"), "NoReportDirectory");
+}
