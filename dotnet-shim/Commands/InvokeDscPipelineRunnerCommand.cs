@@ -1,7 +1,7 @@
 namespace Dsc.PipelineRunner.Commands;
 
 [Cmdlet(VerbsLifecycle.Invoke, "DscPipelineRunner", DefaultParameterSetName = "ManagedIdentity")]
-[OutputType("Dsc.PipelineRunner.RunSummary")]
+[OutputType(typeof(RunSummary))]
 public sealed class InvokeDscPipelineRunnerCommand : RunnerCmdlet
 {
     [Parameter(Mandatory = true)]

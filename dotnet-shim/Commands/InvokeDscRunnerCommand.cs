@@ -3,7 +3,7 @@ using System.Collections;
 namespace Dsc.PipelineRunner.Commands;
 
 [Cmdlet(VerbsLifecycle.Invoke, "DscRunner", DefaultParameterSetName = Datum)]
-[OutputType("Dsc.PipelineRunner.RunSummary")]
+[OutputType(typeof(RunSummary))]
 public sealed class InvokeDscRunnerCommand : RunnerCmdlet
 {
     private const string Datum = "Datum";

@@ -4,7 +4,7 @@ using Dsc.PipelineRunner.Interop;
 namespace Dsc.PipelineRunner.Commands;
 
 [Cmdlet(VerbsData.Merge, "DscRunnerResult", DefaultParameterSetName = nameof(Result))]
-[OutputType("Dsc.PipelineRunner.RunSummary")]
+[OutputType(typeof(RunSummary))]
 public sealed class MergeDscRunnerResultCommand : RunnerCmdlet
 {
     [Parameter(Position = 0, ParameterSetName = nameof(Result))]

@@ -3,7 +3,7 @@ using System.Collections;
 namespace Dsc.PipelineRunner.Commands;
 
 [Cmdlet(VerbsLifecycle.Start, "DscRunner")]
-[OutputType("Dsc.PipelineRunner.FileResult")]
+[OutputType(typeof(FileResult))]
 public sealed class StartDscRunnerCommand : RunnerCmdlet
 {
     [Parameter(Position = 0)]

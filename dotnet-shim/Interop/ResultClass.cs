@@ -9,7 +9,8 @@ internal sealed class ResultClass(Type type)
 {
     private static readonly ConcurrentDictionary<string, ResultClass> Known = new();
 
-    private readonly Dictionary<string, PropertyInfo> _properties = type.GetProperties().ToDictionary(property => property.Name);
+    private readonly Dictionary<string, PropertyInfo> _properties =
+        type.GetProperties(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic).ToDictionary(property => property.Name);
 
     public static ResultClass Named(string name) => Known.GetOrAdd(
         name, static name => new(typeof(ResultClass).Assembly.GetType($"Dsc.PipelineRunner.{name}", throwOnError: true)!));
