@@ -4,7 +4,7 @@ use pipeline_model::host::Contents;
 use pipeline_model::redaction::REDACTED;
 use pipeline_model::{Host, Map, Text, Value, caseless};
 
-use crate::Difference;
+use crate::difference::{Difference, spell};
 use crate::reduction::reduce_named;
 
 /// The redacted differences of a drifted resource. `names` are the differing properties, when the
@@ -36,12 +36,20 @@ fn properties_of(host: &dyn Host, state: &Value) -> Map {
 
 fn describe(host: &dyn Host, name: &str, desired: &Map, actual: &Map) -> Difference {
     let reduced = |side: &Map| reduce_named(host, name, side.get(name).unwrap_or(&Value::Null));
-    let (desired, mut actual) = (reduced(desired), reduced(actual));
-    // Where a secret is desired, the actual value holds the previous one, which we cannot know.
-    if desired.as_str().is_some_and(|text| text.contains(REDACTED)) && !actual.is_null() {
-        actual = REDACTED.into();
-    }
+    let desired = reduced(desired);
+    let actual = hide_previous_secrets(&desired, &reduced(actual));
     Difference { property: host.redact(name).into(), desired, actual }
+}
+
+/// Where a secret is desired, the actual value holds the previous one, which we cannot recognise.
+fn hide_previous_secrets(desired: &Value, actual: &Value) -> Value {
+    match (desired, actual) {
+        (Value::Map(desired), Value::Map(actual)) => Value::Map(actual.map_values(|entry| {
+            hide_previous_secrets(desired.get(&entry.key).unwrap_or(&Value::Null), &entry.value)
+        })),
+        _ if !actual.is_null() && spell(desired).contains(REDACTED) => REDACTED.into(),
+        _ => actual.clone(),
+    }
 }
 
 /// Most resources ignore case and order, so those are blamed only when nothing else differs.

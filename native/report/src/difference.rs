@@ -62,7 +62,16 @@ pub(crate) fn spell(value: &Value) -> String {
     match value {
         Value::String(text) if &**text == REDACTED => REDACTED.to_owned(),
         Value::String(text) => format!("'{text}'"),
-        other => serde_json::to_string(other).unwrap_or_else(|_| other.type_name().to_owned()),
+        Value::Bool(flag) => flag.to_string(),
+        Value::Number(number) => number.to_string(),
+        Value::List(items) => {
+            format!("[{}]", items.iter().map(spell).collect::<Vec<_>>().join(", "))
+        }
+        Value::Map(map) => {
+            let entries = map.entries().map(|it| format!("{}: {}", it.key, spell(&it.value)));
+            format!("{{{}}}", entries.collect::<Vec<_>>().join(", "))
+        }
+        other => other.type_name().to_owned(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! A run in a few lines: the verdict, then each node, resource and property that is wrong.
 
 use pipeline_model::redaction::as_log_line;
+use thousands::Separable;
 
 use crate::status::Outcome;
 use crate::totals::{Totals, to_three_decimals};
@@ -46,14 +47,15 @@ pub(crate) fn overview(totals: &Totals, files: &[FileResult]) -> String {
 /// The verdict in words.
 pub(crate) fn headline(totals: &Totals, files: &[FileResult]) -> String {
     let troubled = files.iter().filter(|file| file.totals().status().is_failure()).count();
+    let [some, all] = [troubled, totals.configurations].map(|count| count.separate_with_commas());
     match (troubled, totals.configurations) {
         (_, 0) => "No nodes ran".to_owned(),
         (0, _) if totals.status().is_failure() => "Some resources failed".to_owned(),
         (0, 1) => "The node ran without a failure".to_owned(),
-        (0, all) => format!("All {all} nodes ran without a failure"),
+        (0, _) => format!("All {all} nodes ran without a failure"),
         (_, 1) => "The node needs attention".to_owned(),
-        (1, all) => format!("1 of {all} nodes needs attention"),
-        (some, all) => format!("{some} of {all} nodes need attention"),
+        (1, _) => format!("1 of {all} nodes needs attention"),
+        _ => format!("{some} of {all} nodes need attention"),
     }
 }
 

@@ -4,7 +4,7 @@
 /**
  * @typedef {[property: string, desired: string, actual: string]} Difference
  * @typedef {{message?: string, computer?: string, reboot?: boolean, differences?: Difference[]}} Details
- * @typedef {[resource: number, outcome: number, milliseconds: number, details: Details?]} StoredRow
+ * @typedef {[resource: number, outcome: number, milliseconds: number, details: Details | null]} StoredRow
  * @typedef {{name: string, file: string, status: string, outcome: number, milliseconds: number, error: string?, rows: StoredRow[]}} RunNode
  * @typedef {{type: string, name: string}} Resource
  * @typedef {{node: RunNode, resource: Resource, outcome: number, milliseconds: number, details: Details, text?: string}} Row
@@ -18,6 +18,11 @@ const [FAILED, , CHANGED] = OUTCOMES.keys();
 const PAGE_SIZE = 50;
 const MOST_NAMED_TILES = 48;
 const MOST_BARS = 5;
+const MOST_NODES_UNFOLDED = 5;
+const SHARED_LINES = 3;
+const SHARED_CHARACTERS = 120;
+const WORDS = /[\p{L}\p{N}]+|./gsu;
+const ITEMS = /'[^']*'|[\p{L}\p{N}]+|./gsu;
 
 /** @type {Record<string, Resource>} A node's own failure is listed like one of its resources. */
 const NODE_FAILURES = {
@@ -140,16 +145,23 @@ function appendPaged(parent, items, draw) {
 
 // The results
 
-/** Marks the words in which `text` departs from `other`. @param {string} text @param {string} other @param {string} tone */
+/**
+ * Marks the words in which `text` departs from `other`, with a little of what they share around it.
+ * @param {string} text @param {string} other @param {string} tone
+ */
 function comparedValue(text, other, tone) {
-  const [own, theirs] = [text, other].map(value => value.match(/[\p{L}\p{N}]+|./gsu) ?? []);
+  const [own, theirs] = [text, other].map(value => value.match(/^[[{]/.test(value) ? ITEMS : WORDS) ?? []);
   const shortest = Math.min(own.length, theirs.length);
   let start = 0, end = 0;
   while (start < shortest && own[start] === theirs[start]) start++;
   while (start + end < shortest && own.at(-1 - end) === theirs.at(-1 - end)) end++;
   const [before, changed, after] = [[0, start], [start, own.length - end], [own.length - end]]
     .map(range => own.slice(...range).join(''));
-  return element('td', element('div', before && element('span', before), element(`mark.${tone}`, changed), after));
+  const lead = before.split('\n').slice(-SHARED_LINES).join('\n').slice(-SHARED_CHARACTERS);
+  const tail = after.split('\n').slice(0, SHARED_LINES).join('\n').slice(0, SHARED_CHARACTERS);
+  const visible = changed.replaceAll('\r', '␍').replaceAll('\t', '⇥').replaceAll('\n', '↵\n');
+  return element('td', element('div',
+    before && element('span', lead !== before && '…', lead), element(`mark.${tone}`, visible), tail, tail !== after && '…'));
 }
 
 /** @param {Difference[]} differences @param {number} outcome */
@@ -211,7 +223,7 @@ function drawResults() {
   const list = byId('groups');
   list.replaceChildren();
   appendPaged(list, groups, group => drawGroup(group, groups.length === 1 || shown.length <= PAGE_SIZE
-    || (group.worst <= CHANGED && (byNode || group.members.length <= MOST_BARS))));
+    || (group.worst <= CHANGED && (byNode || group.members.length <= MOST_NODES_UNFOLDED))));
   if (!shown.length) {
     const widen = filter.outcomes.size > 0 && button('link', () => show({ outcomes: new Set() }), 'Look in all results');
     list.append(element('p.card.notice', rows.length ? 'Nothing matches.' : 'There are no results.', widen));
@@ -247,7 +259,7 @@ function focusOn(subject) {
   searchBox.scrollIntoView({ block: 'nearest' });
 }
 
-// The side
+// Nodes and time
 
 /** @param {RunNode[]} nodes */
 function drawTiles(nodes) {
@@ -277,7 +289,7 @@ function drawNodes() {
 function drawSlowest(heading, items, describe) {
   const slowest = items.filter(item => item.milliseconds).sort((a, b) => b.milliseconds - a.milliseconds).slice(0, MOST_BARS);
   if (!slowest.length) return;
-  byId('time').append(element('h3', heading), ...slowest.map(item => {
+  byId('slowest').appendChild(element('div')).append(element('h3', heading), ...slowest.map(item => {
     const [name, subject] = describe(item);
     const text = element('span.name', ...name);
     const bar = button('bar', () => focusOn(subject), text, element('span.duration', duration(item.milliseconds)));
@@ -287,12 +299,13 @@ function drawSlowest(heading, items, describe) {
 }
 
 function drawTime() {
-  byId('total-time').textContent = duration(timeOf(run.nodes));
   const types = [...Map.groupBy(rows, row => row.resource.type)].map(([type, some]) => ({ type, milliseconds: timeOf(some) }));
   drawSlowest('By resource type', types, ({ type }) => [[type], { search: `${type}/`, grouping: 'resource' }]);
   drawSlowest('Slowest resources', rows, ({ node, resource }) =>
     [[element('bdi', resource.name), element('bdi.type', ` on ${node.name}`)], { node, search: resource.name }]);
   drawSlowest('Slowest nodes', run.nodes, node => [[node.name], { node }]);
+  byId('total-time').textContent = duration(timeOf(run.nodes));
+  byId('time').hidden = !byId('slowest').childElementCount;
 }
 
 function drawHeader() {

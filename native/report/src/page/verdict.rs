@@ -2,6 +2,7 @@
 
 use indexmap::IndexSet;
 use pipeline_model::Text;
+use thousands::Separable;
 
 use crate::status::Outcome;
 use crate::{FileResult, FileStatus, RunSummary};
@@ -34,12 +35,13 @@ pub(super) fn findings(summary: &RunSummary) -> String {
 
 /// Leaves out the zeros, and names the noun once.
 fn clause(noun: &str, counts: &[(usize, &str)]) -> String {
-    let mut counts = counts.iter().filter(|(count, _)| *count > 0);
-    let Some((count, verb)) = counts.next() else { return String::new() };
-    let first = format!("{count} {noun}{} {verb}", if *count == 1 { "" } else { "s" });
-    let all: Vec<_> =
-        [first].into_iter().chain(counts.map(|(n, verb)| format!("{n} {verb}"))).collect();
-    all.join(", ") + "."
+    let counts = counts.iter().filter(|(count, _)| *count > 0);
+    let parts = counts.enumerate().map(|(place, (count, verb))| match (place, count) {
+        (0, 1) => format!("1 {noun} {verb}"),
+        (0, _) => format!("{} {noun}s {verb}", count.separate_with_commas()),
+        _ => format!("{} {verb}", count.separate_with_commas()),
+    });
+    parts.reduce(|all, part| all + ", " + &part).map(|all| all + ".").unwrap_or_default()
 }
 
 /// How the run was made, as far as that is known: merged results do not say.

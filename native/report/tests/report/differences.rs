@@ -33,13 +33,13 @@ fn only_what_really_differs_is_blamed() {
         (
             "{ A: x, B: [1, 2] }",
             "{ A: X, B: [2, 1] }",
-            "A: desired 'x', actual 'X'; B: desired [1,2], actual [2,1]",
+            "A: desired 'x', actual 'X'; B: desired [1, 2], actual [2, 1]",
         ),
         ("{ Tls: { On: true } }", "{ Tls: { On: true, Port: 443 } }", ""),
         (
             "{ Tls: { On: true } }",
             "{ Tls: { On: false } }",
-            r#"Tls: desired {"On":true}, actual {"On":false}"#,
+            "Tls: desired {On: true}, actual {On: false}",
         ),
         ("{ Port: 443 }", "junk", ""),
     ] {
@@ -85,6 +85,13 @@ fn neither_a_secret_nor_its_predecessor_is_shown() {
     );
     let named = lines(&host, &desired, Some(&["Login".into()]), &actual);
     assert_eq!(named, "Login: desired [REDACTED], actual [REDACTED]");
+    let nested = lines(
+        &host,
+        &table("Db: { Url: hunter2, Port: 1 }"),
+        None,
+        &yaml("Db: { Url: letmein, Port: 2 }"),
+    );
+    assert_eq!(nested, "Db: desired {Url: [REDACTED], Port: 1}, actual {Url: [REDACTED], Port: 2}");
 }
 
 #[test]

@@ -104,6 +104,16 @@ fn the_first_screen_shows_what_is_wrong_and_the_filters_find_the_rest() {
 }
 
 #[test]
+fn a_change_deep_in_a_long_value_is_in_view() {
+    let Some(mut browser) = Browser::start() else { return };
+    let text = |line| format!("{}{line}{}", "a\n".repeat(100), "z\n".repeat(100));
+    let folder =
+        page_of(vec![file("web", vec![drifted("A/B/c", "Content", text("x\n"), text("x\r\n"))])]);
+    browser.open(&folder.join("report.html"), 1280);
+    assert_eq!(browser.texts("td"), ["…a\na\nx\nz\nz…", "…a\na\nx␍\nz\nz…"]);
+}
+
+#[test]
 fn it_is_legible_in_light_and_in_dark() {
     let Some(mut browser) = Browser::start() else { return };
     let folder = twenty_nodes();
