@@ -1,0 +1,51 @@
+# The function language, for PowerShell code. PowerShell binds the arguments and Rust does the rest.
+# The parentheses around each call unroll a list. native/expression/src/native/binding.rs mirrors
+# these signatures.
+
+function variables { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction variables @($Name)) }
+function parameters { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction parameters @($Name)) }
+function reference { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction reference @($Name)) }
+function using { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction using @($Name)) }
+
+function nodeName { [CmdletBinding()] param() (Invoke-RunnerFunction nodeName @()) }
+function configurationFile { [CmdletBinding()] param() (Invoke-RunnerFunction configurationFile @()) }
+function result { [CmdletBinding()] param() (Invoke-RunnerFunction result @()) }
+function stopProcessing { [CmdletBinding()] param() (Invoke-RunnerFunction stopProcessing @()) }
+
+function equals { [CmdletBinding()] param([string] $Left, [string] $Right) (Invoke-RunnerFunction equals $Left, $Right) }
+function not { [CmdletBinding()] param([bool] $Statement) (Invoke-RunnerFunction not @($Statement)) }
+
+function empty { [CmdletBinding()] param([object] $Value) (Invoke-RunnerFunction empty (, $Value)) }
+function toLower { [CmdletBinding()] param([object] $Value) (Invoke-RunnerFunction toLower (, $Value)) }
+function toUpper { [CmdletBinding()] param([object] $Value) (Invoke-RunnerFunction toUpper (, $Value)) }
+function int { [CmdletBinding()] param([object] $Value) (Invoke-RunnerFunction int (, $Value)) }
+function float { [CmdletBinding()] param([object] $Value) (Invoke-RunnerFunction float (, $Value)) }
+
+function sub { [CmdletBinding()] param([object] $Left, [object] $Right) (Invoke-RunnerFunction sub $Left, $Right) }
+function div { [CmdletBinding()] param([object] $Left, [object] $Right) (Invoke-RunnerFunction div $Left, $Right) }
+function mod { [CmdletBinding()] param([object] $Left, [object] $Right) (Invoke-RunnerFunction mod $Left, $Right) }
+
+function concat { param([Parameter(ValueFromRemainingArguments)] [object[]] $Value = @()) (Invoke-RunnerFunction concat (, $Value)) }
+function coalesce { param([Parameter(ValueFromRemainingArguments)] [object[]] $Value = @()) (Invoke-RunnerFunction coalesce (, $Value)) }
+function min { param([Parameter(ValueFromRemainingArguments)] [object[]] $Value = @()) (Invoke-RunnerFunction min (, $Value)) }
+function max { param([Parameter(ValueFromRemainingArguments)] [object[]] $Value = @()) (Invoke-RunnerFunction max (, $Value)) }
+
+function add {
+    param([object] $Left = @(), [object] $Right = @(), [Parameter(ValueFromRemainingArguments)] [object[]] $More = @())
+    (Invoke-RunnerFunction add $Left, $Right, $More)
+}
+
+function mul {
+    param([object] $Left = @(), [object] $Right = @(), [Parameter(ValueFromRemainingArguments)] [object[]] $More = @())
+    (Invoke-RunnerFunction mul $Left, $Right, $More)
+}
+
+function startsWith {
+    [CmdletBinding()] param([object] $Value, [object] $Prefix, [switch] $CaseSensitive)
+    (Invoke-RunnerFunction startsWith $Value, $Prefix, $CaseSensitive.IsPresent)
+}
+
+function contains {
+    [CmdletBinding()] param([object] $Container, [object] $Value, [switch] $CaseSensitive)
+    (Invoke-RunnerFunction contains $Container, $Value, $CaseSensitive.IsPresent)
+}

@@ -1,0 +1,94 @@
+//! Templates, handler code and execution scripts.
+
+use pipeline_model::host::Script;
+use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value};
+
+use crate::hand_over::SYNTAX_ERROR;
+use crate::parsed::{Cache, Form};
+use crate::{Usage, allow_list, limits};
+
+/// Evaluates the expressions of one run. It remembers parses, never values.
+#[derive(Default)]
+pub struct Evaluator {
+    pub(crate) cache: Cache,
+}
+
+impl Evaluator {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Expands `template` as PowerShell expands a string. `locals` are variables beside the module's.
+    pub fn expand(&self, host: &dyn Host, template: &Text, locals: &Map) -> Result<Text> {
+        if is_plain(template) {
+            return Ok(template.clone());
+        }
+        match self.cache.parsed(Form::Template, template).evaluate(host, locals) {
+            Ok(Value::String(text)) => Ok(text),
+            Ok(_) => Err(left_early()),
+            Err(error) => Err(explained(error, false)),
+        }
+    }
+
+    /// Runs any statements, and collects their output as an assignment would.
+    pub fn run(&self, host: &dyn Host, code: &str, locals: &Map) -> Result<Value> {
+        self.cache.parsed(Form::Code, code).evaluate(host, locals)
+    }
+
+    /// [`run`](Self::run), or `None`, with nothing done, where that would need PowerShell.
+    pub fn run_natively(&self, host: &dyn Host, code: &str, locals: &Map) -> Option<Result<Value>> {
+        self.cache.parsed(Form::Code, code).evaluate_natively(host, locals)
+    }
+
+    /// Validates `template` without running it. `restricted` is the setting of that name.
+    pub fn check_template(
+        &self,
+        host: &dyn Host,
+        template: &str,
+        restricted: bool,
+    ) -> Result<Usage> {
+        if is_plain(template) {
+            return Ok(Usage::default());
+        }
+        let parsed = self.cache.parsed(Form::Template, template);
+        let facts = parsed.facts(host).map_err(|error| explained(error, restricted))?;
+        if restricted {
+            allow_list::check_template(facts, template)?;
+        }
+        Ok(Usage::of(facts))
+    }
+
+    /// Parses an execution script. A syntax error's message is the parser's reason.
+    pub fn check_script(&self, host: &dyn Host, code: &str) -> Result<Usage> {
+        self.cache.parsed(Form::Code, code).facts(host).map(Usage::of)
+    }
+
+    /// Runs an execution script in a child of the module's scope, always in PowerShell.
+    pub fn run_script(&self, host: &dyn Host, code: &str) -> Result<Vec<Value>> {
+        limits::check(code.chars())?;
+        host.call(Script::Source(code), &Map::new())
+    }
+}
+
+pub(crate) fn is_plain(template: &str) -> bool {
+    !template.bytes().any(|byte| matches!(byte, b'$' | b'`'))
+}
+
+/// Words a syntax error without quoting the template, which may be a password.
+fn explained(error: Diagnostic, restricted: bool) -> Diagnostic {
+    if error.code != SYNTAX_ERROR {
+        return error;
+    }
+    if restricted {
+        return allow_list::unparsable_template(&error.message);
+    }
+    Diagnostic::error("InvalidExpression", format!("The text cannot be expanded: {error}"))
+        .category(Category::ParserError)
+        .help("Write `$ for a literal dollar sign, and `` for a literal backtick.")
+}
+
+fn left_early() -> Diagnostic {
+    Diagnostic::error("ExpressionLeftEarly", "An expression returned before its text was complete.")
+        .category(Category::InvalidResult)
+        .help("Inside $( ), write the value without 'return'.")
+}

@@ -1,0 +1,45 @@
+//! PowerShell's parameter binding, for the signatures in `FunctionLanguage.ps1`.
+
+use pipeline_model::Value;
+
+use super::conversion::{scalar_text, scalar_truth};
+use crate::functions::Function as F;
+
+/// `None` where binding would fail, so that the error is PowerShell's own.
+pub(super) fn bind(
+    function: F,
+    mut arguments: Vec<Value>,
+    case_sensitive: bool,
+) -> Option<Vec<Value>> {
+    let has_switch = matches!(function, F::StartsWith | F::Contains);
+    if arguments.len() > most_arguments(function) || (case_sensitive && !has_switch) {
+        return None;
+    }
+    match function {
+        F::Variables | F::Parameters | F::Reference | F::Using | F::Equals => {
+            for argument in &mut arguments {
+                *argument = scalar_text(argument)?.into();
+            }
+        }
+        F::Not => {
+            if let [statement] = &mut arguments[..] {
+                let binds = matches!(statement, Value::Bool(_) | Value::Number(_));
+                *statement = scalar_truth(statement).filter(|_| binds)?.into();
+            }
+        }
+        F::StartsWith | F::Contains => {
+            arguments.resize(2, Value::Null);
+            arguments.push(case_sensitive.into());
+        }
+        _ => {}
+    }
+    Some(arguments)
+}
+
+fn most_arguments(function: F) -> usize {
+    match function {
+        F::Concat | F::Coalesce | F::Add | F::Mul | F::Min | F::Max => usize::MAX,
+        F::Equals | F::StartsWith | F::Contains | F::Sub | F::Div | F::Mod => 2,
+        _ => usize::from(!function.takes_nothing()),
+    }
+}

@@ -1,0 +1,169 @@
+//! Evaluates a syntax tree exactly as PowerShell would, or not at all.
+//!
+//! PowerShell has two nulls: the value, and the one that stands for no output. Both are
+//! [`Value::Null`] here, so evaluation is unsure wherever the two behave differently.
+
+mod arithmetic;
+mod binding;
+mod comparison;
+mod conversion;
+mod members;
+
+use std::cell::Cell;
+
+use pipeline_model::{Diagnostic, Host, Map, Value};
+
+pub(crate) use comparison::equal;
+
+use crate::functions::Function;
+use crate::syntax::{BlankTest, Expression, Operator};
+
+/// Why there is no value.
+pub(crate) enum Stop {
+    /// PowerShell must answer. Nothing has had an effect.
+    Unsure,
+    /// A function failed, as it would have when called from PowerShell.
+    Failed(Diagnostic),
+}
+
+type Flow<T> = Result<T, Stop>;
+
+/// No answer means that PowerShell must give it.
+fn certain<T>(answer: Option<T>) -> Flow<T> {
+    answer.ok_or(Stop::Unsure)
+}
+
+/// A failed look at an object is for PowerShell to report, or to ignore.
+fn seen<T>(answer: pipeline_model::Result<T>) -> Flow<T> {
+    certain(answer.ok())
+}
+
+pub(crate) fn evaluate(host: &dyn Host, tree: &Expression, locals: &Map) -> Flow<Value> {
+    let evaluation = Evaluation { host, locals, stop_requested: Cell::new(false) };
+    let outcome = evaluation.value(tree);
+    if evaluation.stop_requested.get() && !matches!(outcome, Err(Stop::Unsure)) {
+        Function::StopProcessing.call(host, &[]).map_err(Stop::Failed)?;
+    }
+    outcome
+}
+
+struct Evaluation<'a> {
+    host: &'a dyn Host,
+    locals: &'a Map,
+    /// The only side effect, held back until it is certain that PowerShell will not repeat it.
+    stop_requested: Cell<bool>,
+}
+
+impl Evaluation<'_> {
+    fn value(&self, expression: &Expression) -> Flow<Value> {
+        Ok(match expression {
+            Expression::Constant(value) => value.clone(),
+            Expression::Variable(name) => {
+                self.locals.get(name).cloned().unwrap_or_else(|| self.host.variable(name))
+            }
+            Expression::ScriptVariable(path) => self.host.variable(path),
+            Expression::Environment(name) => self.host.environment_variable(name).into(),
+            Expression::Interpolation(parts) => self.interpolate(parts)?,
+            Expression::List(items) => self.values(items)?.into(),
+            Expression::Statements(_) | Expression::If(_) | Expression::Call { .. } => {
+                Value::from_output(self.output(expression)?)
+            }
+            Expression::Array(statements) => {
+                let output = self.output(statements)?;
+                certain((output != [Value::Null]).then(|| output.into()))?
+            }
+            Expression::BlankTest(kind, argument) => {
+                let text = certain(conversion::scalar_text(&self.value(argument)?))?;
+                match kind {
+                    BlankTest::NullOrEmpty => text.is_empty().into(),
+                    BlankTest::NullOrWhiteSpace => text.trim().is_empty().into(),
+                }
+            }
+            Expression::Not(operand) => (!self.holds(operand)?).into(),
+            Expression::Operation(first, others) => {
+                let apply = |left, (operator, right): &_| self.operate(&left, *operator, right);
+                others.iter().try_fold(self.value(first)?, apply)?
+            }
+            Expression::Access(target, steps) => steps
+                .iter()
+                .try_fold(self.value(target)?, |target, step| self.step(&target, step))?,
+        })
+    }
+
+    fn values(&self, expressions: &[Expression]) -> Flow<Vec<Value>> {
+        expressions.iter().map(|expression| self.value(expression)).collect()
+    }
+
+    fn holds(&self, condition: &Expression) -> Flow<bool> {
+        self.is_true(&self.value(condition)?)
+    }
+
+    /// What `statement` writes to the pipeline.
+    fn output(&self, statement: &Expression) -> Flow<Vec<Value>> {
+        let value = match statement {
+            Expression::Statements(statements) => return self.output_of_all(statements),
+            Expression::If(clauses) => {
+                for (condition, block) in clauses {
+                    if self.holds(condition)? {
+                        return self.output(block);
+                    }
+                }
+                return Ok(Vec::new());
+            }
+            Expression::Call { function, arguments, case_sensitive } => {
+                self.call(*function, self.values(arguments)?, *case_sensitive)?
+            }
+            expression => self.value(expression)?,
+        };
+        Ok(self.items(&value)?.unwrap_or_else(|| vec![value]))
+    }
+
+    fn output_of_all(&self, statements: &[Expression]) -> Flow<Vec<Value>> {
+        if let [only] = statements {
+            return self.output(only);
+        }
+        let mut output = Vec::new();
+        for statement in statements {
+            output.append(&mut self.output(statement)?);
+        }
+        certain((!output.contains(&Value::Null)).then_some(output))
+    }
+
+    fn call(&self, function: Function, arguments: Vec<Value>, case_sensitive: bool) -> Flow<Value> {
+        let bound = certain(binding::bind(function, arguments, case_sensitive))?;
+        if function == Function::StopProcessing {
+            self.stop_requested.set(true);
+            return Ok(true.into());
+        }
+        function.call(self.host, &bound).map_err(Stop::Failed)
+    }
+
+    fn interpolate(&self, parts: &[Expression]) -> Flow<Value> {
+        if let [only] = parts {
+            return self.text(&self.value(only)?).map(Value::String);
+        }
+        // PowerShell makes text of the parts only when it has them all.
+        let mut joined = String::new();
+        for value in self.values(parts)? {
+            joined.push_str(&self.text(&value)?);
+        }
+        Ok(joined.into())
+    }
+
+    fn operate(&self, left: &Value, operator: Operator, right: &Expression) -> Flow<Value> {
+        Ok(match operator {
+            Operator::And => (self.is_true(left)? && self.holds(right)?).into(),
+            Operator::Or => (self.is_true(left)? || self.holds(right)?).into(),
+            Operator::Xor => (self.is_true(left)? != self.holds(right)?).into(),
+            Operator::Compare { test, negated, case_sensitive } => {
+                (self.compare(left, test, &self.value(right)?, case_sensitive)? != negated).into()
+            }
+            Operator::Join => {
+                let separator = self.value(right)?;
+                let items = certain(self.items(left)?)?;
+                certain(conversion::join(&items, certain(separator.as_str())?))?.into()
+            }
+            _ => certain(arithmetic::apply(left, operator, &self.value(right)?))?,
+        })
+    }
+}

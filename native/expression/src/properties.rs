@@ -1,0 +1,87 @@
+//! The two passes over a resource's properties.
+
+use std::sync::LazyLock;
+
+use pipeline_model::{Host, Map, Result, Text, Value, caseless};
+
+use crate::evaluator::is_plain;
+use crate::{Evaluator, functions};
+
+static NO_LOCALS: LazyLock<Map> = LazyLock::new(Map::new);
+
+/// The name in a string that is wholly `<params=Name>`.
+pub fn parameter_token(text: &str) -> Option<&str> {
+    let name = caseless::strip_prefix(text, "<params=")?.strip_suffix('>')?;
+    // `<params=a>-<params=b>` is longer text, not the parameter `a>-<params=b`.
+    (!name.is_empty() && !name.contains(['>', '\n'])).then_some(name)
+}
+
+impl Evaluator {
+    /// Replaces parameter tokens, then expands every string once.
+    /// `restricted` is the setting `RestrictPropertyExpressions`.
+    pub fn expand_properties(
+        &self,
+        host: &dyn Host,
+        properties: &Map,
+        restricted: bool,
+    ) -> Result<Map> {
+        let resolved = self.resolve_tokens(host, properties)?;
+        replace_strings(&resolved, &|text| !is_plain(text), &|template| {
+            if restricted {
+                self.check_template(host, template, true)?;
+            }
+            self.expand(host, template, &NO_LOCALS).map(Value::String)
+        })
+    }
+
+    /// Replaces parameter tokens only.
+    pub fn resolve_tokens(&self, host: &dyn Host, properties: &Map) -> Result<Map> {
+        replace_strings(properties, &|text| parameter_token(text).is_some(), &|token| {
+            let name = parameter_token(token).unwrap_or_default();
+            host.copy_collections(&functions::parameter(host, name, "Resolve-PipelineParameter")?)
+        })
+    }
+}
+
+type Selector<'a> = &'a dyn Fn(&str) -> bool;
+type Replacer<'a> = &'a dyn Fn(&Text) -> Result<Value>;
+
+/// Replaces the selected strings at any depth. A map without one is shared, not copied.
+fn replace_strings(map: &Map, selects: Selector<'_>, replace: Replacer<'_>) -> Result<Map> {
+    if !map.values().any(|value| holds(value, selects)) {
+        return Ok(map.clone());
+    }
+    map.try_map_values(|entry| {
+        replace_in(&entry.value, selects, replace)
+            .map_err(|error| error.at(entry.origin.as_ref().or(map.origin())))
+    })
+}
+
+fn holds(value: &Value, selects: Selector<'_>) -> bool {
+    match value {
+        Value::String(text) => selects(text),
+        Value::List(items) => items.iter().any(|item| holds(item, selects)),
+        Value::Map(map) => map.values().any(|value| holds(value, selects)),
+        _ => false,
+    }
+}
+
+fn replace_in(value: &Value, selects: Selector<'_>, replace: Replacer<'_>) -> Result<Value> {
+    match value {
+        Value::String(text) if selects(text) => replace(text),
+        Value::Map(map) => replace_strings(map, selects, replace).map(Value::Map),
+        Value::List(items) => {
+            let mut replaced = Vec::with_capacity(items.len());
+            for item in items.iter() {
+                match (item, replace_in(item, selects, replace)?) {
+                    (Value::String(_), Value::List(spliced)) => {
+                        replaced.extend_from_slice(&spliced);
+                    }
+                    (_, single) => replaced.push(single),
+                }
+            }
+            Ok(replaced.into())
+        }
+        other => Ok(other.clone()),
+    }
+}

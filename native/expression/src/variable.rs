@@ -1,0 +1,46 @@
+//! What a variable's name says about where it is read from.
+
+use pipeline_model::caseless;
+
+/// Automatic variables whose value depends on the scope that reads them.
+const PER_SCOPE: &str = "_ args Error foreach input Matches MyInvocation PSBoundParameters \
+    PSCmdlet PSCommandPath PSCulture PSItem PSScriptRoot PSUICulture StackTrace switch this $ ? ^";
+
+/// The other variables that PowerShell or the runner provides.
+const PROVIDED: &str = "currentResourceKey EnabledExperimentalFeatures ExecutionContext false \
+    HOME Host IsCoreCLR IsLinux IsMacOS IsWindows LASTEXITCODE NestedPromptLevel null OFS \
+    OutputEncoding PID PROFILE PSDefaultParameterValues PSEdition PSHOME PSStyle PSVersionTable \
+    PWD ShellId true";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Nearest,
+    Script,
+    Global,
+    Environment,
+    /// Another scope, or a drive.
+    Other,
+}
+
+/// Splits a path such as `env:HOME`.
+pub(crate) fn split(path: &str) -> (Scope, &str) {
+    let Some((qualifier, name)) = path.split_once(':') else { return (Scope::Nearest, path) };
+    let scopes =
+        [("script", Scope::Script), ("global", Scope::Global), ("env", Scope::Environment)];
+    let found = scopes.into_iter().find(|(spelling, _)| caseless::eq(qualifier, spelling));
+    (found.map_or(Scope::Other, |(_, scope)| scope), name)
+}
+
+pub(crate) fn differs_per_scope(name: &str) -> bool {
+    let ending = name.get(name.len().saturating_sub("Preference".len())..);
+    ending.is_some_and(|ending| caseless::eq(ending, "Preference")) || is_among(name, PER_SCOPE)
+}
+
+pub(crate) fn is_automatic(name: &str) -> bool {
+    differs_per_scope(name) || is_among(name, PROVIDED)
+}
+
+/// Whether `name` is one of the blank-separated `names`, in any case.
+pub(crate) fn is_among(name: &str, names: &str) -> bool {
+    names.split(' ').any(|listed| listed.eq_ignore_ascii_case(name))
+}
