@@ -61,16 +61,18 @@ else {
 }
 
 # Code in another module takes its preferences from the global scope.
-$saved = $global:VerbosePreference, $global:ErrorActionPreference
+$saved = $global:VerbosePreference, $global:WarningPreference, $global:ProgressPreference, $global:ErrorActionPreference
 try {
-    if ($ShowVerbose) { $global:VerbosePreference = 'Continue' }
+    $global:VerbosePreference = if ($ShowVerbose) { 'Continue' } else { 'SilentlyContinue' }
+    $global:WarningPreference = $WarningPreference
+    $global:ProgressPreference = 'SilentlyContinue'
     $global:ErrorActionPreference = $ErrorActionPreference = 'Continue'
     $global:DSCMachineStatus = $null
     $written = @(& $call 2>&1)
     $rebootRequired = $global:DSCMachineStatus -eq 1
 }
 finally {
-    $global:VerbosePreference, $global:ErrorActionPreference = $saved
+    $global:VerbosePreference, $global:WarningPreference, $global:ProgressPreference, $global:ErrorActionPreference = $saved
     $global:DSCMachineStatus = $null
 }
 

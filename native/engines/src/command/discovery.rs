@@ -115,7 +115,10 @@ fn parse(file: &Path) -> Result<Json, String> {
     if file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
         serde_json::from_str(&text).map_err(|error| error.to_string())
     } else {
-        serde_yaml::from_str(&text).map_err(|error| error.to_string())
+        // By way of YAML's own value, a tag becomes a key such as `!embedded`.
+        let yaml: serde_yaml::Value =
+            serde_yaml::from_str(&text).map_err(|error| error.to_string())?;
+        serde_json::to_value(yaml).map_err(|error| error.to_string())
     }
 }
 

@@ -109,9 +109,12 @@ pub(crate) enum SecurityContext {
     Restricted,
 }
 
+/// In a YAML manifest, `dsc` wants these written as tags.
 #[derive(Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) enum SchemaSource {
+    #[serde(alias = "!command")]
     Command(Operation),
+    #[serde(alias = "!embedded")]
     Embedded(Json),
 }

@@ -78,9 +78,14 @@ fn from_text(line: &str) -> Line {
     let is_timestamp = first.starts_with(|c: char| c.is_ascii_digit()) && first.ends_with('Z');
     let (marker, text) = if is_timestamp { split_word(rest) } else { (first, line) };
     match level_named(marker.trim_end_matches(':')) {
-        Some(level) => Line { level, text: text.to_owned() },
+        Some(level) => Line { level, text: relayed(text).unwrap_or_else(|| text.to_owned()) },
         None => Line { level: Level::Unmarked, text: line.to_owned() },
     }
+}
+
+/// The words of a resource, which `dsc` passes on as `trace_message="text"`.
+fn relayed(text: &str) -> Option<String> {
+    serde_json::from_str(text.strip_prefix("trace_message=")?).ok()
 }
 
 fn split_word(text: &str) -> (&str, &str) {
@@ -99,6 +104,7 @@ mod tests {
             (coloured, Level::Warning, "low on disk"),
             (r#"{"error":"denied"}"#, Level::Error, "denied"),
             (r#"{"level":"INFO","fields":{"message":"started"}}"#, Level::Chatter, "started"),
+            (r#"2000-01-01T00:00:00Z ERROR trace_message="denied""#, Level::Error, "denied"),
             ("WARNING: old", Level::Warning, "WARNING: old"),
             (r#"{"count":1}"#, Level::Unmarked, r#"{"count":1}"#),
         ] {

@@ -1,0 +1,99 @@
+//! What is made of an engine's output.
+
+use pipeline_engines::{Call, Engine, Engines, Method, MethodResult};
+use pipeline_model::actions::Catalog;
+use pipeline_model::host::FakeHost;
+use pipeline_model::{Handle, Map, Result, Value, map};
+
+fn invoke(
+    host: &FakeHost,
+    engine: &Engine,
+    method: Method,
+    session: Option<&Value>,
+) -> Result<MethodResult> {
+    let call = Call {
+        method,
+        module_name: "Acme",
+        name: "Site",
+        properties: &map! { "Port" => 80 },
+        session,
+        timeout: None,
+        wants_current_state: false,
+    };
+    Engines::new(Catalog::new(Vec::new(), "module".into())).invoke(host, engine, &call)
+}
+
+fn returning(method: Method, output: Vec<Value>) -> Result<MethodResult> {
+    let host = FakeHost::answering(move |_, _| Ok(output.clone()));
+    invoke(&host, &Engine::Inline(Handle::new(())), method, None)
+}
+
+#[test]
+fn an_engine_gets_the_documented_context() {
+    let host = FakeHost::answering(|_, invocation| Ok(invocation.positional.to_vec()));
+    let expected = map! {
+        "Method" => "Get", "ModuleName" => "Acme", "Name" => "Site",
+        "Property" => map! { "Port" => 80 }, "Session" => Value::Null,
+    };
+    let result = invoke(&host, &Engine::Inline(Handle::new(())), Method::Get, None).unwrap();
+    assert_eq!(result.raw, expected.into());
+}
+
+#[test]
+fn a_verdict_is_read_by_truthiness_except_for_the_word_false() {
+    for (verdict, expected) in [
+        (Value::from("False"), Some(false)),
+        ("true".into(), Some(true)),
+        (0.into(), Some(false)),
+        ("yes".into(), Some(true)),
+        (Value::Null, None),
+    ] {
+        let output = vec![map! { "indesiredstate" => verdict }.into()];
+        assert_eq!(returning(Method::Test, output).unwrap().in_desired_state, expected);
+    }
+}
+
+#[test]
+fn absent_fields_take_their_defaults() {
+    let result = returning(Method::Set, vec![Map::new().into()]).unwrap();
+    let expected = map! {
+        "InDesiredState" => true, "RebootRequired" => false, "Message" => Value::Null,
+        "Raw" => Map::new(), "CurrentState" => Value::Null,
+    };
+    assert_eq!(result.to_value(), expected.into());
+}
+
+#[test]
+fn the_one_result_is_found_among_stray_output() {
+    let state = map! { "actualState" => map! { "Port" => 81 } };
+    let result = map! { "InDesiredState" => false, "Message" => 7, "CurrentState" => state };
+    let found =
+        returning(Method::Test, vec!["created".into(), result.into(), Value::Null]).unwrap();
+    assert_eq!((found.in_desired_state, found.message.as_deref()), (Some(false), Some("7")));
+    assert_eq!(found.actual, Some(map! { "Port" => 81 }.into()));
+}
+
+#[test]
+fn junk_is_an_error_and_never_compliance() {
+    let result = |verdict: bool| Value::from(map! { "InDesiredState" => verdict });
+    for (output, returned) in [
+        (vec![], "no result"),
+        (vec![Value::Null], "no result"),
+        (vec![false.into()], "a bare Boolean"),
+        (vec!["a".into(), Map::new().into()], "2 objects, none of them a result"),
+        (vec![result(false), result(true)], "2 results"),
+    ] {
+        let start = format!("[ConvertTo-DscMethodResult] The 'Test' engine returned {returned}. ");
+        let error = returning(Method::Test, output).unwrap_err();
+        assert!(error.message.starts_with(&start), "{error}");
+    }
+}
+
+#[test]
+fn a_remote_target_without_a_session_is_not_applied_here() {
+    let target = map! { "ComputerName" => "web01", "IsRemote" => true }.into();
+    for engine in [Engine::DscV3, Engine::Direct] {
+        let error = invoke(&FakeHost::new(), &engine, Method::Set, Some(&target)).unwrap_err();
+        assert_eq!(error.code, "SessionRequired");
+    }
+}

@@ -1,0 +1,134 @@
+//! `Test-ResourcesForIncorrectProperties`, over what `Get-DscResource` reports.
+
+use std::cell::Cell;
+use std::path::Path;
+use std::rc::Rc;
+
+use pipeline_engines::{Declared, Engine, Engines};
+use pipeline_model::actions::{ActionScript, Catalog};
+use pipeline_model::host::FakeHost;
+use pipeline_model::{Handle, Result, Value, document, map};
+
+const SITE: &str = "Properties:
+  - { Name: Name, IsMandatory: true }
+  - { Name: Credential, IsMandatory: true }
+  - { Name: Ensure, Values: [Present, Absent] }
+  - { Name: TokenKind, Values: [Bearer] }";
+
+fn yaml(text: &str) -> Value {
+    document::parse(text, Path::new("node.yml")).unwrap()
+}
+
+fn dsc_v2() -> Engine {
+    Engine::DscV2(ActionScript { path: "DscV2.ps1".into(), in_module: true })
+}
+
+/// A host on which `Acme/Site` is the only resource, and the count of its look-ups.
+fn host() -> (FakeHost, Rc<Cell<usize>>) {
+    let count = Rc::new(Cell::new(0));
+    let counter = count.clone();
+    let host = FakeHost::answering(move |_, invocation| {
+        counter.set(counter.get() + 1);
+        let is_site = invocation.named.get("Name") == Some(&"Site".into());
+        Ok(is_site.then(|| yaml(SITE)).into_iter().collect())
+    });
+    (host, count)
+}
+
+fn check(host: &FakeHost, engine: &Engine, resources: &str) -> Result<()> {
+    let resources = yaml(resources);
+    let declared = resources.items().iter().filter_map(Value::as_map).map(|resource| {
+        let identity = resource.get("type").unwrap().as_str().unwrap();
+        let (module_name, name) = identity.split_once('/').unwrap();
+        Declared {
+            identity,
+            module_name,
+            name,
+            resource,
+            is_local: !resource.contains_key("target"),
+        }
+    });
+    let engines = Engines::new(Catalog::new(Vec::new(), "module".into()));
+    engines.check_resources(host, engine, &declared.collect::<Vec<_>>())
+}
+
+#[test]
+fn every_problem_is_reported_with_its_line() {
+    let (host, _) = host();
+    let error = check(
+        &host,
+        &dsc_v2(),
+        "- { type: Acme/Site }
+- { type: Acme/Shop, name: a, properties: {} }
+- type: Acme/Site
+  name: b
+  properties:
+    Name: null
+    Ensur: Present
+    Ensure: [present, Gone]
+    TokenKind: hunter2",
+    )
+    .unwrap_err();
+
+    assert_eq!(
+        error.message,
+        "[Test-ResourcesForIncorrectProperties] Tests Failed (8 issue(s)). Stopping runner."
+    );
+    let parts = error.into_parts();
+    let lines = parts.iter().map(|part| format!("{} {part}", part.origin.as_ref().unwrap().line));
+    assert_eq!(
+        lines.collect::<Vec<_>>(),
+        [
+            "1 'Properties' key does not exist for resource: [Acme/Site]",
+            "1 'Name' key does not exist for resource: [Acme/Site]",
+            "2 Resource [Shop] was not found in module [Acme]",
+            "6 Property [Name] is mandatory in resource [Site] in module [Acme]",
+            "7 Property [Ensur] does not exist in resource [Site] in module [Acme]",
+            "8 Property [Ensure] does not match the selected values in resource [Site][Ensure]. Permitted values: Present, Absent",
+            "9 Property [TokenKind] does not match the selected values in resource [Site][TokenKind]. Permitted values: Bearer",
+            "5 Property [Credential] is mandatory in resource [Site] in module [Acme]",
+        ]
+    );
+    assert_eq!(parts[4].help.as_deref(), Some("Did you mean 'Ensure'?"));
+    assert!(
+        parts
+            .iter()
+            .all(|part| host.lines("info").contains(&format!("[Dsc.PipelineRunner] {part}")))
+    );
+    assert_eq!(
+        host.lines("verbose"),
+        [
+            "[Dsc.PipelineRunner] Property [Ensure] provided value: Gone",
+            "[Dsc.PipelineRunner] Property [TokenKind] provided value: [REDACTED]",
+        ]
+    );
+}
+
+#[test]
+fn what_is_only_known_later_or_elsewhere_passes() {
+    let (host, look_ups) = host();
+    let resources = "
+- { type: Acme/Site, name: a, properties: { name: a, Ensure: $State }, resourceCredential: {} }
+- { type: Acme/Site, name: b, properties: { Credential: c, Ensure: <params=State> }, resourceCredential: { propertyName: name } }
+- { type: Acme/Shop, name: c, target: { action: SSH } }";
+    check(&host, &dsc_v2(), resources).unwrap();
+    assert_eq!(host.lines("info"), ["[Test-ResourcesForIncorrectProperties] Tests Passed"]);
+    assert_eq!(look_ups.get(), 1);
+}
+
+#[test]
+fn the_rule_leaves_other_engines_alone() {
+    let host = FakeHost::new();
+    for engine in [Engine::DscV3, Engine::Inline(Handle::new(()))] {
+        check(&host, &engine, "[{ type: Acme/Shop }]").unwrap();
+    }
+    assert!(host.log.borrow().is_empty());
+}
+
+#[test]
+fn a_get_dsc_resource_that_cannot_load_is_one_warning() {
+    let host = FakeHost::answering(|_, _| Ok(vec![map! { "Unavailable" => "no libmi" }.into()]));
+    check(&host, &dsc_v2(), "[{ type: Acme/Shop }, { type: Acme/Site }]").unwrap();
+    let [warning] = &host.lines("warning")[..] else { panic!("{:?}", host.log) };
+    assert!(warning.contains("'Direct'") && warning.ends_with("no libmi"), "{warning}");
+}
