@@ -6,7 +6,7 @@ try {
     $found = @(Get-DscResource -Name $Name -Module $ModuleName -ErrorAction SilentlyContinue)
 }
 catch {
-    return @{ Unavailable = ($_.Exception.Message -split '\r?\n')[0] }
+    return @{ Unavailable = ($_.Exception.Message -split '(?<=\.)\s')[0] }
 }
 
 if ($found) {

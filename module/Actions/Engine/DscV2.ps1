@@ -56,7 +56,7 @@ try {
 catch {
     # Outside Windows the command needs the library libmi, which PowerShell does not ship.
     if ($_.Exception.Message -match "'libmi'|'Invoke-DscResource' (is not recognized|command was found)") {
-        Write-Unavailable ($_.Exception.Message -split '\r?\n')[0]
+        Write-Unavailable ($_.Exception.Message -split '(?<=\.)\s')[0]
     }
     throw
 }

@@ -46,9 +46,9 @@ pub struct Call<'a> {
     pub wants_current_state: bool,
 }
 
-impl Call<'_> {
-    pub(crate) fn type_name(&self) -> String {
-        format!("{}/{}", self.module_name, self.name)
+impl<'a> Call<'a> {
+    pub(crate) fn resource_type(&self) -> ResourceType<'a> {
+        ResourceType { module_name: self.module_name, name: self.name }
     }
 }
 
@@ -62,8 +62,21 @@ pub struct Declared<'a> {
     pub is_local: bool,
 }
 
-impl Declared<'_> {
-    pub(crate) fn type_name(&self) -> String {
-        format!("{}/{}", self.module_name, self.name)
+impl<'a> Declared<'a> {
+    pub(crate) fn resource_type(&self) -> ResourceType<'a> {
+        ResourceType { module_name: self.module_name, name: self.name }
+    }
+}
+
+/// The two halves of a resource's `type`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct ResourceType<'a> {
+    pub module_name: &'a str,
+    pub name: &'a str,
+}
+
+impl fmt::Display for ResourceType<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(formatter, "{}/{}", self.module_name, self.name)
     }
 }

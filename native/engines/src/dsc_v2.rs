@@ -8,7 +8,7 @@ use pipeline_model::caseless::Caseless;
 use pipeline_model::host::Script;
 use pipeline_model::{Host, Result, Value, map};
 
-use crate::Declared;
+use crate::ResourceType;
 use crate::powershell::schema::{Property, Schema};
 use crate::property_rule::{Knowledge, not_found};
 
@@ -19,15 +19,15 @@ pub(crate) struct InstalledResources {
 }
 
 impl InstalledResources {
-    pub(crate) fn look_up(&self, host: &dyn Host, declared: &Declared<'_>) -> Result<Knowledge> {
-        let key = Caseless(declared.type_name());
+    pub(crate) fn look_up(&self, host: &dyn Host, wanted: ResourceType<'_>) -> Result<Knowledge> {
+        let key = Caseless(wanted.to_string());
         if let Some(schema) = self.schemas.borrow().get(&key) {
             return Ok(Knowledge::Schema(schema.clone()));
         }
         if self.unavailable.get() {
             return Ok(Knowledge::Opaque);
         }
-        let parameters = map! { "ModuleName" => declared.module_name, "Name" => declared.name };
+        let parameters = map! { "ModuleName" => wanted.module_name, "Name" => wanted.name };
         let output = host.call(Script::Private("Get-InstalledResource"), &parameters)?;
         let found = host.copy_as_data(&Value::from_output(output))?;
         match host.members_of(&found, ["Properties", "Unavailable"])? {
@@ -45,11 +45,7 @@ impl InstalledResources {
                 ));
                 Ok(Knowledge::Opaque)
             }
-            _ => Ok(Knowledge::Unusable(not_found(
-                declared.module_name,
-                declared.name,
-                "Check the type's spelling, and that its module is on PSModulePath.",
-            ))),
+            _ => Ok(Knowledge::Unusable(not_found(wanted, None))),
         }
     }
 }

@@ -27,6 +27,7 @@ use pipeline_model::{Handle, Host, Result, caseless};
 pub use result::{MethodResult, flat_state};
 pub use selection::{choose, resolve_auto};
 
+use crate::call::ResourceType;
 use crate::direct::Direct;
 use crate::dsc::Dsc;
 use crate::dsc_v2::InstalledResources;
@@ -103,10 +104,10 @@ impl Engines {
     ) -> Result<()> {
         match engine {
             Engine::DscV2(_) => {
-                property_rule::check(host, resources, |found| self.installed.look_up(host, found))
+                property_rule::check(host, resources, |wanted| self.installed.look_up(host, wanted))
             }
-            Engine::Direct => property_rule::check(host, resources, |found| {
-                self.direct.look_up(host, &self.dsc, found)
+            Engine::Direct => property_rule::check(host, resources, |wanted| {
+                self.direct.look_up(host, &self.dsc, wanted)
             }),
             Engine::Inline(_) | Engine::Custom(_) | Engine::DscV3 => Ok(()),
         }

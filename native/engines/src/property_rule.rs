@@ -8,8 +8,8 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::redaction::{REDACTED, is_sensitive_name};
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Value, suggest};
 
-use crate::Declared;
 use crate::powershell::schema::{Property, Schema};
+use crate::{Declared, ResourceType};
 
 const RULE: &str = "[Test-ResourcesForIncorrectProperties]";
 
@@ -25,16 +25,18 @@ pub(crate) enum Knowledge {
 pub(crate) fn check(
     host: &dyn Host,
     resources: &[Declared<'_>],
-    mut look_up: impl FnMut(&Declared<'_>) -> Result<Knowledge>,
+    mut look_up: impl FnMut(ResourceType<'_>) -> Result<Knowledge>,
 ) -> Result<()> {
     let mut types = HashMap::new();
     let mut problems = Vec::new();
     for declared in resources.iter().filter(|declared| declared.is_local) {
-        let knowledge = match types.entry(Caseless(declared.type_name())) {
+        let knowledge = match types.entry(Caseless(declared.resource_type().to_string())) {
             Slot::Occupied(known) => known.into_mut(),
-            Slot::Vacant(slot) => slot.insert(look_up(declared).map_err(|error| {
-                error.at(declared.resource.origin_of("type")).on_resource(declared.identity)
-            })?),
+            Slot::Vacant(slot) => {
+                slot.insert(look_up(declared.resource_type()).map_err(|error| {
+                    error.at(declared.resource.origin_of("type")).on_resource(declared.identity)
+                })?)
+            }
         };
         let found = problems_of(host, declared, knowledge);
         problems.extend(found.into_iter().map(|problem| problem.on_resource(declared.identity)));
@@ -94,8 +96,11 @@ fn supplied_by_credential(resource: &Map) -> Option<&str> {
     Some(block.get("propertyName").and_then(Value::as_str).unwrap_or("Credential"))
 }
 
-pub(crate) fn not_found(module_name: &str, name: &str, help: &str) -> Diagnostic {
-    let message = format!("Resource [{name}] was not found in module [{module_name}]");
+pub(crate) fn not_found(wanted: ResourceType<'_>, suggestion: Option<String>) -> Diagnostic {
+    let message =
+        format!("Resource [{}] was not found in module [{}]", wanted.name, wanted.module_name);
+    let help =
+        suggestion.unwrap_or_else(|| "Check the type's spelling, and that it is installed.".into());
     Diagnostic::error("ResourceTypeNotFound", message).category(Category::ObjectNotFound).help(help)
 }
 

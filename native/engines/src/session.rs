@@ -24,7 +24,7 @@ impl Machine {
             _ => {
                 let message = format!(
                     "[Actions/Engine/{engine}] A remote target was resolved for [{}] with no PSSession.",
-                    call.type_name()
+                    call.resource_type()
                 );
                 Err(Diagnostic::error("SessionRequired", message)
                     .category(Category::InvalidOperation)

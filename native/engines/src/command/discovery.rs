@@ -148,7 +148,7 @@ fn required_program(condition: &str) -> Option<&str> {
 
 /// The folder that a program really is in, past any link to it.
 pub(crate) fn folder_of(program: &Path) -> Option<PathBuf> {
-    Some(program.canonicalize().ok()?.parent()?.to_owned())
+    Some(dunce::canonicalize(program).ok()?.parent()?.to_owned())
 }
 
 /// The folders that `dsc` searches, which are also the `PATH` of the resources that it starts.

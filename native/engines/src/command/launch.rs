@@ -89,8 +89,10 @@ impl<'a> Launcher<'a> {
 
     fn locate(&self, operation: &Operation) -> Result<PathBuf> {
         let (name, directory) = (&operation.executable, &self.resource.directory);
+        let is_bare = !name.contains(std::path::is_separator);
+        let on_path = is_bare.then(|| find_program_in(name, &self.path)).flatten();
         let beside = || find_program_in(directory.join(name).to_str()?, directory.as_os_str());
-        find_program_in(name, &self.path).or_else(beside).ok_or_else(|| {
+        on_path.or_else(beside).ok_or_else(|| {
             let why = format!(
                 "the program '{name}' is neither on PATH nor in '{}'.",
                 directory.display()

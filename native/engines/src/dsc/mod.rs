@@ -21,7 +21,7 @@ use crate::{Call, DSC_V3, Method, MethodResult};
 pub(crate) const NOT_INSTALLED: &str = "DscNotInstalled";
 
 /// The code of the error for a type that `dsc` does not know.
-const UNKNOWN_TYPE: &str = "DscResourceNotFound";
+pub(crate) const UNKNOWN_TYPE: &str = "DscResourceNotFound";
 
 const EXIT_RESOURCE_NOT_FOUND: i32 = 7;
 

@@ -70,7 +70,7 @@ impl Narrowing {
     ) -> Option<OsString> {
         let root = self.root(host, home)?;
         let stand_in = root.join("programs");
-        let is_home = |folder: &Path| folder.canonicalize().is_ok_and(|real| real == home);
+        let is_home = |folder: &Path| dunce::canonicalize(folder).is_ok_and(|real| real == home);
         let replace = |folder: PathBuf| if is_home(&folder) { stand_in.clone() } else { folder };
         let mut folders: Vec<_> = split_paths(path).map(replace).collect();
         // The places at the end are those that dsc gives its own folder and the manifest's.
@@ -89,7 +89,7 @@ impl Narrowing {
         path: &OsStr,
     ) -> Option<PathBuf> {
         let directory = resource.path.as_deref().filter(|file| file.is_file())?.parent()?;
-        if directory.canonicalize().ok()? != home {
+        if dunce::canonicalize(directory).ok()? != home {
             return Some(directory.to_owned());
         }
         let manifest = relocated(resource.manifest.clone(), home, path)?;

@@ -10,6 +10,7 @@ use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map};
 use super::Resource;
 use super::mof::{self, Definition};
 use super::schema::{Property, Schema};
+use crate::ResourceType;
 use crate::session::Machine;
 
 #[derive(Clone)]
@@ -34,14 +35,13 @@ impl Modules {
         &self,
         host: &dyn Host,
         machine: &Machine,
-        module_name: &str,
-        name: &str,
+        wanted: ResourceType<'_>,
     ) -> Result<Found> {
-        let key = (machine.connection(host)?, Caseless(format!("{module_name}/{name}")));
+        let key = (machine.connection(host)?, Caseless(wanted.to_string()));
         if let Some(found) = self.found.borrow().get(&key) {
             return Ok(found.clone());
         }
-        let found = Search { modules: self, host, machine, module_name, name }.run()?;
+        let found = Search { modules: self, host, machine, wanted }.run()?;
         // Here a miss stops the file, and the next one looks again. In a session it is the way to dsc.
         if matches!((&found, machine), (Found::Resource(_), _) | (_, Machine::Remote(_))) {
             self.found.borrow_mut().insert(key, found.clone());
@@ -65,30 +65,27 @@ struct Search<'a> {
     modules: &'a Modules,
     host: &'a dyn Host,
     machine: &'a Machine,
-    module_name: &'a str,
-    name: &'a str,
+    wanted: ResourceType<'a>,
 }
 
 impl Search<'_> {
     fn run(&self) -> Result<Found> {
-        // `Get-Module` would take anything else for a path or a pattern.
-        let is_name = self.module_name.starts_with(|c: char| c.is_alphanumeric() || c == '_')
-            && self.module_name.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c));
-        if !is_name {
+        let ResourceType { module_name, name } = self.wanted;
+        if !is_module_name(module_name) {
             return Ok(Found::NoModule);
         }
-        let parameters = map! { "ModuleName" => self.module_name, "Name" => self.name };
+        let parameters = map! { "ModuleName" => module_name, "Name" => name };
         let module = self.ask("Find-ResourceModule", parameters)?;
         let Some(path) = text(&module, "Path") else { return Ok(Found::NoModule) };
         let mut names: Vec<_> =
             list(&module, "Classes").iter().filter_map(Value::scalar_text).collect();
-        if let Some(class_name) = names.iter().find(|known| caseless::eq(known, self.name)) {
+        if let Some(class_name) = names.iter().find(|known| caseless::eq(known, name)) {
             return self.load_class(&path, class_name);
         }
         for script in list(&module, "Scripts").iter().filter_map(Value::as_map) {
             let path = text(script, "Path").unwrap_or_default();
             match mof::parse(&text(script, "Schema").unwrap_or_default()) {
-                Some(definition) if definition.answers_to(self.name) => {
+                Some(definition) if definition.answers_to(name) => {
                     return self.load_script(&path, definition);
                 }
                 Some(definition) => names.push(definition.name().clone()),
@@ -109,7 +106,7 @@ impl Search<'_> {
         let properties = classes.remove(&Caseless(class_name.into())).ok_or_else(|| {
             let message = format!(
                 "[Actions/Engine/Direct] Module [{}] exports the resource [{class_name}], but defines no [DscResource()] class of that name.",
-                self.module_name
+                self.wanted.module_name
             );
             Diagnostic::error("ResourceClassNotFound", message)
                 .help(format!("Check RootModule and NestedModules in '{path}'."))
@@ -147,13 +144,19 @@ impl Search<'_> {
     }
 
     fn key(&self) -> Text {
-        format!("{}/{}", self.module_name, self.name).into()
+        self.wanted.to_string().into()
     }
 
     fn ask(&self, script: &str, parameters: Map) -> Result<Map> {
         let answer = self.host.copy_as_data(&self.machine.run(self.host, script, parameters)?)?;
         Ok(answer.as_map().cloned().unwrap_or_default())
     }
+}
+
+/// `Get-Module` would take anything else for a path or a pattern.
+fn is_module_name(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_alphanumeric() || c == '_')
+        && text.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c))
 }
 
 fn text(map: &Map, key: &str) -> Option<Text> {

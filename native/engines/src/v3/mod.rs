@@ -35,7 +35,7 @@ impl<'a> Request<'a> {
         call: &'a Call<'a>,
     ) -> Result<Self> {
         let payload = Payload::of(host, call.properties)?;
-        Ok(Self { host, call, type_name: call.type_name(), payload, engine })
+        Ok(Self { host, call, type_name: call.resource_type().to_string(), payload, engine })
     }
 
     pub(crate) fn verb(&self) -> String {
