@@ -1,4 +1,4 @@
-# Describes a resource as Get-DscResource sees it, and returns nothing when it is not installed.
+# Describes a resource as Get-DscResource sees it, or names the others in its module.
 param([string] $ModuleName, [string] $Name)
 
 try {
@@ -13,5 +13,8 @@ if ($found) {
     $properties = foreach ($property in $found[0].Properties) {
         @{ Name = $property.Name; IsMandatory = [bool] $property.IsMandatory; Values = @($property.Values) }
     }
-    @{ Properties = @($properties) }
+    return @{ Properties = @($properties) }
 }
+
+try { @{ Others = @((Get-DscResource -Module $ModuleName -ErrorAction SilentlyContinue).Name) } }
+catch { Write-Verbose "No other resource name can be suggested: $_" }

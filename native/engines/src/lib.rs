@@ -23,7 +23,7 @@ mod v3;
 pub use call::{Call, Declared, Method};
 pub use configuration_document::convert_to_document_command;
 use pipeline_model::actions::{Action, ActionScript, Catalog, Hook};
-use pipeline_model::{Handle, Host, Result, caseless};
+use pipeline_model::{Diagnostic, Handle, Host, Result, caseless};
 pub use result::{MethodResult, flat_state};
 pub use selection::{choose, resolve_auto};
 
@@ -31,6 +31,7 @@ use crate::call::ResourceType;
 use crate::direct::Direct;
 use crate::dsc::Dsc;
 use crate::dsc_v2::InstalledResources;
+use crate::property_rule::Knowledge;
 
 const DSC_V2: &str = "DscV2";
 const DSC_V3: &str = "DscV3";
@@ -111,5 +112,24 @@ impl Engines {
             }),
             Engine::Inline(_) | Engine::Custom(_) | Engine::DscV3 => Ok(()),
         }
+    }
+
+    /// The problems that [`check_resources`](Self::check_resources) would find on any machine.
+    /// It writes nothing, and passes over the types that this machine cannot look into.
+    pub fn find_problems(
+        &self,
+        host: &dyn Host,
+        engine: &Engine,
+        resources: &[Declared<'_>],
+    ) -> Vec<Diagnostic> {
+        let look_up = |wanted: ResourceType<'_>| {
+            let found = match engine {
+                Engine::DscV2(_) => self.installed.find(host, wanted).ok(),
+                Engine::Direct => self.direct.find(host, wanted).ok(),
+                Engine::Inline(_) | Engine::Custom(_) | Engine::DscV3 => None,
+            };
+            Ok(found.map_or(Knowledge::Opaque, |found| Knowledge::certain(wanted, found)))
+        };
+        property_rule::problems(resources, look_up, &drop).unwrap_or_default()
     }
 }

@@ -8,6 +8,7 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::redaction::{REDACTED, is_sensitive_name};
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Value, suggest};
 
+use crate::powershell::Found;
 use crate::powershell::schema::{Property, Schema};
 use crate::{Declared, ResourceType};
 
@@ -22,26 +23,46 @@ pub(crate) enum Knowledge {
     Unusable(Diagnostic),
 }
 
+impl Knowledge {
+    /// What holds on any machine, not only on this one with the modules that it happens to have.
+    pub(crate) fn certain(wanted: ResourceType<'_>, found: Found<Rc<Schema>>) -> Self {
+        match found {
+            Found::Resource(schema) => Self::Schema(schema),
+            Found::Misspelt { suggestion } => Self::Unusable(not_found(wanted, Some(suggestion))),
+            Found::Nothing => Self::Opaque,
+        }
+    }
+}
+
+/// Logs the outcome, and fails when anything is wrong.
 pub(crate) fn check(
     host: &dyn Host,
     resources: &[Declared<'_>],
-    mut look_up: impl FnMut(ResourceType<'_>) -> Result<Knowledge>,
+    look_up: impl FnMut(ResourceType<'_>) -> Result<Knowledge>,
 ) -> Result<()> {
+    conclude(host, problems(resources, look_up, &|line| host.verbose(|| line))?)
+}
+
+/// `detail` gets the lines that suit the verbose stream only.
+pub(crate) fn problems(
+    resources: &[Declared<'_>],
+    mut look_up: impl FnMut(ResourceType<'_>) -> Result<Knowledge>,
+    detail: &dyn Fn(String),
+) -> Result<Vec<Diagnostic>> {
     let mut types = HashMap::new();
     let mut problems = Vec::new();
     for declared in resources.iter().filter(|declared| declared.is_local) {
-        let knowledge = match types.entry(Caseless(declared.resource_type().to_string())) {
+        let wanted = declared.resource_type();
+        let knowledge = match types.entry(Caseless(wanted.to_string())) {
             Slot::Occupied(known) => known.into_mut(),
-            Slot::Vacant(slot) => {
-                slot.insert(look_up(declared.resource_type()).map_err(|error| {
-                    error.at(declared.resource.origin_of("type")).on_resource(declared.identity)
-                })?)
-            }
+            Slot::Vacant(slot) => slot.insert(look_up(wanted).map_err(|error| {
+                error.at(declared.resource.origin_of("type")).on_resource(declared.identity)
+            })?),
         };
-        let found = problems_of(host, declared, knowledge);
+        let found = problems_of(declared, knowledge, detail);
         problems.extend(found.into_iter().map(|problem| problem.on_resource(declared.identity)));
     }
-    conclude(host, problems)
+    Ok(problems)
 }
 
 fn conclude(host: &dyn Host, problems: Vec<Diagnostic>) -> Result<()> {
@@ -63,7 +84,11 @@ fn conclude(host: &dyn Host, problems: Vec<Diagnostic>) -> Result<()> {
         .gathering(problems))
 }
 
-fn problems_of(host: &dyn Host, declared: &Declared<'_>, knowledge: &Knowledge) -> Vec<Diagnostic> {
+fn problems_of(
+    declared: &Declared<'_>,
+    knowledge: &Knowledge,
+    detail: &dyn Fn(String),
+) -> Vec<Diagnostic> {
     let Declared { identity, module_name, name, resource, .. } = *declared;
     let missing_keys = || {
         let missing =
@@ -79,7 +104,7 @@ fn problems_of(host: &dyn Host, declared: &Declared<'_>, knowledge: &Knowledge) 
         (Knowledge::Unusable(why), _) => vec![why.clone().at(resource.origin_of("type"))],
         (Knowledge::Schema(schema), Some(Value::Map(given))) => {
             let subject = Subject { module_name, name, properties: &schema.properties };
-            let wrong = given.entries().filter_map(|entry| subject.check_written(host, entry));
+            let wrong = given.entries().filter_map(|entry| subject.check_written(entry, detail));
             let supplied = supplied_by_credential(resource);
             let omitted = subject
                 .omitted(given)
@@ -143,7 +168,7 @@ impl<'a> Subject<'a> {
         Diagnostic::error("ValueNotPermitted", message)
     }
 
-    fn check_written(&self, host: &dyn Host, entry: &Entry) -> Option<Diagnostic> {
+    fn check_written(&self, entry: &Entry, detail: &dyn Fn(String)) -> Option<Diagnostic> {
         let problem = match self.find(&entry.key) {
             Err(unknown) => unknown,
             Ok(property) if property.mandatory && entry.value.is_null() => self.mandatory(property),
@@ -151,9 +176,10 @@ impl<'a> Subject<'a> {
                 let mut texts = entry.value.items().iter().filter_map(Value::scalar_text);
                 let value = texts.find(|text| !is_calculated(text) && !property.permits(text))?;
                 let shown = if is_sensitive_name(&entry.key) { REDACTED } else { &value };
-                host.verbose(|| {
-                    format!("[Dsc.PipelineRunner] Property [{}] provided value: {shown}", entry.key)
-                });
+                detail(format!(
+                    "[Dsc.PipelineRunner] Property [{}] provided value: {shown}",
+                    entry.key
+                ));
                 self.not_permitted(&entry.key, property)
             }
         };

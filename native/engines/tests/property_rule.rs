@@ -30,12 +30,16 @@ fn host() -> (FakeHost, Rc<Cell<usize>>) {
     let host = FakeHost::answering(move |_, invocation| {
         counter.set(counter.get() + 1);
         let is_site = invocation.named.get("Name") == Some(&"Site".into());
-        Ok(is_site.then(|| yaml(SITE)).into_iter().collect())
+        Ok(vec![yaml(if is_site { SITE } else { "Others: [Site]" })])
     });
     (host, count)
 }
 
 fn check(host: &FakeHost, engine: &Engine, resources: &str) -> Result<()> {
+    with_declared(resources, |engines, declared| engines.check_resources(host, engine, declared))
+}
+
+fn with_declared<T>(resources: &str, ask: impl FnOnce(&Engines, &[Declared<'_>]) -> T) -> T {
     let resources = yaml(resources);
     let declared = resources.items().iter().filter_map(Value::as_map).map(|resource| {
         let identity = resource.get("type").unwrap().as_str().unwrap();
@@ -49,7 +53,7 @@ fn check(host: &FakeHost, engine: &Engine, resources: &str) -> Result<()> {
         }
     });
     let engines = Engines::new(Catalog::new(Vec::new(), "module".into()));
-    engines.check_resources(host, engine, &declared.collect::<Vec<_>>())
+    ask(&engines, &declared.collect::<Vec<_>>())
 }
 
 #[test]
@@ -131,4 +135,20 @@ fn a_get_dsc_resource_that_cannot_load_is_one_warning() {
     check(&host, &dsc_v2(), "[{ type: Acme/Shop }, { type: Acme/Site }]").unwrap();
     let [warning] = &host.lines("warning")[..] else { panic!("{:?}", host.log) };
     assert!(warning.contains("'Direct'") && warning.ends_with("no libmi"), "{warning}");
+}
+
+#[test]
+fn a_check_for_a_pull_request_is_silent_and_reports_only_what_is_certain() {
+    let (host, _) = host();
+    let resources = "
+- { type: Acme/Elsewhere, name: a, properties: {} }
+- { type: Acme/Sitr, name: c, properties: {} }
+- { type: Acme/Site, name: d, properties: { Name: d, Credential: e, Ensure: Gone } }";
+    let problems = with_declared(resources, |engines, declared| {
+        engines.find_problems(&host, &dsc_v2(), declared)
+    });
+    let codes: Vec<_> = problems.iter().map(|problem| problem.code).collect();
+    assert_eq!(codes, ["ResourceTypeNotFound", "ValueNotPermitted"]);
+    assert_eq!(problems[0].help.as_deref(), Some("Did you mean 'Acme/Site'?"));
+    assert!(host.log.borrow().is_empty());
 }

@@ -2,11 +2,15 @@
 
 mod routing;
 
+use std::rc::Rc;
+
 use pipeline_model::{Category, Diagnostic, Host, Result};
 use pipeline_process::find_program;
 use routing::{Route, Router};
 
 use crate::dsc::{self, Dsc};
+use crate::powershell::Found;
+use crate::powershell::schema::Schema;
 use crate::property_rule::{Knowledge, not_found};
 use crate::session::Machine;
 use crate::v3::Request;
@@ -65,5 +69,14 @@ impl Direct {
             Route::Command(_) | Route::Dsc { .. } => Knowledge::Opaque,
             Route::Unknown { suggestion } => Knowledge::Unusable(not_found(wanted, suggestion)),
         })
+    }
+
+    /// Looks among this machine's PowerShell modules only.
+    pub(crate) fn find(
+        &self,
+        host: &dyn Host,
+        wanted: ResourceType<'_>,
+    ) -> Result<Found<Rc<Schema>>> {
+        self.router.modules.find(host, &Machine::Local, wanted).map(Found::schema)
     }
 }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Host, Result, Text, suggest};
+use pipeline_model::{Host, Result, suggest};
 use pipeline_process::find_program;
 
 use crate::ResourceType;
@@ -44,7 +44,7 @@ impl Route {
 
 #[derive(Default)]
 pub(super) struct Router {
-    modules: Modules,
+    pub modules: Modules,
     manifests: RefCell<Option<Manifests>>,
     /// This machine's types. An unknown one is not kept, as another file may yet install it.
     routes: RefCell<HashMap<Caseless<String>, Route>>,
@@ -76,8 +76,8 @@ impl Router {
     ) -> Result<Route> {
         let suggestion = match self.modules.find(host, machine, wanted)? {
             Found::Resource(resource) => return Ok(Route::PowerShell(resource)),
-            Found::Others(names) => nearest_in_module(wanted, &names),
-            Found::NoModule => None,
+            Found::Misspelt { suggestion } => Some(suggestion),
+            Found::Nothing => None,
         };
         Ok(if is_v3_identifier(&wanted.to_string()) {
             Route::Dsc {
@@ -99,8 +99,8 @@ impl Router {
         }
         let in_module = match self.modules.find(host, &Machine::Local, wanted)? {
             Found::Resource(resource) => return Ok(Route::PowerShell(resource)),
-            Found::Others(names) => nearest_in_module(wanted, &names),
-            Found::NoModule => None,
+            Found::Misspelt { suggestion } => Some(suggestion),
+            Found::Nothing => None,
         };
         let newly_installed = || {
             self.manifests.take();
@@ -140,11 +140,6 @@ impl Router {
         let suggestion = suggest::did_you_mean(&type_name, known);
         Ok(Route::Unknown { suggestion: suggestion.or_else(|| nearest_module(host, wanted)) })
     }
-}
-
-fn nearest_in_module(wanted: ResourceType<'_>, names: &[Text]) -> Option<String> {
-    let name = suggest::nearest(wanted.name, names.iter().map(|name| &**name))?;
-    Some(format!("Did you mean '{}'?", ResourceType { name, ..wanted }))
 }
 
 fn nearest_module(host: &dyn Host, wanted: ResourceType<'_>) -> Option<String> {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map};
+use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map, suggest};
 
 use super::Resource;
 use super::mof::{self, Definition};
@@ -13,12 +13,37 @@ use super::schema::{Property, Schema};
 use crate::ResourceType;
 use crate::session::Machine;
 
+/// The outcome of looking for a type among the PowerShell modules.
 #[derive(Clone)]
-pub(crate) enum Found {
-    Resource(Rc<Resource>),
-    /// The module is installed, with resources of these names.
-    Others(Vec<Text>),
-    NoModule,
+pub(crate) enum Found<T = Rc<Resource>> {
+    Resource(T),
+    /// The module is installed, and has a resource of nearly that name.
+    Misspelt {
+        suggestion: String,
+    },
+    Nothing,
+}
+
+impl<T> Found<T> {
+    /// The outcome for a module that has only resources of other names.
+    pub(crate) fn among<'a>(
+        wanted: ResourceType<'a>,
+        others: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        suggest::nearest(wanted.name, others).map_or(Self::Nothing, |name| Self::Misspelt {
+            suggestion: format!("Did you mean '{}'?", ResourceType { name, ..wanted }),
+        })
+    }
+}
+
+impl Found {
+    pub(crate) fn schema(self) -> Found<Rc<Schema>> {
+        match self {
+            Self::Resource(resource) => Found::Resource(resource.schema.clone()),
+            Self::Misspelt { suggestion } => Found::Misspelt { suggestion },
+            Self::Nothing => Found::Nothing,
+        }
+    }
 }
 
 #[derive(Default)]
@@ -72,29 +97,33 @@ impl Search<'_> {
     fn run(&self) -> Result<Found> {
         let ResourceType { module_name, name } = self.wanted;
         if !is_module_name(module_name) {
-            return Ok(Found::NoModule);
+            return Ok(Found::Nothing);
         }
         let parameters = map! { "ModuleName" => module_name, "Name" => name };
         let module = self.ask("Find-ResourceModule", parameters)?;
-        let Some(path) = text(&module, "Path") else { return Ok(Found::NoModule) };
+        let Some(path) = text(&module, "Path") else { return Ok(Found::Nothing) };
         let mut names: Vec<_> =
             list(&module, "Classes").iter().filter_map(Value::scalar_text).collect();
         if let Some(class_name) = names.iter().find(|known| caseless::eq(known, name)) {
             return self.load_class(&path, class_name);
         }
+        let mut unreadable = None;
         for script in list(&module, "Scripts").iter().filter_map(Value::as_map) {
-            let path = text(script, "Path").unwrap_or_default();
-            match mof::parse(&text(script, "Schema").unwrap_or_default()) {
+            let [path, schema] =
+                ["Path", "Schema"].map(|key| text(script, key).unwrap_or_default());
+            match mof::parse(&schema) {
                 Some(definition) if definition.answers_to(name) => {
                     return self.load_script(&path, definition);
                 }
                 Some(definition) => names.push(definition.name().clone()),
-                None => self.host.warn(&format!(
-                    "[Actions/Engine/Direct] The schema.mof beside '{path}' is not a valid resource schema, so that resource cannot be used."
-                )),
+                None if caseless::contains(&schema, name) => unreadable = Some(path),
+                None => {}
             }
         }
-        Ok(Found::Others(names))
+        match unreadable {
+            Some(path) => Err(invalid_schema(&path)),
+            None => Ok(Found::among(self.wanted, names.iter().map(|other| &**other))),
+        }
     }
 
     fn load_class(&self, path: &Text, class_name: &str) -> Result<Found> {
@@ -151,6 +180,14 @@ impl Search<'_> {
         let answer = self.host.copy_as_data(&self.machine.run(self.host, script, parameters)?)?;
         Ok(answer.as_map().cloned().unwrap_or_default())
     }
+}
+
+fn invalid_schema(code: &str) -> Diagnostic {
+    let message = format!(
+        "[Actions/Engine/Direct] The schema.mof beside '{code}' is not a valid resource schema."
+    );
+    Diagnostic::error("InvalidResourceSchema", message)
+        .help("It must be well-formed MOF with a class that derives from OMI_BaseResource.")
 }
 
 /// `Get-Module` would take anything else for a path or a pattern.
