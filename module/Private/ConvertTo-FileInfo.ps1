@@ -1,0 +1,9 @@
+<#
+.SYNOPSIS
+The object that a hierarchy's code sees as $File.
+#>
+param(
+    [Parameter(Mandatory)] [string] $Path
+)
+
+[System.IO.FileInfo]::new($Path)

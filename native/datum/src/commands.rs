@@ -1,0 +1,96 @@
+//! The cmdlets that work on a hierarchy.
+
+use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, Value, map};
+
+use crate::nodes::{self, Node};
+use crate::{
+    Build, Repository, data, definition, output, policy_refusal, problems, refuse_policy, trace,
+    versions,
+};
+
+/// `Build-DatumConfiguration`.
+pub fn build_datum_configuration(host: &dyn Host, arguments: &Arguments) -> Result<()> {
+    if arguments.text("PolicyPath").is_some() {
+        return Err(policy_refusal("-PolicyPath was given"));
+    }
+    let root = arguments.required_path(host, "ConfigurationPath")?;
+    refuse_policy(&root)?;
+    let repository = Repository::open(host, &root)?;
+    let build = Build {
+        output: &arguments.required_path(host, "OutputPath")?,
+        allowed_root: &arguments
+            .path(host, "AllowedRoot")?
+            .unwrap_or_else(|| host.temporary_directory()),
+        source_is_remote: arguments.switch("SourceIsRemote"),
+        nodes: &repository.node_names(),
+    };
+    crate::build(host, &repository, &build).map(drop)
+}
+
+/// `Test-DatumConfiguration`.
+pub fn test_datum_configuration(host: &dyn Host, arguments: &Arguments) -> Result<()> {
+    let datum = arguments.get("Datum").unwrap_or(&Value::Null);
+    // A folder from `Get-Item` or `Resolve-Path` stands for its path, as text does.
+    let [definition, full_name, provider_path] =
+        host.members_of(datum, ["__Definition", "FullName", "ProviderPath"])?;
+    let definition = match (
+        definition,
+        full_name.or(provider_path).as_ref().unwrap_or(datum).as_str(),
+    ) {
+        (None, Some(path)) => definition_at(host, path)?,
+        (definition, _) => {
+            let [settings] =
+                host.members_of(&definition.unwrap_or_default(), ["PipelineRunnerSettings"])?;
+            map! { "PipelineRunnerSettings" => host.copy_as_data(&settings.unwrap_or_default())? }
+        }
+    };
+    problems::failure("", &versions::check(&definition))
+}
+
+fn definition_at(host: &dyn Host, path: &str) -> Result<Map> {
+    let path = host.resolve_path(path)?;
+    definition::read(path.parent().filter(|_| path.is_file()).unwrap_or(&path))
+}
+
+/// `Resolve-DscDatumProject`.
+pub fn resolve_dsc_datum_project(host: &dyn Host, arguments: &Arguments) -> Result<()> {
+    let name = node_name(host, arguments.get("NodeName").unwrap_or(&Value::Null))?;
+    nodes::check_name(&name)?;
+    let root = arguments.required_path(host, "ConfigurationPath")?;
+    refuse_policy(&root)?;
+    let repository = Repository::open(host, &root)?;
+    let node = match arguments.get("AllNodes") {
+        None => repository.node(&name)?.clone(),
+        Some(given) => {
+            let known = repository.node(&name).cloned().unwrap_or(Node {
+                name,
+                group: None,
+                stand_in: None,
+            });
+            Node { stand_in: Some(node_data(host, given)?), ..known }
+        }
+    };
+    host.info(&format!("Processing node: {}", node.name));
+    output::build_one(host, &repository, &node, &arguments.required_path(host, "OutputPath")?)
+}
+
+fn node_name(host: &dyn Host, given: &Value) -> Result<Text> {
+    let [name] = host.members_of(given, ["Name"])?;
+    Ok(name.as_ref().unwrap_or(given).scalar_text().unwrap_or_default())
+}
+
+fn node_data(host: &dyn Host, given: &Value) -> Result<Map> {
+    data::from_code(host, given, None)?.as_map().cloned().ok_or_else(|| {
+        let message =
+            "[Resolve-DscDatumProject] -AllNodes must be a map: the data of the node's file.";
+        Diagnostic::error("InvalidNodeData", message).category(Category::InvalidArgument)
+    })
+}
+
+/// `Trace-DscRunnerValue`.
+pub fn trace_dsc_runner_value(host: &dyn Host, arguments: &Arguments) -> Result<()> {
+    let repository = Repository::open(host, &arguments.required_path(host, "ConfigurationPath")?)?;
+    let node = repository.node(arguments.required_text("Node")?)?;
+    host.output(trace::trace(host, &repository, node, arguments.required_text("Path")?)?);
+    Ok(())
+}

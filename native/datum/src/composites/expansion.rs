@@ -1,0 +1,173 @@
+//! Expanding all the instances among a node's resources.
+
+use std::ops::Range;
+
+use foldhash::HashMap;
+use pipeline_model::{Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, suggest};
+
+use super::definition::Composite;
+use super::instance::Instance;
+use super::{Budget, Composites, Identity, composite_name, links, mistake};
+use crate::problems::with_help;
+
+const DEEPEST_NESTING: usize = 10;
+const MOST_MEMBERS: usize = 10_000;
+
+pub(super) struct Expansion<'a> {
+    composites: &'a Composites,
+    budget: Budget,
+    resources: Vec<Value>,
+    /// Under each instance's folded identity, its identity and where its leaf members are.
+    instances: HashMap<String, (String, Range<usize>)>,
+    /// The composites that are being expanded, the outermost first.
+    chain: Vec<Text>,
+    /// Where the members of the outermost instance begin.
+    first_member: usize,
+}
+
+impl<'a> Expansion<'a> {
+    /// The plain resources that `resources` stand for, or every mistake among them.
+    pub(super) fn run(
+        composites: &'a Composites,
+        resources: &[Value],
+    ) -> Result<Value, Vec<Diagnostic>> {
+        let mut expansion = Self {
+            composites,
+            budget: Budget::default(),
+            resources: Vec::with_capacity(resources.len()),
+            instances: HashMap::default(),
+            chain: Vec::new(),
+            first_member: 0,
+        };
+        let add = |resource| {
+            expansion.chain.clear();
+            expansion.first_member = expansion.resources.len();
+            expansion.add(resource).err()
+        };
+        none_of(resources.iter().filter_map(add).collect())?;
+        none_of(expansion.repeated_members())?;
+        let (linked, errors): (Vec<_>, Vec<_>) = expansion
+            .resources
+            .iter()
+            .map(|resource| expansion.linked(resource))
+            .partition(Result::is_ok);
+        none_of(errors.into_iter().filter_map(Result::err).collect())?;
+        Ok(linked.into_iter().flatten().collect())
+    }
+
+    fn add(&mut self, resource: &Value) -> Result<()> {
+        let instance =
+            resource.as_map().and_then(|map| Some((map, composite_name(map.get("type")?)?)));
+        let Some((instance, name)) = instance else {
+            self.resources.push(resource.clone());
+            return Ok(());
+        };
+        let Some(identity) = Identity::of(instance) else {
+            let reason = format!("An instance of composite '{name}' has no 'name'.");
+            return Err(mistake("InvalidCompositeInstance", &reason, instance.origin()));
+        };
+        self.add_members(instance, &identity, name).map_err(|error| {
+            let error = error.at(instance.origin());
+            if error.resource.is_some() { error } else { error.on_resource(identity.to_string()) }
+        })
+    }
+
+    fn add_members(&mut self, resource: &Map, identity: &Identity, name: &str) -> Result<()> {
+        let composite = self.composites.find(identity, name, resource.origin_of("type"))?;
+        self.enter(composite, identity)?;
+        let start = self.resources.len();
+        for member in
+            (Instance { resource, identity, composite, budget: &self.budget }).members()?
+        {
+            self.add(&member.into())?;
+            if self.resources.len() - self.first_member > MOST_MEMBERS {
+                return Err(too_large(&format!(
+                    "Composite '{}' expands to more than {MOST_MEMBERS} resources.",
+                    self.chain[0]
+                )));
+            }
+        }
+        self.chain.pop();
+        let identity = identity.to_string();
+        self.instances.insert(caseless::fold(&identity), (identity, start..self.resources.len()));
+        Ok(())
+    }
+
+    fn enter(&mut self, composite: &Composite, identity: &Identity) -> Result<()> {
+        let earlier = self.chain.iter().position(|name| *name == composite.name);
+        self.chain.push(composite.name.clone());
+        if let Some(start) = earlier {
+            let reason = format!(
+                "Composite '{}' is recursive: {}.",
+                composite.name,
+                self.chain[start..].join(" -> ")
+            );
+            return Err(mistake("RecursiveComposite", &reason, None));
+        }
+        if self.chain.len() > DEEPEST_NESTING {
+            return Err(too_large(&format!(
+                "Resource [{identity}] nests composites more than {DEEPEST_NESTING} levels deep."
+            )));
+        }
+        Ok(())
+    }
+
+    /// Two plain resources of one identity are the runner's concern, not ours.
+    fn repeated_members(&self) -> Vec<Diagnostic> {
+        let mut is_member = vec![false; self.resources.len()];
+        self.instances.values().for_each(|(_, members)| is_member[members.clone()].fill(true));
+        let mut seen = HashMap::default();
+        let mut repeated = |(resource, is_member): (&Value, bool)| {
+            let identity = Identity::of(resource.as_map()?)?.to_string();
+            let was_member = seen.insert(caseless::fold(&identity), is_member)?;
+            let reason = format!("Expansion produced the resource [{identity}] more than once.");
+            let error = mistake("DuplicateCompositeMember", &reason, resource.as_map()?.origin());
+            (is_member || was_member)
+                .then(|| error.help("Give each instance a name of its own.").on_resource(identity))
+        };
+        self.resources.iter().zip(is_member).filter_map(&mut repeated).collect()
+    }
+
+    /// `resource` with each link to an instance replaced by links to all its members.
+    fn linked(&self, resource: &Value) -> Result<Value> {
+        let Some(mut linked) = resource.as_map().cloned() else { return Ok(resource.clone()) };
+        let identity =
+            Identity::of(&linked).map(|identity| identity.to_string()).unwrap_or_default();
+        links::rewrite(&mut linked, |link, origin| {
+            composite_name(&link.into())
+                .map(|_| self.members_named(link, &identity, origin))
+                .transpose()
+        })
+        .map_err(|error| error.on_resource(identity.as_str()))?;
+        Ok(linked.into())
+    }
+
+    fn members_named(&self, link: &str, from: &str, origin: Option<&Origin>) -> Result<Value> {
+        let Some((_, members)) = self.instances.get(&caseless::fold(link.trim())) else {
+            let reason = format!(
+                "Resource [{from}] refers to '{link}', which is not a composite instance in this configuration."
+            );
+            let mut known: Vec<_> =
+                self.instances.values().map(|(identity, _)| identity.as_str()).collect();
+            known.sort_unstable();
+            return Err(with_help(
+                mistake("UnknownCompositeInstance", &reason, origin),
+                suggest::did_you_mean(link, known),
+            ));
+        };
+        let identities = self.resources[members.clone()]
+            .iter()
+            .filter_map(|member| Identity::of(member.as_map()?));
+        let links = identities.map(|identity| identity.to_string()).collect();
+        self.budget.spend_on(&links).map_err(|error| error.at(origin))?;
+        Ok(links)
+    }
+}
+
+fn none_of(errors: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
+}
+
+pub(super) fn too_large(reason: &str) -> Diagnostic {
+    mistake("CompositeTooLarge", reason, None).category(Category::LimitsExceeded)
+}

@@ -1,0 +1,210 @@
+//! Turning one instance of a composite into its members.
+
+use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, suggest};
+
+use super::definition::Composite;
+use super::tokens::Tokens;
+use super::{Budget, Identity, links, mistake, refuse_unknown_keys};
+use crate::problems::with_help;
+
+const KEYS: [&str; 11] = [
+    "name",
+    "type",
+    "properties",
+    "dependsOn",
+    "notify",
+    "preCondition",
+    "condition",
+    "target",
+    "resourceCredential",
+    "overrides",
+    "description",
+];
+
+const UNSUPPORTED_KEYS: [&str; 3] = ["postCondition", "preExecutionScript", "postExecutionScript"];
+
+pub(super) struct Instance<'a> {
+    pub(super) resource: &'a Map,
+    pub(super) identity: &'a Identity,
+    pub(super) composite: &'a Composite,
+    pub(super) budget: &'a Budget,
+}
+
+impl Instance<'_> {
+    pub(super) fn members(&self) -> Result<Vec<Map>> {
+        self.check_keys()?;
+        let tokens =
+            Tokens { subject: &self.subject(), arguments: &self.arguments()?, budget: self.budget };
+        let members = self.composite.members.iter().map(|member| tokens.replace_in_map(member));
+        let mut members = members.collect::<Result<Vec<_>>>()?;
+        self.apply_overrides(&mut members)?;
+        self.rename(&mut members)?;
+        members.iter_mut().try_for_each(|member| self.pass_on(member))?;
+        Ok(members)
+    }
+
+    fn subject(&self) -> String {
+        format!("Resource [{}]", self.identity)
+    }
+
+    fn mistake(&self, code: &'static str, reason: &str, origin: Option<&Origin>) -> Diagnostic {
+        mistake(code, &format!("{} {reason}.", self.subject()), origin)
+    }
+
+    fn check_keys(&self) -> Result<()> {
+        if let Some(entry) = UNSUPPORTED_KEYS.iter().find_map(|key| self.resource.entry(key)) {
+            let reason =
+                format!("sets '{}', which is not supported on a composite instance", entry.key);
+            let error = self.mistake("InvalidCompositeInstance", &reason, entry.origin.as_ref());
+            return Err(error.help("Set it on a member, under 'overrides'."));
+        }
+        refuse_unknown_keys(&self.subject(), self.resource, &KEYS)
+    }
+
+    fn block(&self, parent: &Map, key: &str) -> Result<Map> {
+        match parent.present(key) {
+            None => Ok(Map::new()),
+            Some(Value::Map(block)) => Ok(block.clone()),
+            Some(_) => Err(self.mistake(
+                "InvalidCompositeInstance",
+                &format!("has '{key}' that is not a map"),
+                parent.origin_of(key),
+            )),
+        }
+    }
+
+    fn arguments(&self) -> Result<Map> {
+        let Composite { name, defaults, required, .. } = self.composite;
+        let given = self.block(self.resource, "properties")?;
+        if let Some(key) = given.keys().find(|key| !defaults.contains_key(key)) {
+            let reason = format!("sets '{key}', which composite '{name}' does not declare");
+            let error = self.mistake("UnknownCompositeParameter", &reason, given.origin_of(key));
+            return Err(with_help(error, suggest::did_you_mean(key, defaults.keys())));
+        }
+        let missing: Vec<_> =
+            required.iter().filter(|key| given.present(key).is_none()).cloned().collect();
+        if !missing.is_empty() {
+            let reason = format!(
+                "does not set the required parameter(s) '{}' of composite '{name}'",
+                missing.join("', '")
+            );
+            return Err(self
+                .mistake("MissingCompositeParameter", &reason, self.resource.origin())
+                .help("Set them under 'properties'."));
+        }
+        Ok(defaults.entries().chain(given.entries()).cloned().collect())
+    }
+
+    fn apply_overrides(&self, members: &mut [Map]) -> Result<()> {
+        let overrides = self.block(self.resource, "overrides")?;
+        let name_of =
+            |member: &Map| member.get("name").and_then(Value::scalar_text).unwrap_or_default();
+        let names: Vec<Text> = members.iter().map(name_of).collect();
+        for key in overrides.keys() {
+            if !names.iter().any(|name| caseless::eq(name, key)) {
+                let reason = format!(
+                    "overrides '{key}', which is not a resource of composite '{}'",
+                    self.composite.name
+                );
+                let error =
+                    self.mistake("UnknownCompositeMember", &reason, overrides.origin_of(key));
+                return Err(error.help(format!("Its resources are: {}.", names.join(", "))));
+            }
+        }
+        for (member, name) in members.iter_mut().zip(&names) {
+            self.block(&overrides, name)?
+                .entries()
+                .try_for_each(|change| self.apply(change, member))?;
+        }
+        Ok(())
+    }
+
+    fn apply(&self, change: &Entry, member: &mut Map) -> Result<()> {
+        let mut change = change.clone();
+        if ["name", "type"].iter().any(|key| caseless::eq(key, &change.key)) {
+            let reason =
+                format!("overrides the '{}' of a member, which cannot be changed", change.key);
+            return Err(self.mistake("InvalidCompositeInstance", &reason, change.origin.as_ref()));
+        }
+        if caseless::eq(&change.key, "properties") {
+            let mut properties = self.block(member, "properties")?;
+            for entry in
+                self.block(&[change.clone()].into_iter().collect(), "properties")?.entries()
+            {
+                properties.insert_entry(entry.clone());
+            }
+            change.value = properties.into();
+        }
+        member.insert_entry(change);
+        Ok(())
+    }
+
+    /// Gives each member the name `<instance>::<member>`, also where its siblings link to it.
+    fn rename(&self, members: &mut [Map]) -> Result<()> {
+        let mut renamed = foldhash::HashMap::<String, Value>::default();
+        for member in members.iter_mut() {
+            let blank = || {
+                self.mistake(
+                    "InvalidComposite",
+                    "gives a member no 'name' or no 'type'",
+                    member.origin(),
+                )
+            };
+            let old = Identity::of(member).ok_or_else(blank)?;
+            let new = Identity {
+                kind: old.kind.clone(),
+                name: format!("{}::{}", self.identity.name, old.name).into(),
+            };
+            renamed.insert(old.to_string(), new.to_string().into());
+            links::set(member, "name", new.name.into());
+        }
+        for member in members {
+            links::rewrite(member, |link, _| Ok(renamed.get(link).cloned()))?;
+        }
+        Ok(())
+    }
+
+    fn pass_on(&self, member: &mut Map) -> Result<()> {
+        for key in links::KEYS {
+            if let Some(inherited) = self.resource.entry(key) {
+                self.budget.spend_on(&inherited.value)?;
+                links::append(member, inherited);
+            }
+        }
+        for entry in
+            ["target", "resourceCredential"].iter().filter_map(|key| self.resource.entry(key))
+        {
+            if !member.contains_key(&entry.key) {
+                member.insert_entry(entry.clone());
+            }
+        }
+        if let Some(outer) = precondition(self.resource) {
+            let value = match precondition(member) {
+                Some(own) => {
+                    format!("({}) -and ({})", as_code(&outer.value), as_code(&own.value)).into()
+                }
+                None => outer.value.clone(),
+            };
+            member.remove("condition");
+            member.insert_entry(Entry {
+                key: "preCondition".into(),
+                value,
+                origin: outer.origin.clone(),
+            });
+        }
+        Ok(())
+    }
+}
+
+fn precondition(resource: &Map) -> Option<&Entry> {
+    let is_set =
+        |entry: &&Entry| entry.value.scalar_text().is_some_and(|text| !text.trim().is_empty());
+    ["preCondition", "condition"].iter().filter_map(|key| resource.entry(key)).find(is_set)
+}
+
+fn as_code(condition: &Value) -> String {
+    match condition {
+        Value::Bool(flag) => format!("${flag}"),
+        other => other.scalar_text().unwrap_or_default().trim().to_owned(),
+    }
+}

@@ -1,0 +1,93 @@
+//! `Datum.yml`, the file that defines a hierarchy.
+
+use std::path::Path;
+
+use pipeline_model::{
+    Category, Diagnostic, Map, Origin, Result, Value, caseless, document, suggest,
+};
+
+use crate::problems::Problems;
+
+const FILE_NAME: &str = "Datum.yml";
+
+const KNOWN_KEYS: [&str; 7] = [
+    "ResolutionPrecedence",
+    "PipelineRunnerSettings",
+    "DatumStructure",
+    "DatumHandlers",
+    "DatumHandlersThrowOnError",
+    "default_lookup_options",
+    "lookup_options",
+];
+
+/// The `PipelineRunnerSettings` block of `<root>/Datum.yml`; empty when the file or block is missing.
+pub fn read_settings(root: &Path) -> Result<Map> {
+    if !root.join(FILE_NAME).exists() {
+        return Ok(Map::new());
+    }
+    block(&read(root)?, "PipelineRunnerSettings")
+}
+
+pub(crate) fn read(root: &Path) -> Result<Map> {
+    let path = root.join(FILE_NAME);
+    if !path.exists() {
+        return Err(missing(root));
+    }
+    match document::read(&path)? {
+        Value::Map(definition) => Ok(definition),
+        Value::Null => Ok(Map::new().with_origin(Some(Origin::whole_file(path)))),
+        _ => Err(invalid("Datum.yml must be a map.", Some(&Origin::whole_file(path)))),
+    }
+}
+
+fn missing(root: &Path) -> Diagnostic {
+    let help = match ["Datum.yaml", "datum.yml"].iter().find(|name| root.join(name).exists()) {
+        Some(name) => format!("Rename {name} to {FILE_NAME}."),
+        None => format!("Give the folder that holds {FILE_NAME}."),
+    };
+    Diagnostic::error(
+        "DefinitionNotFound",
+        format!("There is no {FILE_NAME} in '{}'.", root.display()),
+    )
+    .category(Category::ObjectNotFound)
+    .help(help)
+}
+
+/// The map under `key`, which is empty when unset.
+pub(crate) fn block(parent: &Map, key: &str) -> Result<Map> {
+    match parent.present(key) {
+        None => Ok(Map::new()),
+        Some(Value::Map(block)) => Ok(block.clone()),
+        Some(_) => Err(invalid(format!("{key} must be a map."), parent.origin_of(key))),
+    }
+}
+
+/// The boolean under `key`, with or without quotes, which is false when unset.
+pub(crate) fn flag(parent: &Map, key: &str) -> Result<bool> {
+    let Some(value) = parent.present(key) else { return Ok(false) };
+    match value.scalar_text().map(|text| text.trim().to_ascii_lowercase()).as_deref() {
+        Some("true" | "yes" | "1") => Ok(true),
+        Some("false" | "no" | "0" | "") => Ok(false),
+        _ => Err(invalid(format!("{key} must be true or false."), parent.origin_of(key))),
+    }
+}
+
+pub(crate) fn invalid(message: impl Into<String>, origin: Option<&Origin>) -> Diagnostic {
+    Diagnostic::error("InvalidDefinition", message).at(origin)
+}
+
+pub(crate) fn warn_of_misspelt_keys(definition: &Map, problems: &Problems) {
+    warn_of_near_misses(definition, &KNOWN_KEYS, problems);
+}
+
+/// Warns of each key that looks like a slip for one of `known` that `map` lacks.
+pub(crate) fn warn_of_near_misses(map: &Map, known: &[&str], problems: &Problems) {
+    for key in map.keys().filter(|key| !known.iter().any(|name| caseless::eq(name, key))) {
+        let absent = known.iter().copied().filter(|name| !map.contains_key(name));
+        if let Some(help) = suggest::did_you_mean(key, absent) {
+            let message = format!("The key '{key}' is not one that the compile reads.");
+            problems
+                .add(Diagnostic::warning("MisspeltKey", message).help(help).at(map.origin_of(key)));
+        }
+    }
+}

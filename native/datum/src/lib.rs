@@ -1,0 +1,36 @@
+//! Compiles a Datum hierarchy into one document per node.
+//!
+//! For each node, `precedence` finds its layers in the `tree` of files, `merge` combines them by
+//! the `rules` while running `handlers`, and `composites` expands the resources. A file is parsed
+//! when a node first needs it and never again, and nodes share the values that no merge changed.
+
+pub mod commands;
+mod composites;
+mod data;
+mod definition;
+mod handlers;
+mod merge;
+mod nodes;
+mod output;
+mod policy;
+mod precedence;
+mod problems;
+pub mod psd1;
+mod repository;
+mod rules;
+mod session;
+mod trace;
+mod tree;
+mod versions;
+
+pub use definition::read_settings;
+pub use nodes::is_plain_file_name;
+pub use output::{Build, build};
+pub use policy::{policy_refusal, refuse_policy};
+pub use repository::{Compilation, CompiledNode, Repository};
+
+/// The keys that are looked up for every node, in the order in which they are written.
+const DOCUMENT_KEYS: [&str; 4] = ["parameters", "variables", "conditions", "resources"];
+
+/// Both divide a path into the tree, on every platform.
+const SEPARATORS: [char; 2] = ['/', '\\'];

@@ -1,0 +1,133 @@
+//! Replacing the compiled files in a folder that may also hold a caller's own.
+//!
+//! A compiled file says in its first line that it is one, and for which node. No list of files is
+//! kept, so there is none to go stale when a process is killed or several share the folder.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use foldhash::HashSet;
+use pipeline_model::{Category, Diagnostic, Host, Result, Value, document};
+
+use crate::{CompiledNode, DOCUMENT_KEYS};
+
+const EXTENSION: &str = ".yml";
+
+/// What becomes of earlier compiled files whose nodes are not among the new ones.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Others {
+    /// Every node was compiled, so those nodes are gone.
+    Delete,
+    /// They may be another shard's.
+    Keep,
+}
+
+pub(super) fn replace(
+    host: &dyn Host,
+    folder: &Path,
+    nodes: &[CompiledNode],
+    others: Others,
+) -> Result<()> {
+    let staging = tempfile::Builder::new()
+        .prefix(".partial-")
+        .tempdir_in(folder)
+        .map_err(unwritable(folder))?;
+    for node in nodes {
+        host.cancellation().check()?;
+        let text = header(&node.name) + &document::to_yaml(&node.document)?;
+        fs::write(staging.path().join(file_name(node)), text).map_err(unwritable(folder))?;
+    }
+    tidy(host, folder, nodes, others).map_err(unwritable(folder))?;
+    for node in nodes {
+        let path = folder.join(file_name(node));
+        set_aside_if_foreign(host, &path, node).map_err(unwritable(&path))?;
+        fs::rename(staging.path().join(file_name(node)), &path).map_err(unwritable(&path))?;
+    }
+    Ok(())
+}
+
+fn file_name(node: &CompiledNode) -> String {
+    format!("{}{EXTENSION}", node.name)
+}
+
+fn header(node: &str) -> String {
+    format!(
+        "# Compiled by Dsc.PipelineRunner for the node {node:?}. The next compile replaces it.\n"
+    )
+}
+
+/// A copy that a user saved under another name does not count.
+fn is_ours(path: &Path, node: &str) -> bool {
+    let header = header(node);
+    let mut start = vec![0; header.len()];
+    path.is_file()
+        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && start == header.as_bytes()
+}
+
+fn tidy(host: &dyn Host, folder: &Path, nodes: &[CompiledNode], others: Others) -> io::Result<()> {
+    let current: HashSet<&str> = nodes.iter().map(|node| &*node.name).collect();
+    let names = fs::read_dir(folder)?
+        .map(|entry| Ok(entry?.file_name()))
+        .collect::<io::Result<Vec<OsString>>>()?;
+    let stems = names.iter().filter_map(|name| name.to_str()?.strip_suffix(EXTENSION));
+    let mut foreign = Vec::new();
+    for stem in stems.filter(|stem| !stem.starts_with('.') && !current.contains(stem)) {
+        let name = format!("{stem}{EXTENSION}");
+        let path = folder.join(&name);
+        if !is_ours(&path, stem) {
+            foreign.extend(path.is_file().then_some(name));
+        } else if others == Others::Delete {
+            fs::remove_file(&path).or_else(unless_gone)?;
+        }
+    }
+    if !foreign.is_empty() {
+        foreign.sort();
+        host.warn(&format!(
+            "[Build-DatumConfiguration] '{}' holds files that no compile of this module wrote. They are left alone and are not run: {}.",
+            folder.display(),
+            foreign.join(", ")
+        ));
+    }
+    Ok(())
+}
+
+/// Another compile into the same folder may have been first.
+fn unless_gone(error: io::Error) -> io::Result<()> {
+    if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) }
+}
+
+fn set_aside_if_foreign(host: &dyn Host, path: &Path, node: &CompiledNode) -> io::Result<()> {
+    if is_ours(path, &node.name) || !path.is_file() || is_from_script_module(path) {
+        return Ok(());
+    }
+    let mut kept = PathBuf::from(path);
+    while kept.exists() {
+        kept.as_mut_os_string().push(".bak");
+    }
+    fs::rename(path, &kept)?;
+    host.warn(&format!(
+        "[Build-DatumConfiguration] '{}' was not a compiled file, so it is kept as '{}'.",
+        path.display(),
+        kept.display()
+    ));
+    Ok(())
+}
+
+fn is_from_script_module(path: &Path) -> bool {
+    let Ok(Value::Map(map)) = document::read(path) else { return false };
+    map.len() == DOCUMENT_KEYS.len() && DOCUMENT_KEYS.iter().all(|key| map.contains_key(key))
+}
+
+fn unwritable(path: &Path) -> impl Fn(io::Error) -> Diagnostic {
+    move |error| {
+        Diagnostic::error(
+            "OutputNotWritable",
+            format!("[Build-DatumConfiguration] Cannot write '{}': {error}.", path.display()),
+        )
+        .category(Category::WriteError)
+        .help("Check the permissions and the free space there.")
+    }
+}

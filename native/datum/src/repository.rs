@@ -1,0 +1,147 @@
+//! An opened repository, and its compile.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, caseless, suggest};
+
+use crate::composites::{self, Composites};
+use crate::handlers::Declared;
+use crate::nodes::{self, Node};
+use crate::precedence::Precedence;
+use crate::problems::{self, Problems};
+use crate::rules::Rules;
+use crate::session::Session;
+use crate::tree::{self, Item};
+use crate::{definition, versions};
+
+/// A folder with a `Datum.yml`.
+pub struct Repository {
+    pub(crate) root: PathBuf,
+    pub(crate) definition: Map,
+    pub(crate) tree: Item,
+    pub(crate) precedence: Precedence,
+    pub(crate) rules: Rules,
+    pub(crate) handlers: Declared,
+    pub(crate) composites: Composites,
+    nodes: BTreeMap<String, Node>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+#[derive(Debug)]
+pub struct Compilation {
+    /// The nodes that met no error.
+    pub nodes: Vec<CompiledNode>,
+    /// Errors and warnings, each once.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CompiledNode {
+    pub name: Text,
+    /// Equal to what reading the compiled file gives, but its origins are in the layers.
+    pub document: Map,
+}
+
+impl Repository {
+    /// Reads the definition and the composites, checks the versions and finds the nodes.
+    pub fn open(host: &dyn Host, root: &Path) -> Result<Self> {
+        let problems = Problems::default();
+        let Some(definition) = problems.ok(definition::read(root)) else {
+            if root.join("Datum.yml").exists() {
+                let tree = tree::read_stores(root, &Map::new(), &problems);
+                check_files(tree.child(nodes::STORE).ok().flatten(), &problems);
+            }
+            return Err(
+                problems::compile_failure(&problems.into_vec()).expect_err("it has an error")
+            );
+        };
+        let mut repository = Self::defined_by(host, root, definition, &problems);
+        if problems.has_errors() {
+            // No node will be compiled, so nothing else would find the mistakes in these.
+            check_files(repository.layer_stores(), &problems);
+        }
+        repository.warnings = problems.into_vec();
+        problems::compile_failure(&repository.warnings)?;
+        Ok(repository)
+    }
+
+    fn defined_by(host: &dyn Host, root: &Path, definition: Map, problems: &Problems) -> Self {
+        problems.extend(versions::check(&definition));
+        definition::warn_of_misspelt_keys(&definition, problems);
+        let tree = tree::read_stores(root, &definition, problems);
+        let precedence = Precedence::read(&definition, &tree, problems);
+        // A hierarchy that is older than composites may keep layers in a folder of that name.
+        let composites = if precedence.names_store(composites::FOLDER) {
+            Composites::default()
+        } else {
+            Composites::read(root, problems)
+        };
+        Self {
+            root: root.to_owned(),
+            rules: Rules::read(&definition, problems),
+            handlers: Declared::read(host, &definition, problems),
+            nodes: nodes::discover(&tree, problems),
+            warnings: Vec::new(),
+            definition,
+            tree,
+            precedence,
+            composites,
+        }
+    }
+
+    /// In name order, ignoring case.
+    pub fn node_names(&self) -> Vec<Text> {
+        self.nodes.values().map(|node| node.name.clone()).collect()
+    }
+
+    /// Compiles these nodes in memory, carrying on past errors. It writes nothing, not even to the streams.
+    pub fn compile(&self, host: &dyn Host, nodes: &[Text]) -> Compilation {
+        let session = Session::new(host, self);
+        if self.nodes.is_empty() {
+            session.problems.add(self.no_nodes());
+        }
+        let mut compiled = Vec::with_capacity(nodes.len());
+        for name in nodes {
+            if session.problems.ok(host.cancellation().check()).is_none() {
+                break;
+            }
+            compiled.extend(
+                session.problems.ok(self.node(name)).and_then(|node| session.compile(node)),
+            );
+        }
+        Compilation { nodes: compiled, diagnostics: session.problems.into_vec() }
+    }
+
+    pub(crate) fn node(&self, name: &str) -> Result<&Node> {
+        self.nodes.get(&caseless::fold(name)).ok_or_else(|| {
+            let message = format!("There is no node '{name}' in '{}'.", self.root.display());
+            let help = suggest::did_you_mean(name, self.nodes.values().map(|node| &*node.name));
+            Diagnostic::error("NodeNotFound", message).category(Category::ObjectNotFound).help(
+                help.unwrap_or_else(|| "A node is a file Projects/<group>/<name>.yml.".into()),
+            )
+        })
+    }
+
+    /// The stores of the nodes and of the layers that precedence entries spell out.
+    pub(crate) fn layer_stores(&self) -> impl Iterator<Item = &Item> {
+        self.tree.children().unwrap_or_default().into_iter().filter(|store| {
+            caseless::eq(&store.name, nodes::STORE) || self.precedence.names_store(&store.name)
+        })
+    }
+
+    fn no_nodes(&self) -> Diagnostic {
+        Diagnostic::error(
+            "NoNodes",
+            format!("The repository '{}' has no nodes.", self.root.display()),
+        )
+        .category(Category::ObjectNotFound)
+        .help("A node is a file Projects/<group>/<name>.yml.")
+    }
+}
+
+fn check_files<'a>(stores: impl IntoIterator<Item = &'a Item>, problems: &Problems) {
+    for file in stores.into_iter().flat_map(Item::data_files) {
+        problems.ok(file.value());
+    }
+}

@@ -1,0 +1,108 @@
+//! Listing folders, through symbolic links.
+
+use std::fs::{self, DirEntry};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use pipeline_model::{Category, Diagnostic, Origin, Result, document, limits};
+
+use super::{Item, Kind};
+
+/// Links can make a few folders look like endlessly many.
+const MOST_ITEMS: usize = 1_000_000;
+
+#[derive(Default)]
+pub(super) struct Scanner {
+    /// The real paths of the folders that lead to the current one.
+    ancestors: Vec<PathBuf>,
+    items: usize,
+}
+
+impl Scanner {
+    pub(super) fn folder(&mut self, name: &str, path: &Path) -> Result<Item> {
+        let (real, entries) =
+            match fs::canonicalize(path).and_then(|real| Ok((real, visible_entries(path)?))) {
+                Ok(listing) => listing,
+                Err(error) => {
+                    return Ok(Item::new(
+                        name,
+                        path,
+                        Kind::UnreadableFolder(document::unreadable(path, &error)),
+                    ));
+                }
+            };
+        if self.ancestors.iter().any(|ancestor| ancestor.starts_with(&real)) && path.is_symlink() {
+            return Err(link_loop(path, &format!("it leads back to '{}'", real.display())));
+        }
+        self.items += entries.len();
+        if self.items > MOST_ITEMS || self.ancestors.len() > limits::NESTING {
+            return Err(too_large(path));
+        }
+        self.ancestors.push(real);
+        let items: Result<Vec<_>> =
+            entries.iter().filter_map(|entry| self.item(entry).transpose()).collect();
+        self.ancestors.pop();
+        Ok(Item::folder(name, path, items?))
+    }
+
+    fn item(&mut self, entry: &DirEntry) -> Result<Option<Item>> {
+        let path = entry.path();
+        let file_type = entry.file_type().and_then(|own| {
+            if own.is_symlink() {
+                fs::metadata(&path).map(|target| target.file_type())
+            } else {
+                Ok(own)
+            }
+        });
+        match file_type {
+            Ok(kind) if kind.is_dir() => {
+                self.folder(&entry.file_name().to_string_lossy(), &path).map(Some)
+            }
+            // Reading a pipe or a device might never end.
+            Ok(kind) if !kind.is_file() => Ok(None),
+            Err(error) if !is_dead_end(&error) => Err(link_loop(&path, &error.to_string())),
+            _ => Ok(Some(file(&path))),
+        }
+    }
+}
+
+/// A link to nothing is an error only for whoever reads it.
+fn is_dead_end(error: &io::Error) -> bool {
+    use io::ErrorKind::{NotADirectory, NotFound, PermissionDenied};
+    matches!(error.kind(), NotFound | NotADirectory | PermissionDenied)
+}
+
+/// The entries of a folder in a fixed order, without dot-files.
+pub(super) fn visible_entries(folder: &Path) -> io::Result<Vec<DirEntry>> {
+    let mut entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+    entries.retain(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    entries.sort_by_cached_key(DirEntry::file_name);
+    Ok(entries)
+}
+
+fn file(path: &Path) -> Item {
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    let kind = match extension.to_str() {
+        Some("yml" | "yaml" | "json") => Kind::Document,
+        Some("psd1") => Kind::PowerShellData,
+        _ => Kind::Text,
+    };
+    Item::new(&path.file_stem().unwrap_or_default().to_string_lossy(), path, kind)
+}
+
+fn link_loop(path: &Path, cause: &str) -> Diagnostic {
+    let reason = format!("this symbolic link forms a loop: {cause}");
+    document::problem("SymbolicLinkLoop", &Origin::whole_file(path), &reason)
+        .category(Category::ReadError)
+        .help("Remove the link, or point it elsewhere.")
+}
+
+fn too_large(path: &Path) -> Diagnostic {
+    let reason = format!(
+        "the repository has more than {MOST_ITEMS} files, or folders more than {} deep",
+        limits::NESTING
+    );
+    document::problem("RepositoryTooLarge", &Origin::whole_file(path), &reason)
+        .category(Category::LimitsExceeded)
+        .help("List the folders that hold data under DatumStructure.")
+}

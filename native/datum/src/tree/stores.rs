@@ -1,0 +1,76 @@
+//! Which folders are stores: those that `DatumStructure` lists, else all in the root.
+
+use std::path::Path;
+
+use pipeline_model::{Map, Result, Value, caseless, document};
+
+use super::Item;
+use super::scan::{Scanner, visible_entries};
+use crate::definition;
+use crate::problems::Problems;
+
+/// The root of the tree, whose children are the stores.
+pub(crate) fn read_stores(root: &Path, definition: &Map, problems: &Problems) -> Item {
+    let mut scanner = Scanner::default();
+    let listed = definition.get("DatumStructure").map_or(&[][..], Value::items);
+    let stores = if listed.is_empty() {
+        let whole = problems.ok(scanner.folder("", root));
+        whole.map(into_folders).unwrap_or_default()
+    } else {
+        let mut read = |store: &Value| {
+            let store =
+                listed_store(&mut scanner, root, &store.as_map().cloned().unwrap_or_default());
+            problems.ok(store.map_err(|error| error.at(definition.origin_of("DatumStructure"))))
+        };
+        listed.iter().filter_map(&mut read).collect()
+    };
+    Item::folder("", root, stores)
+}
+
+/// The folder of this name in `root`, whether or not it is a store.
+pub(crate) fn subfolder(root: &Path, name: &str) -> Result<Option<Item>> {
+    let entries = visible_entries(root).map_err(|error| document::unreadable(root, &error))?;
+    let found = entries
+        .iter()
+        .find(|entry| entry.file_name().eq_ignore_ascii_case(name) && entry.path().is_dir());
+    found.map(|entry| Scanner::default().folder(name, &entry.path())).transpose()
+}
+
+fn into_folders(parent: Item) -> Vec<Item> {
+    let super::Kind::Folder(items) = parent.kind else { return Vec::new() };
+    items.into_values().flatten().filter(Item::is_folder).collect()
+}
+
+fn listed_store(scanner: &mut Scanner, root: &Path, store: &Map) -> Result<Item> {
+    let options = definition::block(store, "StoreOptions")?;
+    let text = |map: &Map, key| map.get(key).and_then(Value::scalar_text);
+    check_provider(store)?;
+    let (Some(name), Some(written)) = (text(store, "StoreName"), text(&options, "Path")) else {
+        let message = "Each DatumStructure entry needs a StoreName and a StoreOptions.Path.";
+        return Err(definition::invalid(message, store.origin()));
+    };
+    let path: std::path::PathBuf = root.join(written.replace('\\', "/")).components().collect();
+    if !path.is_dir() {
+        let message = format!("The store '{name}' is at '{written}', which is not a folder.");
+        return Err(definition::invalid(message, options.origin_of("Path"))
+            .help("Give a path relative to the folder of Datum.yml."));
+    }
+    scanner.folder(&name, &path)
+}
+
+fn check_provider(store: &Map) -> Result<()> {
+    let text = |value: Option<&Value>| value.and_then(Value::scalar_text).unwrap_or_default();
+    let provider = match store.present("StoreProvider") {
+        None => return Ok(()),
+        Some(Value::Map(parts)) => {
+            format!("{}::{}", text(parts.get("ModuleName")), text(parts.get("ProviderName")))
+        }
+        name => text(name).to_string(),
+    };
+    if caseless::eq(provider.trim(), "Datum::File") {
+        return Ok(());
+    }
+    let message = format!("The store provider '{provider}' is not supported.");
+    Err(definition::invalid(message, store.origin_of("StoreProvider"))
+        .help("Keep the data in files and use Datum::File, or fetch it with a handler."))
+}

@@ -1,0 +1,11 @@
+//! The compile, through the crate's public interface and with no PowerShell.
+
+mod composites;
+mod handlers;
+mod hierarchy;
+mod merging;
+mod mistakes;
+mod output;
+mod properties;
+mod psd1;
+mod tracing;
