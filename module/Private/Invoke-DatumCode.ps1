@@ -11,8 +11,6 @@ param(
 )
 
 $ErrorActionPreference = 'Stop'
-# Layers rely on a missing property of $Node being null.
-Set-StrictMode -Off
 
 # The code sees the variables that it is given, and none of this script's.
 $private:command = $Code -is [string] ? [scriptblock]::Create($Code) : $Code
@@ -23,10 +21,14 @@ foreach ($name in $Variables.Keys) {
     $ExecutionContext.SessionState.PSVariable.Set($name, $Variables[$name])
 }
 
+# A hierarchy compiles to the same bytes on every machine.
+$private:culture = [cultureinfo]::CurrentCulture
 Push-Location -LiteralPath $Location -StackName Datum
 try {
+    [cultureinfo]::CurrentCulture = [cultureinfo]::InvariantCulture
     & $command @Parameters
 }
 finally {
+    [cultureinfo]::CurrentCulture = $culture
     Pop-Location -StackName Datum
 }

@@ -1,8 +1,9 @@
 //! One compile: what its nodes share, and the steps for each.
 
+use pipeline_expression::Evaluator;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Value, limits};
 
-use crate::handlers::{CodeRunner, Handlers};
+use crate::handlers::Handlers;
 use crate::merge::Merger;
 use crate::nodes::Node;
 use crate::precedence::Layer;
@@ -12,7 +13,7 @@ use crate::{CompiledNode, DOCUMENT_KEYS, Repository, data};
 pub(crate) struct Session<'a> {
     pub(crate) host: &'a dyn Host,
     pub(crate) repository: &'a Repository,
-    pub(crate) code: CodeRunner,
+    pub(crate) evaluator: Evaluator,
     pub(crate) problems: Problems,
 }
 
@@ -20,7 +21,7 @@ impl<'a> Session<'a> {
     pub(crate) fn new(host: &'a dyn Host, repository: &'a Repository) -> Self {
         let problems = Problems::default();
         problems.extend(repository.warnings.iter().cloned());
-        Self { host, repository, code: CodeRunner::new(), problems }
+        Self { host, repository, evaluator: Evaluator::new(), problems }
     }
 
     /// `None` when the node met an error.

@@ -1,22 +1,11 @@
 //! Running a hierarchy's PowerShell code, with the variables that it may read.
 
-use pipeline_expression::Evaluator;
 use pipeline_model::host::Script;
 use pipeline_model::{Map, Origin, Result, Shape, Text, Value, caseless, map};
 
 use crate::data;
 use crate::session::Session;
 use crate::tree::Item;
-
-pub(crate) struct CodeRunner {
-    evaluator: Evaluator,
-}
-
-impl CodeRunner {
-    pub(crate) fn new() -> Self {
-        Self { evaluator: Evaluator::new() }
-    }
-}
 
 impl Session<'_> {
     pub(super) fn expand(
@@ -25,15 +14,16 @@ impl Session<'_> {
         locals: &Map,
         origin: Option<&Origin>,
     ) -> Result<Text> {
-        self.code.evaluator.expand(self.host, template, &self.locals_for(template, locals, origin)?)
+        self.evaluator.expand(self.host, template, &self.locals_for(template, locals, origin)?)
     }
 
     pub(super) fn run(&self, code: &str, locals: &Map, origin: Option<&Origin>) -> Result<Value> {
         let locals = self.locals_for(code, locals, origin)?;
-        self.code
-            .evaluator
-            .run_natively(self.host, code, &locals)
-            .unwrap_or_else(|| self.run_in_powershell(code.into(), Map::new(), locals))
+        self.evaluator.run_natively(self.host, code, &locals).unwrap_or_else(|| {
+            // This also refuses code that is too large for PowerShell to parse safely.
+            self.evaluator.check_script(self.host, code)?;
+            self.run_in_powershell(code.into(), Map::new(), locals)
+        })
     }
 
     /// Runs source text or a command, with the repository as the current location.

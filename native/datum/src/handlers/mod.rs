@@ -12,7 +12,6 @@ use pipeline_model::{
     Diagnostic, Entry, Map, Origin, Result, Severity, Text, Value, caseless, map,
 };
 
-pub(crate) use code::CodeRunner;
 pub(crate) use declared::Declared;
 use declared::External;
 use evaluation::Evaluation;
@@ -174,11 +173,11 @@ fn reads(entry: &Entry, property: &str) -> bool {
     })
 }
 
-fn any_text(value: &Value, test: &impl Fn(&Text) -> bool) -> bool {
+fn any_text(value: &Value, holds: &impl Fn(&Text) -> bool) -> bool {
     match value {
-        Value::String(text) => test(text),
-        Value::List(items) => items.iter().any(|item| any_text(item, test)),
-        Value::Map(map) => map.values().any(|item| any_text(item, test)),
+        Value::String(text) => holds(text),
+        Value::List(items) => items.iter().any(|item| any_text(item, holds)),
+        Value::Map(map) => map.values().any(|item| any_text(item, holds)),
         _ => false,
     }
 }
