@@ -61,10 +61,6 @@ pub(crate) fn failure(prefix: &str, problems: &[Diagnostic]) -> Result<()> {
     let errors: Vec<_> = problems.iter().filter(|problem| problem.is_error()).cloned().collect();
     let Some((first, others)) = errors.split_first() else { return Ok(()) };
     let mut whole = first.clone();
-    if others.is_empty() {
-        whole.message = format!("{prefix}{}{}", first.message, node_of(first));
-        return Err(whole.gathering(errors));
-    }
     whole.message = format!("{prefix}{}{}", first.to_line(), node_of(first));
     whole.help = None;
     for error in others.iter().take(LISTED_ERRORS) {

@@ -105,9 +105,12 @@ impl<'a> Evaluation<'a> {
         let result = run(self.handlers).map_err(|error| super::failed("A handler", error))?;
         let result = data::from_code(self.handlers.session.host, &result, origin)?;
         self.recursion += 1;
-        let result = self.value(&result, origin);
+        let settled = self.value(&result, origin);
         self.recursion -= 1;
-        result
+        // As in Datum, text that a handler gave stays text when the handlers in it give scalars.
+        settled.map(|settled| {
+            result.as_str().and(settled.scalar_text()).map_or(settled, Value::String)
+        })
     }
 }
 

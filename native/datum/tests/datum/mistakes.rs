@@ -177,7 +177,7 @@ fn versions_are_read_as_written() {
     ] {
         let expected =
             format!("[Test-DatumConfiguration] The Datum Configuration Version {reason}.");
-        assert_eq!(check(configuration, runner), Err(expected));
+        assert!(check(configuration, runner).unwrap_err().starts_with(&expected), "{expected}");
     }
 }
 

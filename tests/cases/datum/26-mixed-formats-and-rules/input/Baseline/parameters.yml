@@ -1,0 +1,2 @@
+Retry: {defaultValue: 3, description: Attempts}
+Channel: {defaultValue: stable}

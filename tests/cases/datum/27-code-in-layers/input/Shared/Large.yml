@@ -1,0 +1,2 @@
+variables:
+  HugePages: true

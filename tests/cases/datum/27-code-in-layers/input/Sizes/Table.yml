@@ -1,0 +1,4 @@
+small:
+  variables: {Memory: 4}
+large:
+  variables: {Memory: 64}

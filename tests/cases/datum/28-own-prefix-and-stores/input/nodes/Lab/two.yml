@@ -1,0 +1,2 @@
+Team: blue
+conditions: {Own: true}
