@@ -15,6 +15,8 @@ mod parsed;
 mod properties;
 mod rewrite;
 mod syntax;
+#[cfg(feature = "testing")]
+pub mod testing;
 mod usage;
 mod variable;
 

@@ -1,0 +1,76 @@
+//! Verdicts, the allow-list and what a text uses.
+
+use pipeline_expression::ConditionKind::{Post, Pre};
+use pipeline_expression::{Call, Evaluator, Verdict};
+use pipeline_model::host::FakeHost;
+
+use crate::{native_host, start_file};
+
+#[test]
+fn only_what_equals_false_is_false() {
+    let host = native_host();
+    for (verdict, conditions) in [
+        (
+            Verdict::False,
+            &["$false", "0", "0.0", "'FALSE'", "$Tier -ne 'GOLD'", "$Port -gt '100'"][..],
+        ),
+        (Verdict::True, &["$true", "-1", "''", "'0'", "'no'", "equals nodeName() 'web01'"]),
+        (Verdict::Nothing, &["$Undefined", "if ($false) { 1 }", "variables None", " "]),
+    ] {
+        for condition in conditions {
+            let found = Evaluator::new().condition(&host, condition, Pre).unwrap();
+            assert_eq!(found, verdict, "{condition}");
+        }
+    }
+}
+
+#[test]
+fn a_rejection_quotes_the_text_as_written() {
+    let host = FakeHost::new();
+    let file = start_file(&host);
+    let error = Evaluator::new().condition(&host, "$true -and stopProcessing()", Pre).unwrap_err();
+    assert_eq!(
+        error.message,
+        "[Dsc.PipelineRunner] A 'condition' must be a side-effect-free predicate. Rejected condition \
+         [$true -and stopProcessing()] because it contains a command invocation [stopProcessing]. \
+         Conditions may only call variables, parameters, reference, using, nodeName, \
+         configurationFile, equals, not, concat, empty, coalesce, toLower, toUpper, startsWith, \
+         contains, add, sub, mul, div, mod, min, max, int, float; they may not invoke other \
+         commands, assign variables, or call methods."
+    );
+    assert_eq!(error.help.as_deref(), Some("Only a postCondition can call stopProcessing."));
+    assert_eq!(file.stops.get(), 0);
+}
+
+#[test]
+fn the_outermost_offender_is_named() {
+    let condition = "$false -and \"$($Tier.Trim().ToLower())\"";
+    let error = Evaluator::new().check_condition(&native_host(), condition, Post).unwrap_err();
+    assert!(error.message.contains("a method call [$Tier.Trim().ToLower()]."), "{error}");
+}
+
+#[test]
+fn stop_processing_takes_effect_only_when_reached() {
+    let (host, evaluator) = (FakeHost::new(), Evaluator::new());
+    let file = start_file(&host);
+    evaluator.condition(&host, "result().InDesiredState -and stopProcessing()", Post).unwrap();
+    assert_eq!(file.stops.get(), 0);
+    evaluator.condition(&host, "result().InDesiredState -or stopProcessing()", Post).unwrap();
+    assert_eq!(file.stops.get(), 1);
+    evaluator.condition(&host, "stopProcessing() -and (div 1 0)", Post).unwrap_err();
+    assert_eq!(file.stops.get(), 2, "a later error does not undo it");
+}
+
+#[test]
+fn usage_is_found_without_running_anything() {
+    let template =
+        "$Tier $script:tier $env:PATH $HOME $true $((reference 'Main').($Key)) $(div 1 0)";
+    let usage = Evaluator::new().check_template(&FakeHost::new(), template, false).unwrap();
+    assert_eq!(usage.variables, ["Tier".into(), "Key".into()]);
+    let reference = Call { function: "reference", literal_argument: Some("Main".into()) };
+    assert_eq!(usage.calls, [reference, Call { function: "div", literal_argument: None }]);
+    assert!(usage.needs_run_time() && usage.reads_get_output());
+
+    let usage = Evaluator::new().check_condition(&FakeHost::new(), "result()", Post).unwrap();
+    assert!(usage.needs_run_time() && !usage.reads_get_output());
+}
