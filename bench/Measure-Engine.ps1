@@ -1,0 +1,120 @@
+#Requires -Version 7.6
+
+<#
+.SYNOPSIS
+Times the engines beside Invoke-DscResource and dsc, on resources that do almost nothing.
+
+.DESCRIPTION
+An engine's time is a whole Start-DscRunner call in Test mode: reading the file, finding the
+resource, and a Test and a Get of each instance. Invoke-DscResource and `dsc resource` make the same
+Test and Get calls in a plain loop. `dsc config test` only tests. Every contender runs one instance
+first, so that no time includes loading PowerShell's own code.
+
+A row whose program is not installed has no figures.
+
+.PARAMETER Count
+How many instances each contender runs.
+#>
+[CmdletBinding()]
+param([ValidateRange(1, 10000)] [int] $Count = 100)
+
+$ErrorActionPreference = 'Stop'
+$PSNativeCommandUseErrorActionPreference = $true
+Import-Module "$PSScriptRoot/../output/Dsc.PipelineRunner"
+
+$scratch = [IO.Directory]::CreateTempSubdirectory('engine-bench').FullName
+$modulePath = $env:PSModulePath
+
+function Install-ClassResource {
+    $folder = New-Item "$scratch/Modules/EngineBench" -ItemType Directory
+    New-ModuleManifest "$folder/EngineBench.psd1" -RootModule EngineBench.psm1 -DscResourcesToExport Item
+    Set-Content "$folder/EngineBench.psm1" @'
+[DscResource()]
+class Item {
+    [DscProperty(Key)] [string] $Output
+    [Item] Get() { return $this }
+    [bool] Test() { return $true }
+    [void] Set() {}
+}
+'@
+    $env:PSModulePath = "$scratch/Modules", $modulePath -join [IO.Path]::PathSeparator
+}
+
+function Get-Instance([string] $Type, [int] $Total) {
+    foreach ($number in 1..$Total) {
+        [ordered] @{ name = "item$number"; type = $Type; properties = @{ output = "text $number" } }
+    }
+}
+
+# $Work gets the instances, and a file that holds them.
+function Measure-Work([string] $Type, [scriptblock] $Work) {
+    $times = foreach ($total in 1, $Count) {
+        $instances = @(Get-Instance $Type $total)
+        ConvertTo-DscV3ConfigurationDocument $instances | ConvertTo-Json -Depth 5 | Set-Content "$scratch/node.json"
+        Measure-Command { & $Work $instances "$scratch/node.json" }
+    }
+    $times[-1].TotalSeconds
+}
+
+function Measure-Engine([string] $Engine, [string] $Type) {
+    Measure-Work $Type {
+        param([object[]] $Instances, [string] $File)
+        $result = Start-DscRunner -FilePath $File -Mode Test -Engine $Engine -InformationAction Ignore
+        if ($result.PassCount -ne $Instances.Count) { throw "$Engine passed only $($result.PassCount) resource(s)." }
+    }
+}
+
+function Measure-InvokeDscResource {
+    try { $null = Get-DscResource -Name Item -Module EngineBench }
+    catch { return Write-Warning "Invoke-DscResource is not measured: $($_.Exception.Message)" }
+    Measure-Work EngineBench/Item {
+        param([object[]] $Instances)
+        foreach ($instance in $Instances) {
+            foreach ($method in 'Test', 'Get') {
+                Invoke-DscResource -ModuleName EngineBench -Name Item -Method $method -Property $instance.properties
+            }
+        }
+    }
+}
+
+function Measure-DscResource([string] $Type) {
+    Measure-Work $Type {
+        param([object[]] $Instances)
+        foreach ($instance in $Instances) {
+            $json = ConvertTo-Json $instance.properties -Compress
+            foreach ($verb in 'test', 'get') { dsc resource $verb --resource $instance.type --input $json }
+        }
+    }
+}
+
+function Write-Row([string] $Work, [Nullable[double]] $Seconds, [string] $Baseline, [Nullable[double]] $BaselineSeconds, [int] $Target) {
+    [pscustomobject] @{
+        Work            = "$Work, $Count resources"
+        Baseline        = $Baseline
+        BaselineSeconds = $BaselineSeconds
+        Seconds         = $Seconds
+        Ratio           = if ($Seconds -and $BaselineSeconds) { $BaselineSeconds / $Seconds }
+        Target          = $Target
+    }
+}
+
+try {
+    Install-ClassResource
+    Write-Row 'Direct, class resource' (Measure-Engine Direct EngineBench/Item) 'Invoke-DscResource' (Measure-InvokeDscResource) 100
+
+    $echo = 'Microsoft.DSC.Debug/Echo'
+    $direct = $dscV3 = $calls = $document = $null
+    if (Get-Command dsc -CommandType Application -ErrorAction Ignore) {
+        $direct = Measure-Engine Direct $echo
+        $dscV3 = Measure-Engine DscV3 $echo
+        $calls = Measure-DscResource $echo
+        $document = Measure-Work $echo { dsc config test --file $args[1] }
+    }
+    Write-Row 'Direct, command resource' $direct 'dsc resource' $calls 100
+    Write-Row 'Direct, command resource' $direct 'dsc config test' $document 3
+    Write-Row 'DscV3, command resource' $dscV3 'dsc resource' $calls 10
+}
+finally {
+    $env:PSModulePath = $modulePath
+    Remove-Item -LiteralPath $scratch -Recurse -Force
+}

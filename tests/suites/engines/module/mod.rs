@@ -1,0 +1,103 @@
+//! The engines through the built module, in real PowerShell.
+
+mod configuration_document;
+mod custom;
+mod direct;
+mod dsc_v2;
+mod parity;
+mod sessions;
+
+use std::env::{join_paths, split_paths, var_os};
+use std::path::Path;
+
+use pipeline_test_support::Sandbox;
+use serde_json::{Value as Json, json};
+
+const PASSWORD: &str = r#"a"b'c$d\e f"#;
+
+/// Defines `Invoke-File`, which runs a file and describes all that came of it.
+const PRELUDE: &str = r#"
+function Invoke-File([string] $Name, [hashtable] $Parameter) {
+    $report = @{ Results = [ordered] @{}; Warnings = @(); Verbose = @(); Log = @(); Errors = @() }
+    try {
+        Start-DscRunner -FilePath "$PWD/$Name.json" -Verbose @Parameter *>&1 | ForEach-Object {
+            $item = $_
+            switch ($item.GetType().Name) {
+                'WarningRecord' { $report.Warnings += "$item" }
+                'VerboseRecord' { $report.Verbose += "$item" }
+                'InformationRecord' { $report.Log += "$item" }
+                'ErrorRecord' { $report.Errors += "$item" }
+                default {
+                    foreach ($result in $item.Results) {
+                        $report.Results[$result.InstanceName] = "$($result.Status) $($result.ErrorMessage)".Trim()
+                    }
+                }
+            }
+        }
+    }
+    catch { $report.Thrown = "$_" }
+    $report
+}
+"#;
+
+/// A sandbox with the fixture modules installed, and a credential in the environment.
+fn sandbox() -> Sandbox {
+    let mut sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/engines/Modules", "Modules");
+    sandbox.set_env("TEST_USER", "ada");
+    sandbox.set_env("TEST_PASSWORD", PASSWORD);
+    sandbox
+}
+
+fn put_first_on_path(sandbox: &mut Sandbox, folders: &[&Path]) {
+    let inherited = var_os("PATH").unwrap();
+    let all = folders.iter().map(|folder| folder.to_path_buf()).chain(split_paths(&inherited));
+    sandbox.set_env("PATH", join_paths(all).unwrap());
+}
+
+fn write_file(sandbox: &Sandbox, name: &str, resources: &[Json]) {
+    sandbox.write(&format!("{name}.json"), json!({ "resources": resources }).to_string());
+}
+
+fn run(sandbox: &Sandbox, script: &str) -> Json {
+    sandbox.json(&format!("{PRELUDE}\n{script}"))
+}
+
+fn resource(name: &str, type_name: &str, properties: Json) -> Json {
+    let mut resource = json!({ "name": name, "type": type_name });
+    resource["properties"] = properties;
+    resource
+}
+
+fn with(mut resource: Json, key: &str, value: impl Into<Json>) -> Json {
+    resource[key] = value.into();
+    resource
+}
+
+fn with_credential(resource: Json) -> Json {
+    let block = json!({ "UserNameVariable": "TEST_USER", "PasswordVariable": "TEST_PASSWORD" });
+    with(resource, "resourceCredential", block)
+}
+
+fn read_json(sandbox: &Sandbox, name: &str) -> Json {
+    serde_json::from_str(&sandbox.read(name)).unwrap()
+}
+
+/// Asserts that the text at `pointer`, or one in the list there, contains `part`.
+#[track_caller]
+fn assert_says(report: &Json, pointer: &str, part: &str) {
+    let found = report.pointer(pointer).unwrap_or(&Json::Null);
+    let texts = found.as_array().map_or(std::slice::from_ref(found), Vec::as_slice);
+    let is_there = texts.iter().filter_map(Json::as_str).any(|text| text.contains(part));
+    assert!(is_there, "no '{part}' at {pointer} in {report:#}");
+}
+
+#[track_caller]
+fn assert_results(report: &Json, expected: &Json) {
+    assert_eq!(&report["Results"], expected, "{report:#}");
+}
+
+#[track_caller]
+fn assert_keeps_the_password(report: &Json) {
+    assert!(!report.to_string().contains("b'c$d"), "{report:#}");
+}
