@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::status::Outcome;
 use crate::{Difference, Field, Status, transfer};
 
-/// Its texts are already sanitised. The node and the file are kept once, by the file's result.
+/// Its message is already sanitised. The node and the file are kept once, by the file's result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct ResourceResult {
     pub resource_type: Text,
