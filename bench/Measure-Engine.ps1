@@ -7,8 +7,9 @@ Times the engines beside Invoke-DscResource and dsc, on resources that do almost
 .DESCRIPTION
 An engine's time is a whole Start-DscRunner call in Test mode: reading the file, finding the
 resource, and a Test and a Get of each instance. Invoke-DscResource and `dsc resource` make the same
-Test and Get calls in a plain loop. `dsc config test` only tests. Every contender runs one instance
-first, so that no time includes loading PowerShell's own code.
+Test and Get calls in a plain loop. `dsc config test` only tests, so beside it the engine runs with
+`GetPolicy: WhenNeeded` and only tests too. Every contender runs one instance first, so that no time
+includes loading PowerShell's own code.
 
 A row whose program is not installed has no figures.
 
@@ -56,10 +57,11 @@ function Measure-Work([string] $Type, [scriptblock] $Work) {
     $times[-1].TotalSeconds
 }
 
-function Measure-Engine([string] $Engine, [string] $Type) {
+function Measure-Engine([string] $Engine, [string] $Type, [string] $GetPolicy = 'Always') {
+    $parameters = @{ Mode = 'Test'; Engine = $Engine; RunnerSettings = @{ GetPolicy = $GetPolicy } }
     Measure-Work $Type {
         param([object[]] $Instances, [string] $File)
-        $result = Start-DscRunner -FilePath $File -Mode Test -Engine $Engine -InformationAction Ignore
+        $result = Start-DscRunner -FilePath $File @parameters -InformationAction Ignore
         if ($result.PassCount -ne $Instances.Count) { throw "$Engine passed only $($result.PassCount) resource(s)." }
     }
 }
@@ -103,15 +105,16 @@ try {
     Write-Row 'Direct, class resource' (Measure-Engine Direct EngineBench/Item) 'Invoke-DscResource' (Measure-InvokeDscResource) 100
 
     $echo = 'Microsoft.DSC.Debug/Echo'
-    $direct = $dscV3 = $calls = $document = $null
+    $direct = $testOnly = $dscV3 = $calls = $document = $null
     if (Get-Command dsc -CommandType Application -ErrorAction Ignore) {
         $direct = Measure-Engine Direct $echo
+        $testOnly = Measure-Engine Direct $echo WhenNeeded
         $dscV3 = Measure-Engine DscV3 $echo
         $calls = Measure-DscResource $echo
         $document = Measure-Work $echo { dsc config test --file $args[1] }
     }
     Write-Row 'Direct, command resource' $direct 'dsc resource' $calls 100
-    Write-Row 'Direct, command resource' $direct 'dsc config test' $document 3
+    Write-Row 'Direct, command resource, no Get' $testOnly 'dsc config test' $document 3
     Write-Row 'DscV3, command resource' $dscV3 'dsc resource' $calls 10
 }
 finally {

@@ -1,5 +1,6 @@
 # Loads a resource's class, or a MOF resource's module, into $Store under $Key.
-# For a class it returns the settable properties of that class and of the classes within it.
+# It returns the settable properties of the class and of the classes within it, or the parameters of
+# each of the module's functions.
 # It also runs in sessions, so it stands alone and suits Windows PowerShell 5.1.
 param([hashtable] $Store, [string] $Key, [string] $Path, [string] $ClassName, [bool] $Reload)
 
@@ -15,7 +16,20 @@ $module = @($module)[-1]
 
 if (-not $ClassName) {
     $Store[$Key] = $module
-    return
+    $functions = @{}
+    foreach ($method in 'Get', 'Set', 'Test') {
+        $function = $module.ExportedCommands["$method-TargetResource"]
+        if (-not $function) { continue }
+        $functions[$method] = @(foreach ($parameter in $function.Parameters.psbase.Values) {
+                $everywhere = $parameter.ParameterSets['__AllParameterSets']
+                @{
+                    Name        = $parameter.Name
+                    ElementType = $parameter.ParameterType.Name.TrimEnd('[]')
+                    IsMandatory = [bool] ($everywhere -and $everywhere.IsMandatory)
+                }
+            })
+    }
+    return $functions
 }
 
 $class = $null

@@ -7,57 +7,36 @@ param(
     [string] $Key,
     [string] $Method,
     [hashtable] $Property,
-    [hashtable] $ElementType,
+    [hashtable] $CimClass,
     [bool] $ShowVerbose
 )
 
-function ConvertTo-CimInstance([string] $ClassName, [object] $Value) {
-    if ($ClassName -eq 'MSFT_KeyValuePair' -and $Value -is [Collections.IDictionary]) {
-        $Value = foreach ($pair in $Value.GetEnumerator()) { @{ Key = $pair.Key; Value = "$($pair.Value)" } }
-    }
-    foreach ($members in $Value) {
-        $instance = [ciminstance]::new($ClassName, 'root/Microsoft/Windows/DesiredStateConfiguration')
-        foreach ($member in $members.GetEnumerator()) {
-            $content = if ($member.Value -is [array]) { , [string[]] $member.Value } else { $member.Value }
-            $instance.CimInstanceProperties.Add(
-                [Microsoft.Management.Infrastructure.CimProperty]::Create($member.Key, $content, 'Property'))
-        }
-        $instance
-    }
-}
-
 $resource = $Store[$Key]
-if ($resource -is [type]) {
-    $instance = $resource::new()
-    foreach ($name in $Property.psbase.Keys) {
-        try { $instance.$name = $Property[$name] }
-        catch { return @{ Refused = $name; Failure = $_.Exception.Message } }
+$name = $null
+try {
+    if ($resource -is [type]) {
+        $instance = [Activator]::CreateInstance($resource)
+        foreach ($name in $Property.psbase.Keys) { $instance.$name = $Property[$name] }
+        $call = { $instance.$Method() }
     }
-    $call = { $instance.$Method() }
+    else {
+        $toCim = {
+            process {
+                $cim = [ciminstance]::new($CimClass[$name], 'root/Microsoft/Windows/DesiredStateConfiguration')
+                foreach ($member in $_.GetEnumerator()) {
+                    $content = if ($member.Value -is [array]) { , [string[]] $member.Value } else { $member.Value }
+                    $cim.CimInstanceProperties.Add(
+                        [Microsoft.Management.Infrastructure.CimProperty]::Create($member.Key, $content, 'Property'))
+                }
+                $cim
+            }
+        }
+        foreach ($name in $CimClass.psbase.Keys) { $Property[$name] = $Property[$name] | & $toCim }
+        $call = { & $resource.ExportedCommands["$Method-TargetResource"] @Property }
+    }
 }
-else {
-    $function = $resource.ExportedCommands["$Method-TargetResource"]
-    if (-not $function) { return @{ Failure = "'$($resource.Path)' does not export $Method-TargetResource." } }
-
-    $arguments = @{}
-    foreach ($name in $Property.psbase.Keys) {
-        $parameter = $function.Parameters[$name]
-        # Get-TargetResource usually declares the keys alone.
-        if (-not $parameter -and $Method -eq 'Get') { continue }
-        $arguments[$name] = $Property[$name]
-        if ($parameter -and $parameter.ParameterType.Name -like 'CimInstance*') {
-            try { $arguments[$name] = ConvertTo-CimInstance $ElementType[$name] $Property[$name] }
-            catch { return @{ Refused = $name; Failure = $_.Exception.GetBaseException().Message } }
-        }
-    }
-    # PowerShell would prompt for it.
-    foreach ($parameter in $function.Parameters.psbase.Values) {
-        $everywhere = $parameter.ParameterSets['__AllParameterSets']
-        if ($everywhere -and $everywhere.IsMandatory -and -not $arguments.ContainsKey($parameter.Name)) {
-            return @{ Failure = "$function needs the property [$($parameter.Name)]." }
-        }
-    }
-    $call = { & $function @arguments }
+catch {
+    return @{ Refused = $name; Failure = $_.Exception.Message }
 }
 
 # Code in another module takes its preferences from the global scope.
@@ -76,11 +55,12 @@ finally {
     $global:DSCMachineStatus = $null
 }
 
-$output = [Collections.ArrayList]::new()
+# A function returns whatever its commands wrote, and its result last.
+$result = $null
 foreach ($item in $written) {
-    if ($item -isnot [Management.Automation.ErrorRecord]) { $null = $output.Add($item) }
+    if ($item -isnot [Management.Automation.ErrorRecord]) { $result = $item }
     # A program's standard error is no failure in itself.
     elseif ($item.FullyQualifiedErrorId -like 'NativeCommandError*') { Write-Verbose "$item" -Verbose:$ShowVerbose }
     else { return @{ Failure = "$item" } }
 }
-@{ Output = $output; RebootRequired = [bool] $rebootRequired }
+@{ Result = $result; RebootRequired = [bool] $rebootRequired }

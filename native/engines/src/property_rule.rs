@@ -138,9 +138,12 @@ pub(crate) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    pub(crate) fn named(&self, key: &str) -> Option<&'a Property> {
+        self.properties.iter().find(|property| caseless::eq(&property.name, key))
+    }
+
     pub(crate) fn find(&self, key: &str) -> Result<&'a Property> {
-        let known = self.properties.iter().find(|property| caseless::eq(&property.name, key));
-        known.ok_or_else(|| {
+        self.named(key).ok_or_else(|| {
             let names: Vec<_> = self.properties.iter().map(|property| &*property.name).collect();
             let help = suggest::did_you_mean(key, names.iter().copied())
                 .unwrap_or_else(|| format!("Its properties are {}.", names.join(", ")));

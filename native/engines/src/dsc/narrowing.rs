@@ -5,7 +5,7 @@
 //! resources see, so every other folder stays, and a temporary one stands in for `dsc`'s.
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::env::{join_paths, split_paths};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -70,9 +70,16 @@ impl Narrowing {
     ) -> Option<OsString> {
         let root = self.root(host, home)?;
         let stand_in = root.join("programs");
-        let is_home = |folder: &Path| dunce::canonicalize(folder).is_ok_and(|real| real == home);
-        let replace = |folder: PathBuf| if is_home(&folder) { stand_in.clone() } else { folder };
-        let mut folders: Vec<_> = split_paths(path).map(replace).collect();
+        let mut folders = Vec::new();
+        let mut seen = HashSet::new();
+        for folder in split_paths(path) {
+            let real = dunce::canonicalize(&folder).unwrap_or_else(|_| folder.clone());
+            let is_home = real == home;
+            // dsc reads every folder on every call, and `/bin` is often `/usr/bin` again.
+            if seen.insert(real) {
+                folders.push(if is_home { stand_in.clone() } else { folder });
+            }
+        }
         // The places at the end are those that dsc gives its own folder and the manifest's.
         folders.push(stand_in);
         folders.insert(if folder.starts_with(root) { 0 } else { folders.len() }, folder);

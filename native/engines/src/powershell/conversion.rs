@@ -46,7 +46,7 @@ fn convert_members(schema: &Schema, subject: Subject<'_>, given: &Map) -> Result
             Value::Null if property.mandatory => return Err(subject.mandatory(property)),
             Value::Null => Value::Null,
             // A dictionary stands for all of a MOF resource's key-value pairs.
-            pairs @ Value::Map(_) if is(property, "MSFT_KeyValuePair") => pairs.clone(),
+            pairs @ Value::Map(_) if property.is("MSFT_KeyValuePair") => pairs.clone(),
             value if property.is_array => value.items().iter().map(item).collect::<Result<_>>()?,
             value => item(value)?,
         };
@@ -84,7 +84,7 @@ fn convert_item(
 
 /// The error says what was expected, and never quotes the value.
 fn convert_scalar(property: &Property, value: &Value) -> Result<Value, String> {
-    if let Some((_, range)) = INTEGERS.iter().find(|(name, _)| is(property, name)) {
+    if let Some((_, range)) = INTEGERS.iter().find(|(name, _)| property.is(name)) {
         return integer(value, range)
             .ok_or_else(|| format!("a whole number from {} to {}", range.start(), range.end()));
     }
@@ -97,10 +97,6 @@ fn convert_scalar(property: &Property, value: &Value) -> Result<Value, String> {
         _ => return Ok(value.clone()),
     };
     converted.ok_or_else(|| expected.to_owned())
-}
-
-fn is(property: &Property, type_name: &str) -> bool {
-    caseless::eq(&property.element_type, type_name)
 }
 
 fn boolean(value: &Value) -> Option<Value> {

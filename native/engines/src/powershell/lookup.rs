@@ -8,6 +8,7 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map, suggest};
 
 use super::Resource;
+use super::functions::Functions;
 use super::mof::{self, Definition};
 use super::schema::{Property, Schema};
 use crate::ResourceType;
@@ -140,17 +141,22 @@ impl Search<'_> {
             Diagnostic::error("ResourceClassNotFound", message)
                 .help(format!("Check RootModule and NestedModules in '{path}'."))
         })?;
-        self.loaded(Schema { properties, classes })
+        self.loaded(Schema { properties, classes }, None)
     }
 
     fn load_script(&self, path: &Text, definition: Definition) -> Result<Found> {
-        self.import(path, "")?;
-        self.loaded(definition.schema)
+        let functions = Functions::from_description(&self.import(path, "")?);
+        self.loaded(definition.schema, Some(functions))
     }
 
-    fn loaded(&self, schema: Schema) -> Result<Found> {
+    fn loaded(&self, schema: Schema, functions: Option<Functions>) -> Result<Found> {
         let store = self.modules.store(self.host, self.machine)?;
-        Ok(Found::Resource(Rc::new(Resource { store, key: self.key(), schema: Rc::new(schema) })))
+        Ok(Found::Resource(Rc::new(Resource {
+            store,
+            key: self.key(),
+            schema: Rc::new(schema),
+            functions,
+        })))
     }
 
     fn import(&self, path: &Text, class_name: &str) -> Result<Map> {

@@ -2,14 +2,15 @@
 
 mod conversion;
 mod drift;
+mod functions;
 mod lookup;
 mod mof;
 pub(crate) mod schema;
 
 use std::rc::Rc;
 
+use functions::{Arguments, Functions};
 pub(crate) use lookup::{Found, Modules};
-use pipeline_model::host::Contents;
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Shape, Text, Value, map};
 use schema::Schema;
 
@@ -24,6 +25,8 @@ pub(crate) struct Resource {
     store: Value,
     key: Text,
     pub schema: Rc<Schema>,
+    /// `None` for a class.
+    functions: Option<Functions>,
 }
 
 impl Resource {
@@ -56,14 +59,13 @@ struct Instance<'a> {
 }
 
 struct Reply {
-    output: Vec<Value>,
+    result: Value,
     reboot_required: bool,
 }
 
 impl Instance<'_> {
     fn test(&self, wants_current_state: bool) -> Result<MethodResult> {
-        // A function returns whatever its commands wrote, and its verdict last.
-        let verdict = self.run(Method::Test)?.output.last().and_then(Value::as_bool);
+        let verdict = self.run(Method::Test)?.result.as_bool();
         let verdict =
             verdict.ok_or_else(|| self.failure(Method::Test, "it returned no boolean."))?;
         let raw = map! { "InDesiredState" => verdict }.with_shape(Shape::CustomObject);
@@ -100,39 +102,35 @@ impl Instance<'_> {
     }
 
     fn get(&self) -> Result<Value> {
-        Ok(self.run(Method::Get)?.output.pop().unwrap_or_default())
+        Ok(self.run(Method::Get)?.result)
     }
 
     fn run(&self, method: Method) -> Result<Reply> {
-        let types =
-            self.subject.properties.iter().map(|p| (p.name.clone(), p.element_type.clone()));
+        let Arguments { values, cim_classes } = match &self.resource.functions {
+            Some(functions) => functions
+                .arguments(method, self.subject, &self.desired)
+                .map_err(|why| self.failure(method, &why))?,
+            None => Arguments { values: self.desired.clone(), cim_classes: Map::new() },
+        };
         let parameters = map! {
             "Store" => self.resource.store.clone(),
             "Key" => self.resource.key.clone(),
             "Method" => method.name(),
-            "Property" => self.desired.clone(),
-            "ElementType" => types.collect::<Map>(),
+            "Property" => values,
+            "CimClass" => cim_classes,
             "ShowVerbose" => self.host.wants_verbose(),
         };
         let reply = self.machine.run(self.host, "Invoke-ResourceMethod", parameters)?;
-        match self.host.members_of(&reply, ["Output", "RebootRequired", "Refused", "Failure"])? {
-            [Some(output), reboot, _, None] => Ok(Reply {
-                output: self.items_of(&output)?,
-                reboot_required: reboot == Some(true.into()),
-            }),
+        match self.host.members_of(&reply, ["Result", "RebootRequired", "Refused", "Failure"])? {
+            [Some(result), Some(Value::Bool(reboot_required)), ..] => {
+                Ok(Reply { result, reboot_required })
+            }
             [_, _, Some(Value::String(name)), Some(Value::String(why))] => {
                 Err(conversion::unconvertible(self.subject, self.subject.find(&name)?, &why))
             }
             [.., Some(Value::String(why))] => Err(self.failure(method, &why)),
             _ => Err(self.failure(method, "it ended without returning.")),
         }
-    }
-
-    fn items_of(&self, list: &Value) -> Result<Vec<Value>> {
-        Ok(match list.as_object().map(|object| self.host.open(object)).transpose()? {
-            Some(Contents::List(items)) => items,
-            _ => list.items().to_vec(),
-        })
     }
 
     fn failure(&self, method: Method, why: &str) -> Diagnostic {

@@ -41,6 +41,11 @@ impl Property {
         }
     }
 
+    /// Whether this is its type, or its items' type.
+    pub(crate) fn is(&self, type_name: &str) -> bool {
+        caseless::eq(&self.element_type, type_name)
+    }
+
     pub(crate) fn permits(&self, value: &str) -> bool {
         self.permitted.is_empty() || self.permitted.iter().any(|known| caseless::eq(known, value))
     }

@@ -216,6 +216,34 @@ fn each_run_uses_the_newest_version_as_it_now_is_on_disk() {
 }
 
 #[test]
+fn a_function_that_cannot_be_called_fails_and_never_prompts() {
+    let sandbox = sandbox();
+    sandbox.write(
+        "Modules/AcmeScript/DscResources/ACME_Note/ACME_Note.psm1",
+        "function Test-TargetResource([Parameter(Mandatory)] $Content, $Path) { if ($Content -eq 'a') { $false } }",
+    );
+    let note = |name, content: Json| {
+        let properties = if content.is_null() {
+            json!({ "Path": "x" })
+        } else {
+            json!({ "Path": "x", "Content": content })
+        };
+        resource(name, "AcmeScript/Note", properties)
+    };
+    write_file(
+        &sandbox,
+        "node",
+        &[note("omitted", Json::Null), note("drifts", json!("a")), note("mute", json!("b"))],
+    );
+
+    let report = run(&sandbox, SET);
+
+    assert_says(&report, "/Results/omitted", "Test-TargetResource needs the property [Content].");
+    assert_says(&report, "/Results/drifts", "its module does not export Set-TargetResource.");
+    assert_says(&report, "/Results/mute", "it returned no boolean.");
+}
+
+#[test]
 fn embedded_instances_become_cim_instances() {
     let sandbox = sandbox();
     let has_cim = "try { $null = [ciminstance]::new('A'); $true } catch { $false }";
