@@ -1,0 +1,3 @@
+# yaml-language-server: $schema=../../../../module/Schemas/layer.schema.json
+
+Role: Web

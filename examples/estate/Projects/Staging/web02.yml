@@ -1,0 +1,8 @@
+# yaml-language-server: $schema=../../../../module/Schemas/layer.schema.json
+
+Role: Web
+
+resources:
+  - name: Port
+    properties:
+      Value: 8443
