@@ -10,6 +10,7 @@ use pipeline_model::{Value, document};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let file = Path::new("layer.psd1");
+    _ = document::parse(text, file); // TEMP
     for source in [text, &format!("@{{ V = {text} }}")] {
         match pipeline_datum::psd1::parse(source, file) {
             Ok(Value::Map(map)) => {

@@ -13,7 +13,7 @@ const LISTED_ERRORS: usize = 50;
 #[derive(Default)]
 pub(crate) struct Problems {
     found: RefCell<Vec<Diagnostic>>,
-    seen: RefCell<HashSet<(String, Option<Origin>)>>,
+    seen: RefCell<HashSet<(bool, String, Option<Origin>)>>,
     errors_met: Cell<usize>,
 }
 
@@ -21,7 +21,8 @@ impl Problems {
     pub(crate) fn add(&self, problem: Diagnostic) {
         self.errors_met.set(self.errors_met.get() + usize::from(problem.is_error()));
         for part in problem.into_parts() {
-            if self.seen.borrow_mut().insert((part.message.clone(), part.origin.clone())) {
+            let identity = (part.is_error(), part.message.clone(), part.origin.clone());
+            if self.seen.borrow_mut().insert(identity) {
                 self.found.borrow_mut().push(part);
             }
         }

@@ -1,7 +1,9 @@
 //! One compile: what its nodes share, and the steps for each.
 
+use std::cell::OnceCell;
+
 use pipeline_expression::Evaluator;
-use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Value, limits};
+use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Value, limits};
 
 use crate::handlers::Handlers;
 use crate::merge::Merger;
@@ -15,13 +17,20 @@ pub(crate) struct Session<'a> {
     pub(crate) repository: &'a Repository,
     pub(crate) evaluator: Evaluator,
     pub(crate) problems: Problems,
+    pub(crate) pinned_datum: OnceCell<Result<Value>>,
 }
 
 impl<'a> Session<'a> {
     pub(crate) fn new(host: &'a dyn Host, repository: &'a Repository) -> Self {
         let problems = Problems::default();
         problems.extend(repository.warnings.iter().cloned());
-        Self { host, repository, evaluator: Evaluator::new(), problems }
+        Self {
+            host,
+            repository,
+            evaluator: Evaluator::new(),
+            problems,
+            pinned_datum: OnceCell::new(),
+        }
     }
 
     /// `None` when the node met an error.
@@ -36,7 +45,9 @@ impl<'a> Session<'a> {
 
     /// The handlers that see this node as `$Node`, and its layers from the highest down.
     pub(crate) fn layers_of(&'a self, node: &'a Node) -> Option<(Handlers<'a>, Vec<Layer<'a>>)> {
-        let Some(data) = self.problems.ok(node.data(&self.repository.tree)) else {
+        let data =
+            node.data(&self.repository.tree).map_err(|error| error.on_node(node.name.clone()));
+        let Some(data) = self.problems.ok(data) else {
             self.repository.precedence.check_fixed_layers(&self.repository.tree, &self.problems);
             return None;
         };

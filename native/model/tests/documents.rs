@@ -118,3 +118,26 @@ proptest! {
         prop_assert_eq!(format!("{:?}", read.as_map().unwrap()), format!("{document:?}"), "{}", yaml);
     }
 }
+
+#[test]
+fn brackets_and_quotes_may_close_at_any_indentation() {
+    let read = |text| document::parse(text, Path::new("layer.yml")).unwrap();
+    let loose = "a: {\n  b: 1,\n}\nc:\n  d: '[x={\n    1\n}=]'\n  e: [\n    http://x:80/?y\n  ]\nf: |\n  last";
+    assert_eq!(
+        read(loose),
+        read("{a: {b: 1}, c: {d: '[x={ 1 }=]', e: ['http://x:80/?y']}, f: \"last\\n\"}")
+    );
+}
+
+#[test]
+fn no_break_spaces_and_foreign_comments_are_named() {
+    for (text, cause) in [
+        ("a:\u{a0}1\nb: 2", "no-break space"),
+        ("a:\n\u{a0}\u{a0}b: 2", "no-break space"),
+        ("// note\n{\"a\": 1}", "does not begin a comment"),
+        ("a: 1\nb: \u{1b}[0m", "layer.yml:2"),
+    ] {
+        let error = document::parse(text, Path::new("layer.yml")).unwrap_err();
+        assert!(error.to_line().contains(cause), "{}", error.to_line());
+    }
+}

@@ -1,9 +1,10 @@
 //! Running a hierarchy's PowerShell code, with the variables that it may read.
 
 use pipeline_model::host::Script;
-use pipeline_model::{Map, Origin, Result, Shape, Text, Value, caseless, map};
+use pipeline_model::{Map, Origin, Result, Severity, Shape, Text, Value, caseless, map};
 
 use crate::data;
+use crate::problems::Problems;
 use crate::session::Session;
 use crate::tree::Item;
 
@@ -50,9 +51,13 @@ impl Session<'_> {
     }
 
     /// `$Datum`, with only the branches that `paths` lead to. An empty path asks for everything.
-    pub(super) fn datum(&self, paths: &[Vec<&str>]) -> Result<Value> {
+    fn datum(&self, paths: &[Vec<&str>]) -> Result<Value> {
         let paths: Vec<_> = paths.iter().map(Vec::as_slice).collect();
-        let stores = self.branches(&self.repository.tree, &paths)?;
+        let stores = if paths.iter().any(|path| path.is_empty()) {
+            self.whole_tree()?
+        } else {
+            self.branches(&self.repository.tree, &paths)?
+        };
         let mut datum = stores.as_map().cloned().unwrap_or_default().with_shape(Shape::Hashtable);
         let is_wanted =
             |path: &&[&str]| path.first().is_none_or(|name| caseless::eq(name, "__Definition"));
@@ -61,6 +66,22 @@ impl Session<'_> {
                 .insert("__Definition", data::for_code(&self.repository.definition.clone().into()));
         }
         Ok(datum.into())
+    }
+
+    /// All of `$Datum`, built in PowerShell once for the handlers of modules to share.
+    pub(super) fn pinned_datum(&self) -> Result<Value> {
+        self.pinned_datum.get_or_init(|| self.host.pin(&self.datum(&[Vec::new()])?)).clone()
+    }
+
+    /// The tree may hold files that are not data at all, so one that does not parse only warns.
+    fn whole_tree(&self) -> Result<Value> {
+        let unreadable = Problems::default();
+        let tree = self.repository.tree.value_for_code(&unreadable).cloned();
+        self.problems.extend(unreadable.into_vec().into_iter().map(|mut problem| {
+            problem.severity = Severity::Warning;
+            problem.help("The file is left out of $Datum.")
+        }));
+        tree
     }
 
     /// `$Datum` and `$File` cost a parse and a call, so code gets them only if it names them.

@@ -1,8 +1,6 @@
 //! Evaluating one handler, and those in its result, within limits.
 
-use pipeline_model::{
-    Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, limits, map,
-};
+use pipeline_model::{Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, limits};
 
 use super::Handlers;
 use super::declared::External;
@@ -128,13 +126,13 @@ fn call(
             (Some(option), _) => option.clone(),
             (None, "INPUTOBJECT") => text.clone().into(),
             (None, "NODE") => handlers.properties().into(),
-            (None, "DATUM" | "DATUMTREE") => session.datum(&[Vec::new()])?,
+            (None, "DATUM" | "DATUMTREE") => session.pinned_datum()?,
             (None, "FILE") => session.file_object(origin)?,
             _ => continue,
         };
         parameters.insert(name.clone(), value);
     }
-    session.run_in_powershell(handler.action.clone(), parameters, map! {})
+    session.run_in_powershell(handler.action.clone(), parameters, Map::new())
 }
 
 fn embedded(value: &Value) -> Result<Text> {

@@ -34,13 +34,17 @@ pub(super) fn replace(
         .prefix(".partial-")
         .tempdir_in(folder)
         .map_err(unwritable(folder))?;
+    let mut changed = Vec::new();
     for node in nodes {
         host.cancellation().check()?;
         let text = header(&node.name) + &document::to_yaml(&node.document)?;
-        fs::write(staging.path().join(file_name(node)), text).map_err(unwritable(folder))?;
+        if !holds(&folder.join(file_name(node)), &text) {
+            fs::write(staging.path().join(file_name(node)), text).map_err(unwritable(folder))?;
+            changed.push(node);
+        }
     }
     tidy(host, folder, nodes, others).map_err(unwritable(folder))?;
-    for node in nodes {
+    for node in changed {
         let path = folder.join(file_name(node));
         set_aside_if_foreign(host, &path, node).map_err(unwritable(&path))?;
         fs::rename(staging.path().join(file_name(node)), &path).map_err(unwritable(&path))?;
@@ -56,6 +60,12 @@ fn header(node: &str) -> String {
     format!(
         "# Compiled by Dsc.PipelineRunner for the node {node:?}. The next compile replaces it.\n"
     )
+}
+
+/// Comparing is several times cheaper than replacing.
+fn holds(path: &Path, text: &str) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() == text.len() as u64)
+        && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
 }
 
 /// A copy that a user saved under another name does not count.

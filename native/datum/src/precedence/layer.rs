@@ -22,7 +22,8 @@ enum Position<'a> {
 
 impl<'a> Layer<'a> {
     pub(super) fn nowhere(name: &str) -> Self {
-        Self { name: name.to_owned(), position: Position::Nowhere }
+        let name = name.split_whitespace().collect::<Vec<_>>().join(" ");
+        Self { name, position: Position::Nowhere }
     }
 
     pub(super) fn find(

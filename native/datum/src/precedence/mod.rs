@@ -52,29 +52,27 @@ impl Precedence {
     }
 
     pub(crate) fn layers<'a>(&self, handlers: &Handlers<'a>) -> Vec<Layer<'a>> {
-        let origin = self.origin.as_ref();
         let mut layers = Vec::with_capacity(self.entries.len());
         for (text, segments) in &self.entries {
-            if !handlers.apply_to(text) {
-                layers.extend(
-                    (!segments.is_empty()).then(|| Layer::find(segments, handlers, origin)),
-                );
-                continue;
-            }
-            let paths = handlers.resolve(&text.clone().into(), origin);
-            let paths =
-                paths.items().iter().filter_map(Value::scalar_text).map(|text| path::split(&text));
-            let before = layers.len();
-            layers.extend(
-                paths
-                    .filter(|path| !path.is_empty())
-                    .map(|path| Layer::find(&path, handlers, origin)),
-            );
-            if layers.len() == before {
-                layers.push(Layer::nowhere(text));
+            if handlers.apply_to(text) {
+                layers.extend(self.layers_from_handler(text, handlers));
+            } else if !segments.is_empty() {
+                layers.push(Layer::find(segments, handlers, self.origin.as_ref()));
             }
         }
         layers
+    }
+
+    /// A handler that gives no path still gets a layer, so that a trace shows it.
+    fn layers_from_handler<'a>(&self, entry: &Text, handlers: &Handlers<'a>) -> Vec<Layer<'a>> {
+        let origin = self.origin.as_ref();
+        let result = handlers.resolve(&entry.clone().into(), origin);
+        // One that failed has kept its text.
+        let texts =
+            result.items().iter().filter_map(Value::scalar_text).filter(|text| text != entry);
+        let paths = texts.map(|text| path::split(&text)).filter(|path| !path.is_empty());
+        let layers: Vec<_> = paths.map(|path| Layer::find(&path, handlers, origin)).collect();
+        if layers.is_empty() { vec![Layer::nowhere(entry)] } else { layers }
     }
 
     /// Parses the layers that are the same for every node.

@@ -115,7 +115,11 @@ impl<'a> Tracer<'a> {
 
     fn to_value(&self, value: Option<Value>, rows: &[Row<'_>]) -> Value {
         let root = &self.handlers.session.repository.root;
-        let decision = rows.iter().find_map(|row| row.decision.as_ref());
+        // Where an offer lost, the rule that made it lose is the one that decided the value.
+        let losers = rows
+            .iter()
+            .filter(|row| matches!(row.outcome, Outcome::Overridden | Outcome::KnockedOut));
+        let decision = losers.chain(rows).find_map(|row| row.decision.as_ref());
         let fields = map! {
             "Node" => self.handlers.node.name.clone(),
             "Path" => self.path,

@@ -122,7 +122,7 @@ impl Item {
         match &self.kind {
             Kind::Document => document::read(&self.path),
             Kind::PowerShellData => psd1::parse(&document::read_text(&self.path)?, &self.path),
-            Kind::Text => document::read_text(&self.path).map(Value::from),
+            Kind::Text => Ok(document::read_text(&self.path)?.replace("\r\n", "\n").into()),
             Kind::UnreadableFolder(error) => Err(error.clone()),
             Kind::Folder(items) => {
                 let problems = Problems::default();

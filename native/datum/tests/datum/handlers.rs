@@ -77,6 +77,24 @@ fn handlers_in_node_properties_select_layers() {
 }
 
 #[test]
+fn a_broken_file_fails_code_that_names_its_folder_and_warns_code_that_might() {
+    for (code, fails) in
+        [("$Datum.Global.($Node.Name).Kind", true), ("$Datum.($Node.Store).Names.Kind", false)]
+    {
+        let node = format!("Name: Names\nStore: Global\nvariables: {{A: '[x={{ {code} }}=]'}}");
+        let hierarchy = Hierarchy::new("", &[&node])
+            .with("Global/Names.yml", "Kind: a")
+            .with("Global/Broken.yml", "[");
+        let compilation = hierarchy.compile_on(&answering(Ok("a".into())));
+        let [problem] = &compilation.diagnostics[..] else { panic!("{compilation:?}") };
+        assert_eq!(
+            (problem.code, problem.is_error(), compilation.nodes.is_empty()),
+            ("InvalidSyntax", fails, fails)
+        );
+    }
+}
+
+#[test]
 fn a_failure_is_fatal_when_the_definition_says_so() {
     let host = answering(Err(FakeHost::thrown("no such thing")));
     let strict = Hierarchy::new("DatumHandlersThrowOnError: true", &[NEEDS_POWERSHELL]);

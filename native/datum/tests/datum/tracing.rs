@@ -22,7 +22,7 @@ resources:
 
 const ROLE: &str = "variables:
   Net: { Dns: b, Proxy: p, Mtu: 9000 }
-  Log: { Sink: { Disk: 2 } }
+  Log: { Sink: { Disk: 2, File: 2 } }
   Tools: [vim, wget, tar]
 resources:
 - name: a/b
@@ -57,6 +57,7 @@ fn each_layer_gets_the_outcome_that_the_merge_gave_it() {
         ("variables/Net", "{Dns: a, Mtu: 9000}", "deep", "Merged, Merged"),
         ("variables/Net/Proxy", "~", "deep", "KnocksOut, KnockedOut"),
         ("variables/Log/Sink/Disk", "~", "hash", "NotSet, Overridden"),
+        ("variables/Log/Sink/File", "1", "hash", "Won, Overridden"),
         ("variables/Tools", "[tar, vim]", "Unique", "Merged, Merged"),
         ("variables/Tools/wget", "~", "Unique", "KnocksOut, KnockedOut"),
         ("variables/Tools/tar", "tar", "Unique", "Won, Overridden"),

@@ -1,18 +1,29 @@
 //! Builds values from the events of a YAML parser, keeping each key's line.
+//!
+//! The parser is libyaml's, which like `powershell-yaml` lets brackets and quotes close at any
+//! indentation. Configurations rely on that, and strict YAML 1.2 parsers refuse it.
 
 use std::collections::HashMap;
+use std::io::{Chain, Read};
 use std::path::Path;
 use std::sync::Arc;
 
-use saphyr_parser::{Event, Parser, ScalarStyle, StrInput, Tag};
+use libyaml_safer::{EventData as Event, Mark, Parser, ScalarStyle};
 
 use super::{problem, scalar};
 use crate::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, limits};
 
+const CORE_TAG_PREFIX: &str = "tag:yaml.org,2002:";
+const NO_BREAK_SPACE: char = '\u{a0}';
+
 /// Parses one YAML or JSON document. `file` is what origins and errors name.
 pub fn parse(text: &str, file: &Path) -> Result<Value> {
+    let mut parser = Parser::new();
+    // The parser panics on a block scalar whose last line has no end.
+    parser.set_input(text.as_bytes().chain(&b"\n"[usize::from(text.ends_with('\n'))..]));
     let mut reader = Reader {
-        parser: Parser::new_from_str(text),
+        parser,
+        text,
         file: file.into(),
         anchors: HashMap::new(),
         weight: 0,
@@ -23,7 +34,10 @@ pub fn parse(text: &str, file: &Path) -> Result<Value> {
     loop {
         match reader.next()? {
             (Event::StreamEnd, _) => return Ok(document),
-            (Event::StreamStart | Event::DocumentStart(_) | Event::DocumentEnd, _) => {}
+            (
+                Event::StreamStart { .. } | Event::DocumentStart { .. } | Event::DocumentEnd { .. },
+                _,
+            ) => {}
             (event, origin) => match reader.value(event, &origin, 0)? {
                 // A stray `---` at the end holds nothing that could be lost.
                 Value::Null => {}
@@ -42,9 +56,10 @@ pub fn parse(text: &str, file: &Path) -> Result<Value> {
 }
 
 struct Reader<'a> {
-    parser: Parser<'a, StrInput<'a>>,
+    parser: Parser<Chain<&'a [u8], &'a [u8]>>,
+    text: &'a str,
     file: Arc<Path>,
-    anchors: HashMap<usize, Anchored>,
+    anchors: HashMap<String, Anchored>,
     /// The size of what has been read, with aliases expanded; a long text weighs as many values.
     weight: usize,
     aliased_weight: usize,
@@ -58,37 +73,65 @@ struct Anchored {
     height: usize,
 }
 
-impl<'a> Reader<'a> {
-    fn next(&mut self) -> Result<(Event<'a>, Origin)> {
-        match self.parser.next_event() {
-            Some(Ok((event, span))) => {
-                Ok((event, Origin::new(self.file.clone(), span.start.line())))
-            }
-            Some(Err(error)) => {
-                let origin = Origin::new(self.file.clone(), error.marker().line());
-                Err(problem("InvalidSyntax", &origin, error.info())
-                    .help("Check the quotes and brackets there, and indent with spaces only."))
-            }
-            None => Ok((Event::StreamEnd, Origin::whole_file(self.file.clone()))),
+impl Reader<'_> {
+    fn next(&mut self) -> Result<(Event, Origin)> {
+        match self.parser.parse() {
+            Ok(event) => Ok((event.data, self.origin(event.start_mark))),
+            Err(error) => Err(self.syntax_error(&error)),
         }
     }
 
-    fn value(&mut self, event: Event<'a>, origin: &Origin, depth: usize) -> Result<Value> {
+    fn origin(&self, mark: Mark) -> Origin {
+        Origin::new(self.file.clone(), usize::try_from(mark.line).map_or(0, |line| line + 1))
+    }
+
+    fn syntax_error(&self, error: &libyaml_safer::Error) -> Diagnostic {
+        let Some(found) = error.problem_mark().map(|mark| self.origin(mark)) else {
+            let is_refused = |c: char| c.is_control() && !c.is_whitespace();
+            let line = self.text.lines().position(|line| line.contains(is_refused));
+            let origin = Origin::new(self.file.clone(), line.map_or(0, |line| line + 1));
+            return problem("InvalidSyntax", &origin, error.problem());
+        };
+        let (origin, reason) =
+            match error.context().zip(error.context_mark().map(|mark| self.origin(mark))) {
+                // What is never closed is noticed only at the end of the file.
+                Some((context, begun)) if found.line as usize > self.text.lines().count() => {
+                    (begun, format!("{} {context}", error.problem()))
+                }
+                Some((context, begun)) => (
+                    found,
+                    format!("{} {context} that begins on line {}", error.problem(), begun.line),
+                ),
+                None => (found, error.problem().to_owned()),
+            };
+        // The parser often notices a mistake only on the line after it.
+        let mut near = self.text.lines().skip((origin.line as usize).saturating_sub(2)).take(2);
+        let help = if near.clone().any(|line| line.contains(NO_BREAK_SPACE)) {
+            "There is a no-break space near there; type a plain space in its place."
+        } else if near.any(|line| line.trim_start().starts_with("//")) {
+            "'//' does not begin a comment here; use '#'."
+        } else {
+            "Check the quotes and brackets there, and indent with spaces, never tabs."
+        };
+        problem("InvalidSyntax", &origin, &reason).help(help)
+    }
+
+    fn value(&mut self, event: Event, origin: &Origin, depth: usize) -> Result<Value> {
         let (weight_before, deepest_before) = (self.weight, self.deepest);
         self.deepest = 0;
         self.reach(depth, origin)?;
         self.weight += 1;
         let (value, anchor) = match event {
-            Event::Scalar(text, style, anchor, tag) => {
+            Event::Scalar { value: text, style, anchor, tag, .. } => {
                 self.weight += text.len() / 64;
                 (typed(&text, style, tag.as_deref(), origin)?, anchor)
             }
-            Event::SequenceStart(anchor, _) => (self.list(depth)?, anchor),
-            Event::MappingStart(anchor, _) => (self.map(origin, depth)?, anchor),
-            Event::Alias(anchor) => (self.alias(anchor, origin, depth)?, 0),
+            Event::SequenceStart { anchor, .. } => (self.list(depth)?, anchor),
+            Event::MappingStart { anchor, .. } => (self.map(origin, depth)?, anchor),
+            Event::Alias { anchor } => (self.alias(&anchor, origin, depth)?, None),
             _ => return Err(problem("InvalidSyntax", origin, "a value is missing")),
         };
-        if anchor != 0 {
+        if let Some(anchor) = anchor {
             let (weight, height) = (self.weight - weight_before, self.deepest - depth);
             self.anchors.insert(anchor, Anchored { value: value.clone(), weight, height });
         }
@@ -107,12 +150,12 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn alias(&mut self, anchor: usize, origin: &Origin, depth: usize) -> Result<Value> {
-        let Some(Anchored { value, weight, height }) = self.anchors.get(&anchor) else {
+    fn alias(&mut self, anchor: &str, origin: &Origin, depth: usize) -> Result<Value> {
+        let Some(Anchored { value, weight, height }) = self.anchors.get(anchor) else {
             return Err(problem(
                 "InvalidSyntax",
                 origin,
-                "an alias refers to the value that contains it",
+                &format!("the alias *{anchor} refers to no finished value before it"),
             ));
         };
         let (value, height) = (value.clone(), *height);
@@ -143,8 +186,7 @@ impl<'a> Reader<'a> {
         let mut inherited = Vec::new();
         loop {
             let (event, origin) = self.next()?;
-            let is_merge =
-                matches!(&event, Event::Scalar(text, ScalarStyle::Plain, ..) if text == "<<");
+            let is_merge = matches!(&event, Event::Scalar { value, style: ScalarStyle::Plain, .. } if value == "<<");
             if event == Event::MappingEnd {
                 break;
             }
@@ -168,14 +210,21 @@ impl<'a> Reader<'a> {
     }
 
     /// Keys are text as written: `1.10` and `true` are not typed.
-    fn key(&mut self, event: Event<'a>, origin: &Origin, depth: usize) -> Result<Text> {
-        let key = match event {
-            Event::Scalar(text, _, 0, _) => return Ok(text.as_ref().into()),
-            Event::Scalar(text, _, anchor, _) => {
-                Event::Scalar(text, ScalarStyle::DoubleQuoted, anchor, None)
+    fn key(&mut self, mut key: Event, origin: &Origin, depth: usize) -> Result<Text> {
+        if let Event::Scalar { value, style, anchor, tag, .. } = &mut key {
+            if *style == ScalarStyle::Plain && value.starts_with(NO_BREAK_SPACE) {
+                return Err(problem(
+                    "InvalidSyntax",
+                    origin,
+                    "the line is indented with no-break spaces",
+                )
+                .help("Type plain spaces in their place."));
             }
-            other => other,
-        };
+            if anchor.is_none() {
+                return Ok(value.as_str().into());
+            }
+            (*style, *tag) = (ScalarStyle::DoubleQuoted, None);
+        }
         self.value(key, origin, depth)?.scalar_text().ok_or_else(|| {
             problem("InvalidSyntax", origin, "a key must be text, not a map or a list")
                 .help("Put quotes around text that begins with '{' or '['.")
@@ -183,12 +232,12 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn typed(text: &str, style: ScalarStyle, tag: Option<&Tag>, origin: &Origin) -> Result<Value> {
+fn typed(text: &str, style: ScalarStyle, tag: Option<&str>, origin: &Origin) -> Result<Value> {
     let untagged = || if style == ScalarStyle::Plain { scalar::plain(text) } else { text.into() };
-    match tag.filter(|tag| tag.is_yaml_core_schema()) {
+    match tag.and_then(|tag| tag.strip_prefix(CORE_TAG_PREFIX)) {
         None => Ok(untagged()),
-        Some(tag) => scalar::tagged(&tag.suffix, text, untagged).ok_or_else(|| {
-            problem("InvalidSyntax", origin, &format!("'{text}' is not a valid !!{}", tag.suffix))
+        Some(tag) => scalar::tagged(tag, text, untagged).ok_or_else(|| {
+            problem("InvalidSyntax", origin, &format!("'{text}' is not a valid !!{tag}"))
         }),
     }
 }

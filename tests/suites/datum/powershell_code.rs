@@ -1,0 +1,124 @@
+//! What a hierarchy hands to real PowerShell.
+
+use std::path::Path;
+
+use pipeline_model::document;
+use pipeline_test_support::Sandbox;
+use serde_json::json;
+
+use crate::compiling::{self, Compiled, comparable};
+
+fn write_repository(sandbox: &Sandbox, name: &str, options: &str, node: &str) {
+    let definition = format!(
+        "ResolutionPrecedence: ['Projects/Prod/$($Node.Project)']\n\
+         PipelineRunnerSettings: {{ ConfigurationVersion: '0.1', PipelineRunnerVersion: '1.0' }}\n\
+         DatumHandlersThrowOnError: true\n{options}"
+    );
+    sandbox.write(&format!("repositories/{name}/Datum.yml"), definition);
+    sandbox.write(&format!("repositories/{name}/Projects/Prod/web.yml"), node);
+}
+
+#[track_caller]
+fn assert_variables(compiled: &Compiled, expected: &str) {
+    let expected = comparable(&document::parse(expected, Path::new("expected.yml")).unwrap());
+    assert_eq!(compiled.as_ref().unwrap()["web"]["variables"], expected);
+}
+
+#[track_caller]
+fn assert_fails(compiled: &Compiled, parts: &[&str]) {
+    let error = compiled.as_ref().unwrap_err();
+    assert!(
+        parts.iter().all(|part| error.contains(part)) && !error.contains("hunter22"),
+        "{error}"
+    );
+}
+
+#[test]
+fn handler_code_runs_in_the_repository_with_its_variables() {
+    let sandbox = Sandbox::new();
+    let node = r#"
+Disks: { z: 1, a: 2, m: 3 }
+variables:
+  Source: '[x={ "$($File.Directory.Name)/$($File.BaseName)" }=]'
+  Order: '[x={ ($Node.Disks.Keys | ForEach-Object { $_ }) -join "" }=]'
+  Nodes: '[x={ @($Datum.Projects.Prod.psobject.Properties.Name).Count }=]'
+  Port: '[x={ $Datum["Data"].Ports.Web | Write-Output }=]'
+  Text: '[x={ Get-Content Data/banner.txt }=]'
+  Typed: '[x={ [pscustomobject]@{ Day = [DayOfWeek]::Monday; Byte = [byte]7; Third = 1 / 4 } }=]'
+  Hidden: '[x={ Write-Output "$Location$Code$command$Parameters" }=]'
+"#;
+    write_repository(&sandbox, "good", "", node);
+    sandbox.write("repositories/good/Data/Ports.yml", "Web: 443");
+    sandbox.write("repositories/good/Data/banner.txt", "hello");
+    for (name, code) in [
+        ("throws", "throw \"no luck\""),
+        ("errs", "Get-Item absent.txt; 1"),
+        ("syntax", "1 +"),
+        ("secret", "ConvertTo-SecureString hunter22 -AsPlainText"),
+    ] {
+        write_repository(&sandbox, name, "", &format!("variables:\n  A: '[x={{ {code} }}=]'"));
+    }
+
+    let results = compiling::with_this_module(&sandbox);
+
+    let expected = "{Source: Prod/web, Order: zam, Nodes: 1, Port: 443, Text: hello, Typed: {Day: Monday, Byte: 7, Third: 0.25}, Hidden: ''}";
+    assert_variables(&results["good"], expected);
+    assert_fails(&results["throws"], &["no luck", "web.yml:2", "node 'web'"]);
+    assert_fails(&results["errs"], &["absent.txt", "web.yml:2"]);
+    assert_fails(&results["syntax"], &["'+' operator", "web.yml:2"]);
+    assert_fails(&results["secret"], &["SecureString", "resourceCredential", "web.yml:2"]);
+}
+
+const VAULT: &str = r#"
+function Test-VaultFilter {
+    param([Parameter(ValueFromPipeline)] [object] $InputObject)
+    process { $InputObject -like '`[V=*]' }
+}
+function Invoke-VaultAction {
+    param([string] $InputObject, [string] $Prefix, [object] $Node, [hashtable] $Datum)
+    if ($InputObject -eq '[V=login]') { return [pscredential]::new('u', (ConvertTo-SecureString hunter22 -AsPlainText)) }
+    "$Prefix $InputObject $($Node.Project) $($Datum.__Definition.DatumHandlersThrowOnError)".Replace('[', '(')
+}"#;
+
+#[test]
+fn another_handler_runs_through_its_module() {
+    let sandbox = Sandbox::new();
+    sandbox.write("Modules/Safe/Safe.psm1", VAULT);
+    let options = "DatumHandlers: { 'Safe::Vault': { CommandOptions: { Prefix: got } } }";
+    write_repository(&sandbox, "good", options, "variables: { A: { B: ['[V=x]', plain] } }");
+    write_repository(&sandbox, "secret", options, "variables: { A: '[V=login]' }");
+    write_repository(&sandbox, "absent", &options.replace("Safe", "Unsafe"), "{}");
+    write_repository(&sandbox, "misnamed", &options.replace("Vault", "Box"), "{}");
+
+    let results = compiling::with_this_module(&sandbox);
+
+    assert_variables(&results["good"], "{A: {B: ['got (V=x] web True', plain]}}");
+    assert_fails(&results["secret"], &["PSCredential", "resourceCredential"]);
+    assert_fails(&results["absent"], &["Install the module 'Unsafe'", "Datum.yml:4"]);
+    assert_fails(&results["misnamed"], &["does not export Test-BoxFilter"]);
+}
+
+#[test]
+fn a_data_file_reads_as_powershell_reads_it() {
+    let sandbox = Sandbox::new();
+    write_repository(&sandbox, "data", "", "");
+    std::fs::remove_file(sandbox.path("repositories/data/Projects/Prod/web.yml")).unwrap();
+    let file = "repositories/data/Projects/Prod/web.psd1";
+    sandbox.write(
+        file,
+        "<# head #> @{ variables = @{
+            Numbers = 0x10, 0xFFFFFFFF, 0x100000000, -0x1F, 0b11111111, 0b101, 1KB, 1.5MB, 0x2gb, 7L, 1.25d, 1e3, -.5, +3, 010, 5u
+            Text = 'it''s', \"tab`t\"\"q\"\" `$5 `u{e9} $ `z\", \u{2018}curly\u{2019}, 'two\nlines', ''
+            Here = @'\n  a 'b'\n\n'@; There = @\"\n`$x \"y\"\n\"@
+            Lists = @(), @(1), @(1; 2, 3\n @(4, 5)), (, 6), @(, @(7, 8)), @($null)
+            'odd key' = $TRUE, $false,\n $null # why
+            Nested = @(@{ a = 1 }\n @{ b = `\n @{} })
+        } }",
+    );
+
+    let ours = compiling::with_this_module(&sandbox);
+    let theirs = sandbox.json(&format!("(Import-PowerShellDataFile {file}).variables"));
+
+    assert_ne!(theirs, json!(null));
+    assert_variables(&ours["data"], &theirs.to_string());
+}
