@@ -65,16 +65,26 @@ impl dyn Host + '_ {
         self.write(Record::Warning(&self.sanitise(line)));
     }
 
+    pub fn progress(&self, progress: Progress<'_>) {
+        let (activity, status) = (self.sanitise(progress.activity), self.sanitise(progress.status));
+        self.write(Record::Progress(Progress { activity: &activity, status: &status, ..progress }));
+    }
+
     /// Writes a warning, or an error that does not end the command.
     pub fn report(&self, diagnostic: &Diagnostic) {
         if !diagnostic.is_error() {
             return self.warn(&diagnostic.to_line());
         }
+        self.write(Record::Error(&self.sanitised(diagnostic)));
+    }
+
+    /// `diagnostic` as it may be shown.
+    pub fn sanitised(&self, diagnostic: &Diagnostic) -> Diagnostic {
         let mut safe = diagnostic.clone();
         safe.message = self.sanitise(&diagnostic.message).into_owned();
         safe.help = diagnostic.help.as_deref().map(|help| self.sanitise(help).into_owned());
         // The exception still holds the text as it was thrown.
         safe.exception = None;
-        self.write(Record::Error(&safe));
+        safe
     }
 }

@@ -1,22 +1,79 @@
-//! One function per cmdlet.
+//! From a cmdlet's name to the function that carries it out.
 
+mod completion;
 mod from_scripts;
 
 use std::path::Path;
 
-use pipeline_model::{Arguments, Host, Result};
+use pipeline_datum::commands as datum;
+use pipeline_model::actions::Catalog;
+use pipeline_model::redaction::as_log_line;
+use pipeline_model::{Arguments, Category, Diagnostic, Host, Result};
 
-/// Runs the cmdlet called `name`.
+use crate::{check, plan, run};
+
+/// Runs the cmdlet called `name`. Its error ends the cmdlet.
 pub fn run_command(
     host: &dyn Host,
-    _module_root: &Path,
+    module_root: &Path,
     name: &str,
     arguments: &Arguments,
 ) -> Result<()> {
-    match name {
-        "Stop-TaskProcessing" => from_scripts::stop_task_processing(host),
-        "Write-Redacted" => from_scripts::write_redacted(host, arguments),
+    let catalog = || catalog(host, module_root, arguments);
+    let outcome = || match name {
+        "Invoke-DscRunner" => run::invoke_runner(host, &catalog()?, arguments),
+        "Invoke-DscPipelineRunner" => run::invoke_pipeline_runner(host, &catalog()?, arguments),
+        "Start-DscRunner" => run::start_runner(host, &catalog()?, arguments),
+        "Test-DscRunnerConfiguration" => check::command(host, &catalog()?, arguments),
+        "Get-DscRunnerPlan" => plan::command(host, &catalog()?, arguments),
+        "Merge-DscRunnerResult" => pipeline_report::merge_command(host, arguments),
+        "Build-DatumConfiguration" => datum::build_datum_configuration(host, arguments),
+        "Test-DatumConfiguration" => datum::test_datum_configuration(host, arguments),
+        "Resolve-DscDatumProject" => datum::resolve_dsc_datum_project(host, arguments),
+        "Trace-DscRunnerValue" => datum::trace_dsc_runner_value(host, arguments),
+        "ConvertTo-DscV3ConfigurationDocument" => {
+            pipeline_engines::convert_to_document_command(host, arguments)
+        }
+        "Stop-TaskProcessing" => {
+            from_scripts::stop_task_processing(host);
+            Ok(())
+        }
+        "Invoke-RunnerFunction" => pipeline_expression::function_command(host, arguments),
+        "Write-Redacted" => {
+            from_scripts::write_redacted(host, arguments);
+            Ok(())
+        }
+        "Get-RunnerCompletion" => completion::command(host, module_root, arguments),
         _ => panic!("the shim sent the unknown command {name}"),
+    };
+    outcome().map_err(safe_for_a_log)
+}
+
+/// `-ActionPath`, then `PIPELINERUNNER_ACTION_PATH`, then the module. A configuration has no say in it.
+fn catalog(host: &dyn Host, module_root: &Path, arguments: &Arguments) -> Result<Catalog> {
+    let variable = host.environment_setting("PIPELINERUNNER_ACTION_PATH").unwrap_or_default();
+    let from_variable =
+        std::env::split_paths(&variable).map(|path| path.display().to_string().into());
+    let mut roots = Vec::new();
+    for written in arguments.texts("ActionPath").into_iter().chain(from_variable) {
+        if written.trim().is_empty() {
+            continue;
+        }
+        let root = host.resolve_path(&written)?;
+        if !root.is_dir() {
+            let message = format!("The action path '{written}' is not a directory.");
+            return Err(Diagnostic::error("ActionPathNotFound", message)
+                .category(Category::ObjectNotFound)
+                .help("Check -ActionPath and PIPELINERUNNER_ACTION_PATH."));
+        }
+        roots.push(root);
     }
-    Ok(())
+    Ok(Catalog::new(roots, module_root.to_owned()))
+}
+
+/// A thrown message may have several lines, but none that a CI system would obey.
+fn safe_for_a_log(mut error: Diagnostic) -> Diagnostic {
+    error.message = error.message.lines().map(as_log_line).collect::<Vec<_>>().join("\n");
+    error.help = error.help.as_deref().map(|help| as_log_line(help).into_owned());
+    error
 }

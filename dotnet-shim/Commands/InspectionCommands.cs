@@ -1,0 +1,38 @@
+using System.Collections;
+
+namespace Dsc.PipelineRunner.Commands;
+
+// The commands that read a configuration and call no resource.
+
+public abstract class InspectionCmdlet : RunnerCmdlet
+{
+    [Parameter(Position = 0, Mandatory = true)]
+    public string? Path { get; set; }
+
+    [Parameter(Position = 1), SupportsWildcards, ValidateNotNullOrEmpty, Completes(Completion.Node)]
+    public string[]? Node { get; set; }
+
+    [Parameter, ExistingDirectory]
+    public string[]? ActionPath { get; set; }
+
+    private protected override bool ErrorsStopScripts => true;
+}
+
+[Cmdlet(VerbsDiagnostic.Test, "DscRunnerConfiguration")]
+[OutputType(typeof(Diagnostic))]
+public sealed class TestDscRunnerConfigurationCommand : InspectionCmdlet
+{
+    [Parameter]
+    public Hashtable? RunnerSettings { get; set; }
+
+    [Parameter]
+    public SwitchParameter FailOnError { get; set; }
+}
+
+[Cmdlet(VerbsCommon.Get, "DscRunnerPlan")]
+[OutputType(typeof(PlanStep), typeof(string))]
+public sealed class GetDscRunnerPlanCommand : InspectionCmdlet
+{
+    [Parameter, ValidateSet("Object", "Mermaid")]
+    public string? As { get; set; }
+}

@@ -1,0 +1,184 @@
+//! What one file declares, before anything is expanded or run.
+
+mod graph;
+mod resource;
+mod variables;
+
+use std::path::PathBuf;
+
+pub(crate) use graph::{EdgeKind, Graph};
+use pipeline_model::{
+    Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, document, suggest,
+};
+pub(crate) use resource::{Condition, Resource, ScriptKey};
+pub(crate) use variables::{check_names, published_name, reserved_name};
+
+pub(crate) const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
+
+const SECTIONS: [&str; 4] = ["resources", "variables", "parameters", "conditions"];
+
+/// A node, and the file that configures it.
+#[derive(Clone, Debug)]
+pub(crate) struct NodeFile {
+    pub name: Text,
+    /// The path as the caller gave it, which logs and results show.
+    pub shown_path: Text,
+    pub path: PathBuf,
+    /// What the compile has just written to the file. Its values still know their layers.
+    pub compiled: Option<Map>,
+}
+
+impl NodeFile {
+    pub(crate) fn new(shown_path: impl Into<Text>, path: PathBuf) -> Self {
+        let name = path.file_stem().unwrap_or_default().to_string_lossy().as_ref().into();
+        Self { name, shown_path: shown_path.into(), path, compiled: None }
+    }
+
+    pub(crate) fn at(path: PathBuf) -> Self {
+        Self::new(path.display().to_string(), path)
+    }
+
+    /// Reports are named after the node, so its name must stay inside their folder.
+    pub(crate) fn rename(&mut self, name: &str) -> Result<()> {
+        if !pipeline_datum::is_plain_file_name(name) {
+            let message = format!("The node name '{name}' is not a valid file name.");
+            return Err(Diagnostic::error("InvalidNodeName", message)
+                .category(Category::InvalidArgument)
+                .help(r#"Leave out blanks at its ends, a leading dot, '..' and any of / \ : * ? " < > |."#));
+        }
+        self.name = name.into();
+        Ok(())
+    }
+
+    pub(crate) fn has_known_extension(&self) -> bool {
+        let extension = self.path.extension().unwrap_or_default();
+        EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+
+    fn read(&self) -> Result<Value> {
+        if let Some(compiled) = &self.compiled {
+            return Ok(compiled.clone().into());
+        }
+        if !self.has_known_extension() {
+            let extension =
+                self.path.extension().map(|e| format!(".{}", e.display())).unwrap_or_default();
+            let reason = format!(
+                "Unsupported configuration file extension '{extension}'. Expected .yaml, .yml or .json."
+            );
+            return Err(self
+                .problem("UnsupportedExtension", &reason)
+                .category(Category::InvalidArgument));
+        }
+        if !self.path.is_file() {
+            let reason = format!("Configuration file not found: '{}'.", self.shown_path);
+            return Err(self
+                .problem("ConfigurationFileNotFound", &reason)
+                .category(Category::ObjectNotFound));
+        }
+        document::read(&self.path)
+    }
+
+    fn problem(&self, code: &'static str, reason: &str) -> Diagnostic {
+        Diagnostic::error(code, format!("[Start-DscRunner] {reason}"))
+            .at(Some(&Origin::whole_file(self.path.as_path())))
+    }
+
+    fn lacks(&self, code: &'static str, what: &str) -> Diagnostic {
+        self.problem(code, &format!("The configuration file '{}' {what}", self.shown_path))
+    }
+}
+
+pub(crate) struct Configuration {
+    pub variables: Map,
+    /// Each defined parameter's `defaultValue`.
+    pub parameters: Map,
+    /// In declaration order.
+    pub resources: Vec<Resource>,
+}
+
+impl Configuration {
+    /// Adds to `warnings` what looks like a mistake but does not stop a run.
+    pub(crate) fn load(file: &NodeFile, warnings: &mut Vec<Diagnostic>) -> Result<Self> {
+        let document = top_level(file)?;
+        warnings.extend(misspelt_keys(&document, &SECTIONS, "The file"));
+        warnings.extend(ignored_settings(file, &document));
+        let resources = resources(file, &document)?;
+        warnings.extend(resources.iter().flat_map(Resource::warnings));
+        Ok(Self {
+            variables: section(file, &document, "variables")?,
+            parameters: variables::default_values(
+                &section(file, &document, "parameters")?,
+                warnings,
+            ),
+            resources,
+        })
+    }
+}
+
+fn top_level(file: &NodeFile) -> Result<Map> {
+    match file.read()? {
+        Value::Null => {
+            Err(file.lacks("EmptyConfiguration", "is empty or contains no readable content."))
+        }
+        Value::Map(document) if document.is_empty() => Err(file.lacks(
+            "EmptyConfiguration",
+            "parsed to an empty document; expected at least a 'resources' section.",
+        )),
+        Value::Map(document) => Ok(document),
+        other => Err(file.lacks(
+            "InvalidConfiguration",
+            &format!("must be a mapping with a 'resources' section, not a {}.", other.type_name()),
+        )),
+    }
+}
+
+fn resources(file: &NodeFile, document: &Map) -> Result<Vec<Resource>> {
+    let origin = document.origin_of("resources");
+    let items = match document.get("resources") {
+        Some(Value::List(items)) if !items.is_empty() => items,
+        // The script module compiles a list of one resource to that resource alone.
+        Some(lone @ Value::Map(keys)) if keys.contains_key("type") => lone.items(),
+        _ => {
+            let what = "has no 'resources' section (or it is empty); expected a list of resources.";
+            return Err(file.lacks("NoResources", what));
+        }
+    };
+    Ok(items.iter().map(|item| Resource::new(item, origin)).collect())
+}
+
+fn section(file: &NodeFile, document: &Map, name: &str) -> Result<Map> {
+    match document.present(name) {
+        None => Ok(Map::new()),
+        Some(Value::Map(section)) => Ok(section.clone()),
+        Some(other) => {
+            let message = format!(
+                "[Start-DscRunner] The '{name}' section of '{}' must be a mapping of names to values, not a {}.",
+                file.shown_path,
+                other.type_name()
+            );
+            Err(Diagnostic::error("InvalidSection", message).at(document.origin_of(name)))
+        }
+    }
+}
+
+fn ignored_settings(file: &NodeFile, document: &Map) -> Option<Diagnostic> {
+    let block = document.entry("PipelineRunnerSettings")?;
+    let message = format!(
+        "[Start-DscRunner] '{}' carries a PipelineRunnerSettings block. It is IGNORED: settings come \
+         from Datum.yml or -RunnerSettings only.",
+        file.shown_path
+    );
+    Some(Diagnostic::warning("IgnoredSettings", message).at(block.origin.as_ref()))
+}
+
+/// A warning for each key that is not in `known` but is close to one that is.
+fn misspelt_keys(map: &Map, known: &[&str], owner: &str) -> Vec<Diagnostic> {
+    let warn = |key: &str| {
+        let help = suggest::did_you_mean(key, known.iter().copied())?;
+        let message =
+            format!("[Start-DscRunner] {owner} has the unknown key '{key}', which is ignored.");
+        Some(Diagnostic::warning("MisspeltKey", message).help(help).at(map.origin_of(key)))
+    };
+    let unknown = |key: &&str| !known.iter().any(|name| caseless::eq(name, key));
+    map.keys().filter(unknown).filter_map(warn).collect()
+}

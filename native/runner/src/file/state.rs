@@ -1,0 +1,187 @@
+//! What a file remembers from one resource to the next. Nothing of it reaches the next file.
+
+use std::borrow::Cow;
+use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use pipeline_model::host::RunningFile;
+use pipeline_model::redaction::{Redactor, sensitive_words};
+use pipeline_model::{Diagnostic, Map, Result, Text, Value};
+
+use crate::configuration::{Graph, NodeFile, Resource};
+
+/// PowerShell code reads and changes it while a step waits, so no borrow is held across a host call.
+#[derive(Default)]
+pub(crate) struct FileState {
+    node_name: Text,
+    configuration_file: Text,
+    variables: RefCell<Map>,
+    parameters: RefCell<Map>,
+    graph: OnceCell<Rc<Graph>>,
+
+    stopped: Cell<bool>,
+    warned_of_missing_verdict: Cell<bool>,
+    outputs_by_name: RefCell<Map>,
+    outputs_by_identity: RefCell<HashMap<Text, Value>>,
+    pending_refreshes: RefCell<HashSet<Text>>,
+    /// For each resource that failed, or was skipped because one did: the one that failed.
+    failure_causes: RefCell<HashMap<Text, Text>>,
+    /// Passwords, which are redacted to the end of the file.
+    secrets: RefCell<Redactor>,
+
+    current: RefCell<Current>,
+}
+
+/// The resource that is being evaluated.
+#[derive(Default)]
+struct Current {
+    identity: Text,
+    result: Value,
+    /// The file's secrets, and this resource's values under sensitive names.
+    secrets: Redactor,
+    has_sensitive_property: bool,
+}
+
+impl FileState {
+    pub(super) fn new(file: &NodeFile) -> Self {
+        Self {
+            node_name: file.name.clone(),
+            configuration_file: file.shown_path.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn define(&self, variables: Map, parameters: Map) {
+        self.variables.replace(variables);
+        self.parameters.replace(parameters);
+    }
+
+    pub(super) fn set_graph(&self, graph: Rc<Graph>) {
+        self.graph.get_or_init(|| graph);
+    }
+
+    pub(crate) fn enter_resource(&self, resource: &Resource) {
+        self.leave_resource();
+        self.current.borrow_mut().identity = resource.identity.clone();
+    }
+
+    pub(crate) fn leave_resource(&self) {
+        self.current
+            .replace(Current { secrets: self.secrets.borrow().clone(), ..Current::default() });
+    }
+
+    pub(crate) fn learn_properties(&self, properties: &Map) {
+        let all = Value::Map(properties.clone());
+        self.secrets.borrow_mut().learn_secrets_in(&all);
+        let mut current = self.current.borrow_mut();
+        current.secrets.learn_secrets_in(&all);
+        current.secrets.learn_sensitive_in(properties);
+        current.has_sensitive_property = has_sensitive_name(&all);
+    }
+
+    pub(crate) fn set_result(&self, result: Value) {
+        self.current.borrow_mut().result = result;
+    }
+
+    pub(crate) fn is_stopped(&self) -> bool {
+        self.stopped.get()
+    }
+
+    /// True the first time only.
+    pub(crate) fn should_warn_of_missing_verdict(&self) -> bool {
+        !self.warned_of_missing_verdict.replace(true)
+    }
+
+    /// `None` stands for a Get that threw.
+    pub(crate) fn store_output(&self, resource: &Resource, output: Option<Value>) {
+        self.outputs_by_name.borrow_mut().insert(resource.name.clone(), output.clone());
+        self.outputs_by_identity
+            .borrow_mut()
+            .extend(output.map(|output| (resource.identity.clone(), output)));
+    }
+
+    pub(crate) fn queue_refresh(&self, identity: &Text) {
+        self.pending_refreshes.borrow_mut().insert(identity.clone());
+    }
+
+    pub(crate) fn take_refresh(&self, identity: &Text) -> bool {
+        self.pending_refreshes.borrow_mut().remove(identity)
+    }
+
+    pub(crate) fn blame(&self, identity: &Text, cause: Text) {
+        self.failure_causes.borrow_mut().insert(identity.clone(), cause);
+    }
+
+    pub(crate) fn failure_cause(&self, identity: &Text) -> Option<Text> {
+        self.failure_causes.borrow().get(identity).cloned()
+    }
+}
+
+impl RunningFile for FileState {
+    fn variable(&self, name: &str) -> Option<Value> {
+        self.variables.borrow().get(name).cloned()
+    }
+
+    fn parameter(&self, name: &str) -> Option<Value> {
+        self.parameters.borrow().get(name).cloned()
+    }
+
+    fn reference(&self, name: &str) -> Value {
+        self.outputs_by_name.borrow().get(name).cloned().unwrap_or_default()
+    }
+
+    fn using(&self, identity: &str) -> Result<Value> {
+        let caller = self.current.borrow().identity.clone();
+        let source =
+            self.graph.get().map(|graph| graph.gate_using(identity, &caller)).transpose()?;
+        source.and_then(|source| self.outputs_by_identity.borrow().get(source).cloned()).ok_or_else(|| {
+            let message = format!(
+                "[using] Resource [{identity}] has not produced Get() output yet. It was skipped, failed \
+                 before its Get, or its Get threw."
+            );
+            Diagnostic::error("NoOutputYet", message)
+        })
+    }
+
+    fn node_name(&self) -> Text {
+        self.node_name.clone()
+    }
+
+    fn configuration_file(&self) -> Text {
+        self.configuration_file.clone()
+    }
+
+    fn result(&self) -> Value {
+        self.current.borrow().result.clone()
+    }
+
+    fn stop_processing(&self) {
+        self.stopped.set(true);
+    }
+
+    fn has_secrets(&self) -> bool {
+        !self.secrets.borrow().is_empty() || self.current.borrow().has_sensitive_property
+    }
+
+    fn learn_secret(&self, secret: &str) {
+        self.secrets.borrow_mut().learn(secret);
+        self.current.borrow_mut().secrets.learn(secret);
+    }
+
+    fn redact<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        self.current.borrow().secrets.redact(text)
+    }
+}
+
+/// Nearly every resource has a `Key`, so that word alone does not send its streams the slow way.
+fn has_sensitive_name(value: &Value) -> bool {
+    match value {
+        Value::List(items) => items.iter().any(has_sensitive_name),
+        Value::Map(map) => {
+            map.keys().flat_map(sensitive_words).any(|word| word != "key")
+                || map.values().any(has_sensitive_name)
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,216 @@
+//! A dry run: everything about a resource that can be known without calling an action or a script.
+
+use pipeline_expression::{ConditionKind, Verdict};
+use pipeline_model::{Category, Diagnostic, Host, Map, Result, Shape, Text, Value, map};
+use pipeline_report::{ResourceResult, Status, reduce};
+
+use super::recording::{blank_record, mark_malformed};
+use crate::check::{actions, templates};
+use crate::configuration::{Resource, ScriptKey};
+use crate::file::{FileRun, Prepared};
+use crate::runner::Runner;
+
+pub(crate) fn rehearse_file(run: &mut FileRun<'_>, prepared: &Prepared) -> Result<()> {
+    let (host, runner) = (run.host, run.runner);
+    if run.selected.engine.is_err() {
+        let name = &run.selected.name;
+        let message = format!("The engine '{name}' does not exist (no Actions/Engine/{name}.ps1).");
+        return Err(Diagnostic::error("ActionNotFound", message).category(Category::ObjectNotFound));
+    }
+    let total = prepared.resources.len();
+    let mut described = Vec::new();
+    for (index, resource) in prepared.resources.iter().enumerate() {
+        run.state.enter_resource(resource);
+        let rehearsal = Rehearsal::of(host, runner, resource);
+        host.cancellation().check()?;
+        run.state.learn_properties(&rehearsal.properties);
+        let record = rehearsal.conclude(index + 1, total);
+        described.push(rehearsal.describe(prepared, index + 1, &record));
+        run.record(total, record);
+    }
+    run.state.leave_resource();
+    let rsop = map! {
+        "SchemaVersion" => "1.0",
+        "NodeName" => run.file.name.clone(),
+        "ConfigurationFile" => run.file.shown_path.clone(),
+        "Engine" => run.selected.name.clone(),
+        "DefaultTarget" => runner.settings.target.clone(),
+        "Settings" => reduce(host, &runner.settings.block.values().clone().into()),
+        "Parameters" => reduce(host, &prepared.parameters.clone().into()),
+        "Variables" => reduce(host, &prepared.variables.clone().into()),
+        "Resources" => described,
+    };
+    run.result.rsop = Some(rsop.with_shape(Shape::OrderedDictionary).into());
+    Ok(())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum PreCondition {
+    True,
+    False,
+    Deferred,
+}
+
+struct Rehearsal<'a> {
+    host: &'a dyn Host,
+    runner: &'a Runner,
+    resource: &'a Resource,
+    pre_condition: Option<PreCondition>,
+    /// Expanded, unless that is deferred.
+    properties: Map,
+    /// The parts that need a real run.
+    deferred: Vec<&'static str>,
+    /// Each as `<part>: <detail>`.
+    problems: Vec<String>,
+}
+
+impl<'a> Rehearsal<'a> {
+    fn of(host: &'a dyn Host, runner: &'a Runner, resource: &'a Resource) -> Self {
+        let (deferred, problems) = (Vec::new(), Vec::new());
+        let mut this = Self {
+            host,
+            runner,
+            resource,
+            pre_condition: None,
+            properties: Map::new(),
+            deferred,
+            problems,
+        };
+        if resource.is_well_formed() {
+            this.try_part("preCondition", Self::pre_condition);
+            this.try_part("properties", Self::properties);
+            this.try_part("postCondition", Self::post_condition);
+            this.try_part("timeoutSeconds", |this| this.resource.timeout().map(drop));
+            for script in ScriptKey::BOTH {
+                this.try_part(script.key(), |this| this.script(script));
+            }
+            let unusable = actions::problems(runner, resource);
+            this.problems.extend(
+                unusable.iter().map(|problem| format!("{}: {}", problem.part, problem.detail)),
+            );
+        }
+        this
+    }
+
+    fn try_part(&mut self, part: &str, check: impl FnOnce(&mut Self) -> Result<()>) {
+        if let Err(error) = check(self) {
+            self.problems.push(format!("{part}: {error}"));
+        }
+    }
+
+    fn pre_condition(&mut self) -> Result<()> {
+        let Some(condition) = self.resource.condition(ConditionKind::Pre) else { return Ok(()) };
+        let (evaluator, text) = (&self.runner.evaluator, condition.expression()?);
+        self.pre_condition = Some(
+            if evaluator.check_condition(self.host, &text, condition.kind)?.needs_run_time() {
+                self.deferred.push("preCondition");
+                PreCondition::Deferred
+            } else if evaluator.condition(self.host, &text, condition.kind)? == Verdict::False {
+                PreCondition::False
+            } else {
+                PreCondition::True
+            },
+        );
+        Ok(())
+    }
+
+    fn properties(&mut self) -> Result<()> {
+        let (evaluator, restricted) =
+            (&self.runner.evaluator, self.runner.settings.restrict_property_expressions);
+        let written = self.resource.properties()?;
+        self.properties = written.clone();
+        // A real run expands nothing for a resource that it skips, so its values need not exist.
+        if self.pre_condition == Some(PreCondition::False) {
+            return self.needs_run_time().map(drop);
+        }
+        self.properties = evaluator.resolve_tokens(self.host, &written)?;
+        if self.needs_run_time()? {
+            self.deferred.push("properties");
+        } else {
+            self.properties = evaluator.expand_properties(self.host, &written, restricted)?;
+        }
+        Ok(())
+    }
+
+    /// Validates every string in the properties.
+    fn needs_run_time(&self) -> Result<bool> {
+        let restricted = self.runner.settings.restrict_property_expressions;
+        templates::of(&self.properties).iter().try_fold(false, |needed, template| {
+            Ok(self
+                .runner
+                .evaluator
+                .check_template(self.host, template.text, restricted)?
+                .needs_run_time()
+                || needed)
+        })
+    }
+
+    fn post_condition(&mut self) -> Result<()> {
+        if let Some(condition) = self.resource.condition(ConditionKind::Post) {
+            self.runner.evaluator.check_condition(
+                self.host,
+                &condition.expression()?,
+                condition.kind,
+            )?;
+            self.deferred.push("postCondition");
+        }
+        Ok(())
+    }
+
+    fn script(&self, script: ScriptKey) -> Result<()> {
+        let Some(code) = self.resource.script(script)? else { return Ok(()) };
+        let parsed = self.runner.evaluator.check_script(self.host, &code);
+        parsed
+            .map(drop)
+            .map_err(|reason| Diagnostic::error(reason.code, format!("does not parse ({reason})")))
+    }
+
+    /// Logs the resource's line and returns its record.
+    fn conclude(&self, number: usize, total: usize) -> ResourceResult {
+        let mut record =
+            blank_record(self.resource, &self.resource.target_action(&self.runner.settings.target));
+        record.computer_name = self.resource.text_in("target", "computerName");
+        let (status, message) = match self.resource.condition(ConditionKind::Pre) {
+            _ if !self.problems.is_empty() => (Status::Fail, Some(self.problems.join("; "))),
+            Some(condition) if self.pre_condition == Some(PreCondition::False) => {
+                (Status::Skip, Some(format!("Would be skipped by preCondition {{{condition}}}.")))
+            }
+            _ => (Status::Ok, None),
+        };
+        record.status = status;
+        record.error_message = message.map(|message| self.host.sanitise(&message).as_ref().into());
+        let identity = &self.resource.identity;
+        let detail = if !self.resource.is_well_formed() {
+            mark_malformed(self.host, &mut record, self.resource, number)
+        } else if self.deferred.is_empty() {
+            format!("{identity} (dry run)")
+        } else {
+            format!("{identity} (dry run; deferred: {})", self.deferred.join(", "))
+        };
+        self.host.info(&format!("[{number}/{total}] {} {detail}", record.status));
+        record
+    }
+
+    fn describe(&self, prepared: &Prepared, order: usize, record: &ResourceResult) -> Value {
+        let list = |identities: Vec<&Text>| identities.into_iter().cloned().collect::<Value>();
+        let problems = self.problems.iter().map(|problem| self.host.sanitise(problem).into_owned());
+        let fields = map! {
+            "Order" => order,
+            "Type" => record.resource_type.clone(),
+            "Name" => record.instance_name.clone(),
+            "Status" => record.status.to_string(),
+            "WouldRun" => record.status == Status::Ok,
+            "PreCondition" => self.pre_condition.map(|verdict| format!("{verdict:?}")),
+            "Deferred" => self.deferred.iter().copied().collect::<Value>(),
+            "Problems" => problems.collect::<Value>(),
+            "Target" => record.target.clone(),
+            "ComputerName" => record.computer_name.clone(),
+            "CredentialActions" => actions::credential_actions(self.resource).into_iter().collect::<Value>(),
+            "DependsOn" => list(prepared.graph.dependencies(&self.resource.identity, None)),
+            "Notify" => list(prepared.graph.notified_by(&self.resource.identity)),
+            "HasExecutionScripts" => self.resource.has_scripts(),
+            "Properties" => reduce(self.host, &self.properties.clone().into()),
+        };
+        fields.with_shape(Shape::OrderedDictionary).into()
+    }
+}

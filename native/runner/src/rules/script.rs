@@ -1,0 +1,129 @@
+//! Lending a file's resources to a rule script, and taking them back.
+
+use std::path::PathBuf;
+
+use pipeline_model::actions::stem;
+use pipeline_model::host::{Contents, Script};
+use pipeline_model::{Diagnostic, Entry, Host, Map, Origin, Result, Value, map};
+
+use crate::configuration::{EdgeKind, Graph, Resource};
+
+pub(crate) struct RuleScript {
+    pub path: PathBuf,
+}
+
+impl RuleScript {
+    /// Runs a rule that may change the resources in place. Its output means nothing.
+    pub(crate) fn edit(
+        &self,
+        host: &dyn Host,
+        graph: &Graph,
+        resources: &mut [Resource],
+        settings: Option<Map>,
+    ) -> Result<()> {
+        let lent = lend(host, graph, resources)?;
+        self.call(host, &lent, settings)?;
+        for (resource, object) in resources.iter_mut().zip(&lent) {
+            if let Some(keys) = take_back(host, object)? {
+                *resource = Resource::new(&with_origins_of(&resource.keys, &keys).into(), None);
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a rule whose output is the list to go on with.
+    pub(crate) fn rewrite(
+        &self,
+        host: &dyn Host,
+        graph: &Graph,
+        resources: &[Resource],
+    ) -> Result<Vec<Resource>> {
+        let output = self.call(host, &lend(host, graph, resources)?, None)?;
+        // `return , $list` gives the list as one item.
+        let output =
+            output.iter().map(|item| host.copy_collections(item)).collect::<Result<Vec<_>>>()?;
+        let before: Map =
+            resources.iter().map(|old| (old.identity.clone(), old.keys.clone())).collect();
+        let mut rewritten = Vec::new();
+        for item in output.iter().flat_map(Value::items) {
+            let keys = take_back(host, item)?.ok_or_else(|| self.not_a_resource(item))?;
+            let mut resource = Resource::new(&keys.into(), None);
+            if let Some(Value::Map(old)) = before.get(&resource.identity) {
+                resource.keys = with_origins_of(old, &resource.keys);
+            }
+            rewritten.push(resource);
+        }
+        if rewritten.is_empty() {
+            host.warn(&format!(
+                "[Start-DscRunner] The rule '{}' returned no resources, so none will run.",
+                stem(&self.path)
+            ));
+        }
+        Ok(rewritten)
+    }
+
+    fn call(
+        &self,
+        host: &dyn Host,
+        resources: &[Value],
+        settings: Option<Map>,
+    ) -> Result<Vec<Value>> {
+        let arguments = map! {
+            "RulePath" => self.path.display().to_string(),
+            "PipelineResources" => resources.to_vec(),
+            "Settings" => settings,
+        };
+        host.call(Script::Private("Invoke-PipelineRule"), &arguments).map_err(|mut error| {
+            if !error.is_cancellation() {
+                error.code = "RuleFailed";
+            }
+            error.at(Some(&Origin::whole_file(self.path.as_path())))
+        })
+    }
+
+    fn not_a_resource(&self, item: &Value) -> Diagnostic {
+        let message = format!(
+            "[Start-DscRunner] The rule '{}' returned a {} among its resources.",
+            stem(&self.path),
+            item.type_name()
+        );
+        Diagnostic::error("RuleFailed", message)
+            .help("Return the resources and nothing else; log with Write-Information.")
+            .at(Some(&Origin::whole_file(self.path.as_path())))
+    }
+}
+
+/// Each resource as a mutable table, with its notifiers among its `dependsOn`.
+fn lend(host: &dyn Host, graph: &Graph, resources: &[Resource]) -> Result<Vec<Value>> {
+    let lend_one = |resource: &Resource| {
+        let mut keys = resource.keys.clone();
+        let written: Vec<_> = resource.references("dependsOn").flatten().collect();
+        let mut notifiers = graph.dependencies(&resource.identity, Some(EdgeKind::Notify));
+        notifiers.retain(|notifier| !written.contains(notifier));
+        if !notifiers.is_empty() {
+            keys.insert("dependsOn", written.iter().chain(notifiers).cloned().collect::<Value>());
+        }
+        host.pin(&keys.into())
+    };
+    resources.iter().map(lend_one).collect()
+}
+
+fn take_back(host: &dyn Host, item: &Value) -> Result<Option<Map>> {
+    let item = match host.copy_collections(item)? {
+        Value::Object(object) => match host.open(&object)? {
+            Contents::Properties { readable, .. } => host.copy_collections(&readable.into())?,
+            _ => Value::Null,
+        },
+        other => other,
+    };
+    Ok(item.as_map().cloned())
+}
+
+/// `new`, with the places where its keys were written, and the order of whatever is unchanged.
+fn with_origins_of(old: &Map, new: &Map) -> Map {
+    let restore = |entry: &Entry| match old.entry(&entry.key) {
+        Some(same) if same.value == entry.value => same.clone(),
+        changed => Entry { origin: changed.and_then(|old| old.origin.clone()), ..entry.clone() },
+    };
+    new.entries().map(restore).collect::<Map>().with_origin(old.origin().cloned())
+}

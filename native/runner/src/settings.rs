@@ -1,0 +1,99 @@
+//! The `PipelineRunnerSettings` that the lifecycle reads.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use pipeline_model::{Diagnostic, Map, Result, SettingsBlock, Text};
+
+pub(crate) const LOCAL_TARGET: &str = "Local";
+
+/// From a second to a week.
+pub(crate) const TIMEOUT_SECONDS: RangeInclusive<u64> = 1..=604_800;
+
+const DEFAULT_REBOOT_TIMEOUT: Duration = Duration::from_mins(15);
+
+const KEYS: [&str; 13] = [
+    "AllowExecutionScripts",
+    "ConfigurationVersion",
+    "DSCResourceVersion",
+    "Engine",
+    "GetPolicy",
+    "OnDependencyFailure",
+    "PipelineRunnerVersion",
+    "Reboot",
+    "RebootTimeoutSeconds",
+    "Report",
+    "RestrictPropertyExpressions",
+    "Target",
+    "TimeoutSeconds",
+];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Reboot {
+    #[default]
+    Fail,
+    Ignore,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum GetPolicy {
+    #[default]
+    Always,
+    WhenNeeded,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum OnDependencyFailure {
+    #[default]
+    Continue,
+    Skip,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Settings {
+    /// Everything that was written, for rules and for the settings that other crates read.
+    pub block: SettingsBlock,
+    pub allow_execution_scripts: bool,
+    pub restrict_property_expressions: bool,
+    pub reboot: Reboot,
+    pub reboot_timeout: Duration,
+    pub get_policy: GetPolicy,
+    pub on_dependency_failure: OnDependencyFailure,
+    pub target: Text,
+    pub timeout: Option<Duration>,
+}
+
+impl Settings {
+    pub(crate) fn new(values: Map) -> Result<Self> {
+        let block = Self::block_of(values);
+        let seconds =
+            |key| block.whole_number(key, TIMEOUT_SECONDS).map(|set| set.map(Duration::from_secs));
+        let reboots = [("Fail", Reboot::Fail), ("Ignore", Reboot::Ignore)];
+        let gets = [("Always", GetPolicy::Always), ("WhenNeeded", GetPolicy::WhenNeeded)];
+        let failures =
+            [("Continue", OnDependencyFailure::Continue), ("Skip", OnDependencyFailure::Skip)];
+        Ok(Self {
+            allow_execution_scripts: block.flag("AllowExecutionScripts")?.unwrap_or_default(),
+            restrict_property_expressions: block
+                .flag("RestrictPropertyExpressions")?
+                .unwrap_or_default(),
+            reboot: block.choice("Reboot", &reboots)?.unwrap_or_default(),
+            reboot_timeout: seconds("RebootTimeoutSeconds")?.unwrap_or(DEFAULT_REBOOT_TIMEOUT),
+            get_policy: block.choice("GetPolicy", &gets)?.unwrap_or_default(),
+            on_dependency_failure: block
+                .choice("OnDependencyFailure", &failures)?
+                .unwrap_or_default(),
+            target: block.text("Target")?.unwrap_or_else(|| LOCAL_TARGET.into()),
+            timeout: seconds("TimeoutSeconds")?,
+            block,
+        })
+    }
+
+    pub(crate) fn block_of(values: Map) -> SettingsBlock {
+        SettingsBlock::new("PipelineRunnerSettings", values)
+    }
+
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        self.block.near_misses(&KEYS)
+    }
+}

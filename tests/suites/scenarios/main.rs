@@ -1,0 +1,57 @@
+//! Runs `tests/scenarios/*.yml` through the built module: one PowerShell process for each file.
+
+mod scenario;
+
+use std::fs;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+use libtest_mimic::{Arguments, Trial};
+use pipeline_test_support::{Sandbox, repository};
+use scenario::{Observed, Scenario};
+
+fn main() -> std::process::ExitCode {
+    let folder = fs::read_dir(repository().join("tests/scenarios")).unwrap();
+    let mut files: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
+    files.retain(|path| path.extension().is_some_and(|extension| extension == "yml"));
+    files.sort();
+    libtest_mimic::run(
+        &Arguments::from_args(),
+        files.iter().flat_map(|file| trials(file)).collect(),
+    )
+    .exit_code()
+}
+
+fn trials(file: &Path) -> Vec<Trial> {
+    let scenarios: Vec<Scenario> = serde_yaml::from_str(&fs::read_to_string(file).unwrap())
+        .unwrap_or_else(|error| panic!("{}: {error}", file.display()));
+    let topic = file.file_stem().unwrap().display().to_string();
+    let all = scenarios.clone();
+    let observed = Arc::new(LazyLock::new(move || observe(&all)));
+    let trial = |(index, scenario): (usize, Scenario)| {
+        let observed = observed.clone();
+        Trial::test(format!("{topic}: {}", scenario.name), move || {
+            Ok(scenario.check(&observed[index])?)
+        })
+    };
+    scenarios.into_iter().enumerate().map(trial).collect()
+}
+
+fn observe(scenarios: &[Scenario]) -> Vec<Observed> {
+    let sandbox = Sandbox::new();
+    for (index, scenario) in scenarios.iter().enumerate() {
+        sandbox.write(&format!("{index}/reports/.keep"), "");
+        for (path, text) in scenario.all_files() {
+            sandbox.write(&format!("{index}/{path}"), text);
+        }
+    }
+    sandbox.write("scenarios.json", serde_json::to_string(scenarios).unwrap());
+    sandbox.write("Invoke-Scenario.ps1", include_str!("Invoke-Scenario.ps1"));
+    let observed = sandbox.json(
+        "$index = 0
+         Get-Content scenarios.json -Raw | ConvertFrom-Json -AsHashtable | ForEach-Object {
+             & \"$PSScriptRoot/Invoke-Scenario.ps1\" -Scenario $_ -Folder (Join-Path $PSScriptRoot ($index++))
+         }",
+    );
+    serde_json::from_value(observed).unwrap()
+}
