@@ -11,11 +11,14 @@ $farSide = {
         if ($Value -is [Collections.IList] -and $Value -isnot [byte[]]) {
             return , @(foreach ($item in $Value) { ConvertTo-Portable $item ($Depth - 1) })
         }
-        $members = if ($Value -is [Collections.IDictionary]) { $Value.GetEnumerator() }
-        elseif ($Value.GetType().Assembly.IsDynamic) { $Value.psobject.Properties }
-        else { return , $Value }
         $copy = [ordered] @{}
-        foreach ($member in $members) { $copy["$($member.Name)"] = ConvertTo-Portable $member.Value ($Depth - 1) }
+        if ($Value -is [Collections.IDictionary]) {
+            foreach ($key in $Value.psbase.Keys) { $copy["$key"] = ConvertTo-Portable $Value[$key] ($Depth - 1) }
+        }
+        elseif ($Value.GetType().Assembly.IsDynamic) {
+            foreach ($member in $Value.psobject.Properties) { $copy[$member.Name] = ConvertTo-Portable $member.Value ($Depth - 1) }
+        }
+        else { return , $Value }
         $copy
     }
 

@@ -19,35 +19,14 @@ if ([string]::IsNullOrWhiteSpace($name)) {
 if ($Context.Engine -eq 'DscV2' -and -not $Context.EngineIsInline) {
     throw "$prefix SSH remoting requires the DscV3 engine (there is no CIM-over-SSH transport for DscV2/Invoke-DscResource); the resolved engine was 'DscV2'."
 }
-
-# PowerShell joins ssh's arguments into one line and splits that again at spaces and quotes.
 if ($name -match '(^|@)\[*-|[\s"]') {
     throw "$prefix '$name' is not a valid host name: ssh could take it for an option."
 }
-if ($Context.UserName -match '[\s"]') {
-    throw "$prefix The user name '$($Context.UserName)' holds a space or a quote. Give it as User in the account's SSH configuration."
-}
-if ($Context.KeyFilePath -match '"') {
-    throw "$prefix The key file path '$($Context.KeyFilePath)' holds a quote."
-}
 
 # Without keep-alives, a call to a computer that has vanished would wait for ever.
-$wanted = @{ ServerAliveInterval = 15 }
+$options = @{ ServerAliveInterval = 15 }
 foreach ($option in ($Context.Options ?? @{}).GetEnumerator()) {
-    $wanted[$option.Key] = $option.Value
-}
-$options = @{}
-foreach ($option in $wanted.GetEnumerator()) {
-    if ($option.Key -notmatch '^[A-Za-z0-9]+\z' -or $option.Value -match '["\r\n]') {
-        throw "$prefix The option '$($option.Key)' must have a plain name, and a value without quotes or line breaks."
-    }
-    if ($option.Value -match '\s') {
-        # The two halves are joined with '=', so this quotes the whole argument.
-        $options['"' + $option.Key] = $option.Value + '"'
-    }
-    else {
-        $options[$option.Key] = $option.Value
-    }
+    $options[$option.Key] = $option.Value
 }
 
 $arguments = @{ HostName = $name; SSHTransport = $true; Options = $options; ConnectingTimeout = 60000 }
@@ -55,4 +34,12 @@ foreach ($key in 'Port', 'UserName', 'KeyFilePath') {
     if ($Context[$key]) { $arguments[$key] = $Context[$key] }
 }
 
-@{ ComputerName = $name; IsRemote = $true; CimSession = $null; PSSession = New-PSSession @arguments -ErrorAction Stop }
+try {
+    $session = New-PSSession @arguments -ErrorAction Stop
+}
+catch [Management.Automation.Remoting.PSRemotingTransportException], [Management.Automation.Remoting.PSRemotingDataStructureException] {
+    # PowerShell leaves ssh's standard error on the console, and knows only that ssh has ended.
+    throw "$prefix Could not connect to '$name'. $($_.Exception.Message) ssh wrote the cause to standard error: check the address, the host key, the account's key and the server's 'powershell' subsystem."
+}
+
+@{ ComputerName = $name; IsRemote = $true; CimSession = $null; PSSession = $session }

@@ -244,6 +244,34 @@ fn a_function_that_cannot_be_called_fails_and_never_prompts() {
 }
 
 #[test]
+fn an_awkward_folder_culture_and_caller_change_nothing() {
+    let sandbox = pipeline_test_support::Sandbox::new();
+    sandbox.copy("tests/fixtures/engines/Modules", "my [old] modules");
+    let typed =
+        json!({ "Path": sandbox.path("typed"), "Text": 1.5, "BINDINGS": [{ "Port": "443" }] });
+    let note = json!({ "Path": sandbox.path("note"), "Content": "a", "Mode": "QUIET" });
+    write_file(
+        &sandbox,
+        "node",
+        &[resource("typed", "Acme/Typed", typed), resource("note", "ACMESCRIPT/Note", note)],
+    );
+
+    let report = run(
+        &sandbox,
+        &format!(
+            "$env:PSModulePath += [IO.Path]::PathSeparator + \"$PWD/my [old] modules\"
+             [cultureinfo]::CurrentCulture = 'tr-TR'
+             $global:ErrorActionPreference = 'Stop'
+             Set-StrictMode -Version Latest
+             {SET}"
+        ),
+    );
+
+    assert_results(&report, &json!({ "typed": "OK", "note": "OK" }));
+    assert_eq!(read_json(&sandbox, "typed")["Text"], "1.5");
+}
+
+#[test]
 fn embedded_instances_become_cim_instances() {
     let sandbox = sandbox();
     let has_cim = "try { $null = [ciminstance]::new('A'); $true } catch { $false }";

@@ -22,6 +22,7 @@ function Invoke-DscResource {{
     $password = if ($Property.Credential) {{ $Property.Credential.GetNetworkCredential().Password }}
     $where = if ($Host.Name -eq 'ServerRemoteHost') {{ 'there' }} else {{ 'here' }}
     Add-Content -LiteralPath '{}' "$Method $ModuleName/$Name $where $password".Trim()
+    if ($password) {{ Write-Warning "I know $password" }}
     if ($Property.Port -eq 13) {{ Write-Error 'unlucky' }}
     switch ($Method) {{
         'Test' {{ [pscustomobject] @{{ InDesiredState = $false }} }}

@@ -60,7 +60,12 @@ fn write_file(sandbox: &Sandbox, name: &str, resources: &[Json]) {
 }
 
 fn run(sandbox: &Sandbox, script: &str) -> Json {
-    sandbox.json(&format!("{PRELUDE}\n{script}"))
+    let outcome = sandbox.run(&format!(
+        "{PRELUDE}\n$output = & {{\n{script}\n}}\nConvertTo-Json $output -Depth 32 -EnumsAsStrings > output.json"
+    ));
+    // Every stream is captured, so anything on the console went around the caller's redirection.
+    assert_eq!((outcome.exit_code, &*outcome.stdout, &*outcome.stderr), (Some(0), "", ""));
+    read_json(sandbox, "output.json")
 }
 
 fn resource(name: &str, type_name: &str, properties: Json) -> Json {

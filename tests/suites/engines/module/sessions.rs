@@ -139,6 +139,7 @@ fn dsc_v2_makes_its_call_there() {
     let report = run(&sandbox, "Invoke-File node @{ ActionPath = 'team' }");
 
     assert_results(&report, &json!({ "site": "FAIL", "unlucky": "FAIL unlucky" }));
+    assert_says(&report, "/Warnings", "I know [REDACTED]");
     assert_eq!(
         sandbox.read("calls").lines().next().unwrap(),
         format!("Test Web/Site there {PASSWORD}")

@@ -1,0 +1,10 @@
+//! Sources, authentication, credentials and remote targets, through the built module.
+
+mod connect;
+mod credentials;
+mod estate;
+mod sources;
+mod ssh;
+mod targets;
+#[cfg(unix)]
+mod whole_run;

@@ -1,0 +1,151 @@
+//! The Target actions, with stand-ins for the commands that would connect.
+
+use serde_json::{Value, json};
+
+use crate::estate::{assert_contains, column, login, resource, sandbox, write_node};
+
+/// Runs one resource per target, and returns the `Results` and the stand-ins' `Calls`.
+fn run(targets: &[Value], arguments: &str) -> Value {
+    let sandbox = sandbox();
+    let with_target =
+        |(index, target): (usize, _)| resource(&index.to_string(), &json!({ "target": target }));
+    write_node(&sandbox, &targets.iter().enumerate().map(with_target).collect::<Vec<_>>());
+    sandbox.json(&format!(
+        "$ErrorActionPreference = 'Stop'
+        ./Remoting.ps1
+        $results = (Start-DscRunner node.json {arguments} 2>$null).Results
+        @{{ Results = $results; Calls = $global:Calls; Sessions = @($global:Tested.Session) }}"
+    ))
+}
+
+#[test]
+fn winrm_opens_both_sessions_once_and_closes_them() {
+    let full = json!({ "computerName": "web01", "configurationName": "PowerShell.7", "credential": login() });
+    let targets = [full.clone(), json!({ "computerName": "web02" }), full];
+
+    let output = run(&targets, "-Engine Echo -RunnerSettings @{ Target = 'WinRM' }");
+
+    let calls = json!([
+        "New-CimSession -ComputerName web01 -Credential app",
+        "New-PSSession -ComputerName web01 -ConfigurationName PowerShell.7 -Credential app",
+        "New-CimSession -ComputerName web02",
+        "New-PSSession -ComputerName web02",
+        "Remove-PSSession -Session ps:web01",
+        "Remove-CimSession -CimSession cim:web01",
+        "Remove-PSSession -Session ps:web02",
+        "Remove-CimSession -CimSession cim:web02",
+    ]);
+    assert_eq!(output["Calls"], calls);
+    assert_eq!(column(&output["Results"], "ComputerName"), json!(["web01", "web02", "web01"]));
+    let session = json!({ "ComputerName": "web02", "IsRemote": true, "CimSession": "cim:web02", "PSSession": "ps:web02" });
+    assert_eq!(output["Sessions"][1], session);
+}
+
+#[test]
+fn winrm_closes_the_first_session_when_the_second_is_refused() {
+    let output = run(&[json!({ "action": "WinRM", "computerName": "denied" })], "-Engine Echo");
+    assert_contains(&output["Results"][0]["ErrorMessage"], "Access is denied.");
+    assert_eq!(output["Calls"][2], "Remove-CimSession -CimSession cim:denied");
+}
+
+#[test]
+#[cfg(unix)]
+fn winrm_says_that_it_needs_windows() {
+    let sandbox = sandbox();
+    write_node(
+        &sandbox,
+        &[resource("a", &json!({ "target": { "action": "WinRM", "computerName": "127.0.0.1" } }))],
+    );
+    let message =
+        sandbox.json("(Start-DscRunner node.json -Engine Echo 2>$null).Results[0].ErrorMessage");
+    assert_contains(&message, "[Actions/Target/WinRM] WinRM needs the New-CimSession command");
+}
+
+#[test]
+fn ssh_passes_its_keys_on_and_accepts_an_inline_engine() {
+    let target = json!({
+        "action": "SSH", "computerName": "web01", "port": 2222, "userName": "ops", "keyFilePath": "key",
+        "options": { "Compression": true, "serverAliveInterval": 5 }, "credential": login(),
+    });
+
+    let output = run(&[target], "-EngineAction { @{ InDesiredState = $true } }");
+
+    let opened = "New-PSSession -ConnectingTimeout 60000 -HostName web01 -KeyFilePath key \
+        -Options Compression=yes ServerAliveInterval=5 -Port 2222 -SSHTransport True -UserName ops";
+    assert_eq!(output["Calls"], json!([opened, "Remove-PSSession -Session ps:web01"]));
+}
+
+#[test]
+fn ssh_refuses_dsc_v2_before_connecting() {
+    let output = run(&[json!({ "action": "SSH", "computerName": "web01" })], "-Engine DscV2");
+    let message = "[Actions/Target/SSH] SSH remoting requires the DscV3 engine (there is no CIM-over-SSH transport for DscV2/Invoke-DscResource); the resolved engine was 'DscV2'.";
+    assert_contains(&output["Results"][0]["ErrorMessage"], message);
+    assert_eq!(output["Calls"], json!([]));
+}
+
+#[test]
+fn a_target_that_could_be_misread_is_refused_before_connecting() {
+    let cases = [
+        (
+            json!({ "action": "WinRM" }),
+            "[Actions/Target/WinRM] 'ComputerName' is required in the Target context.",
+        ),
+        (json!({}), "[Actions/Target/SSH] 'ComputerName' is required in the Target context."),
+        (json!({ "computerName": "-v" }), "is not a valid host name"),
+        (json!({ "computerName": "ops@-v" }), "is not a valid host name"),
+        (json!({ "computerName": "web01 -v" }), "is not a valid host name"),
+    ];
+
+    let output = run(
+        &cases.clone().map(|(target, _)| target),
+        "-Engine Echo -RunnerSettings @{ Target = 'SSH' }",
+    );
+
+    for (index, (_, expected)) in cases.iter().enumerate() {
+        assert_contains(&output["Results"][index]["ErrorMessage"], expected);
+    }
+    assert_eq!(output["Calls"], json!([]));
+}
+
+#[test]
+fn a_custom_targets_result_reaches_the_engine() {
+    let output = run(&[json!({ "action": "Container", "computerName": "db" })], "-Engine Echo");
+    let context = json!({ "ComputerName": "db", "ConfigurationName": "", "Engine": "Echo", "Credential": null });
+    assert_eq!(output["Sessions"][0]["Opened"], context);
+    assert_eq!(output["Results"][0]["ComputerName"], "db.local");
+}
+
+#[test]
+fn a_target_with_only_a_cim_session_restarts_through_it() {
+    let sandbox = sandbox();
+    sandbox.write(
+        "Team/Actions/Target/Cim.ps1",
+        "@{ ComputerName = 'db'; IsRemote = $true; CimSession = 'stand-in' }",
+    );
+    write_node(&sandbox, &[resource("a", &json!({ "target": { "action": "Cim" } }))]);
+
+    let output = sandbox.json(
+        r"$ErrorActionPreference = 'Stop'
+        ./Remoting.ps1
+        $global:Boot = [datetime] '2026-01-01'
+        function global:Get-CimInstance { [pscustomobject] @{ LastBootUpTime = $global:Boot } }
+        function global:Invoke-CimMethod([string] $MethodName, [hashtable] $Arguments) {
+            Add-Call Invoke-CimMethod $PSBoundParameters
+            $global:Boot = $global:Boot.AddDays(1)
+            @{ ReturnValue = 0 }
+        }
+        (Start-DscRunner node.json -Mode Set -EngineAction { @{ InDesiredState = $false; RebootRequired = $true } }).Results[0].Status
+        $global:Calls",
+    );
+
+    let closed = "Remove-CimSession -CimSession stand-in";
+    assert_eq!(
+        output,
+        json!([
+            "OK",
+            "Invoke-CimMethod -Arguments Flags=6 -MethodName Win32Shutdown",
+            closed,
+            closed
+        ])
+    );
+}

@@ -1,0 +1,134 @@
+//! `-FailOnError` under each way of starting PowerShell, and the scripts of docs/ci.md.
+
+use std::fs::{self, File};
+
+use pipeline_test_support::{Outcome, Sandbox, repository};
+use serde_yaml::Value;
+
+use crate::estate::estate;
+
+const REPORTERS: &str = "{ Reporters: [Html, JUnit, Summary] }";
+const RUN: &str = "$null = Invoke-DscRunner -ConfigurationSourcePath . -FailOnError";
+
+#[derive(Clone, Copy, Debug)]
+enum Start {
+    File,
+    Command,
+    /// GitHub Actions and Azure Pipelines dot-source a script that ends with the last exit code.
+    Wrapped,
+    /// GitLab's `pwsh` runner sends one block to standard input.
+    StandardInput,
+}
+
+impl Start {
+    fn run(self, sandbox: &Sandbox, script: &str) -> Outcome {
+        let mut pwsh = sandbox.pwsh();
+        Outcome::of(match self {
+            Self::File => pwsh.arg("-File").arg(sandbox.write("step.ps1", script)),
+            Self::Command => pwsh.args(["-Command", script]),
+            Self::Wrapped => {
+                let ending = "if (Test-Path variable:LASTEXITCODE) { exit $LASTEXITCODE }";
+                sandbox.write(
+                    "step.ps1",
+                    format!("$ErrorActionPreference = 'Stop'\n{script}\n{ending}"),
+                );
+                pwsh.args(["-Command", ". './step.ps1'"])
+            }
+            Self::StandardInput => {
+                let block = format!("& {{\n$ErrorActionPreference = 'Stop'\n{script}\n}}\n\n");
+                pwsh.args(["-Command", "-"])
+                    .stdin(File::open(sandbox.write("step.ps1", block)).unwrap())
+            }
+        })
+    }
+}
+
+#[track_caller]
+fn assert_exit(outcome: &Outcome, code: i32) {
+    assert_eq!(outcome.exit_code, Some(code), "{}\n{}", outcome.stdout, outcome.stderr);
+}
+
+#[test]
+fn drift_fails_the_step_after_the_script_has_ended() {
+    // A program that succeeds resets $LASTEXITCODE.
+    let script = format!("{RUN}\n$null = git --version\nSet-Content ended.txt yes");
+    for start in [Start::File, Start::Command, Start::Wrapped, Start::StandardInput] {
+        for (port, code) in [(443, 1), (80, 0)] {
+            let sandbox = estate(port, "{}");
+            let outcome = start.run(&sandbox, &script);
+            assert_eq!(outcome.exit_code, Some(code), "{start:?}: {outcome:?}");
+            assert_eq!(sandbox.read("ended.txt").trim(), "yes");
+        }
+    }
+}
+
+#[test]
+fn without_the_switch_or_with_its_own_code_the_script_decides() {
+    let sandbox = estate(443, "{}");
+    assert_exit(&Start::Wrapped.run(&sandbox, &RUN.replace(" -FailOnError", "")), 0);
+    assert_exit(&Start::File.run(&sandbox, &format!("{RUN}; exit 7")), 7);
+}
+
+#[test]
+fn a_run_that_cannot_start_fails_the_step_too() {
+    let sandbox = estate(80, "{}");
+    sandbox.write("Projects/Prod/web1.yml", "resources: ['");
+    assert_exit(&Start::File.run(&sandbox, &format!("{RUN}\n'The script goes on.'")), 1);
+}
+
+/// The YAML example under a heading of docs/ci.md.
+fn example(heading: &str) -> Value {
+    let page = fs::read_to_string(repository().join("docs/ci.md")).unwrap();
+    let section = page.split_once(&format!("## {heading}\n")).unwrap().1;
+    serde_yaml::from_str(section.split("```").nth(1).unwrap().trim_start_matches("yaml")).unwrap()
+}
+
+fn script<'a>(steps: &'a Value, key: &str) -> &'a str {
+    steps.as_sequence().unwrap().iter().find_map(|step| step[key].as_str()).unwrap()
+}
+
+#[test]
+fn each_system_s_example_reports_drift() {
+    let (github, azure, gitlab) =
+        (example("GitHub Actions"), example("Azure Pipelines"), example("GitLab"));
+    let lines: Vec<String> = serde_yaml::from_value(gitlab["drift"]["script"].clone()).unwrap();
+    let gitlab = lines.join("\nif (-not $?) { exit $LASTEXITCODE }\n") + "\nexit $LASTEXITCODE";
+    for (start, script) in [
+        (Start::Wrapped, script(&github["jobs"]["drift"]["steps"], "run")),
+        (Start::Wrapped, script(&azure["steps"], "pwsh")),
+        (Start::StandardInput, &gitlab),
+    ] {
+        let mut sandbox = estate(443, REPORTERS);
+        sandbox.set_env("GITHUB_STEP_SUMMARY", sandbox.path("job.md"));
+        let outcome = start.run(&sandbox, script);
+        assert_exit(&outcome, 1);
+        for text in [outcome.stdout, sandbox.read("reports/web3.junit.xml"), sandbox.read("job.md")]
+        {
+            assert!(text.contains("Port: desired 443, actual 80"), "{text}");
+        }
+        assert!(sandbox.read("reports/report.html").contains("1 of 5 nodes needs attention"));
+    }
+}
+
+#[test]
+fn the_matrix_example_merges_its_shards_and_notices_a_lost_one() {
+    let jobs = &example("Spreading nodes over agents")["jobs"];
+    let merging = Sandbox::new();
+    for shard in jobs["drift"]["strategy"]["matrix"]["shard"].as_sequence().unwrap() {
+        let (shard, agent) = (shard.as_u64().unwrap().to_string(), estate(443, REPORTERS));
+        let step = script(&jobs["drift"]["steps"], "run").replace("${{ matrix.shard }}", &shard);
+        assert_exit(&Start::Wrapped.run(&agent, &step), 0);
+        merging.copy(agent.path("reports"), &format!("shards/shard-{shard}"));
+    }
+    let merge = script(&jobs["merge"]["steps"], "run");
+
+    let outcome = Start::Wrapped.run(&merging, merge);
+    assert_exit(&outcome, 1);
+    assert!(outcome.stdout.contains("5 configuration(s), 4 passed, 1 failed"), "{outcome:?}");
+    assert!(merging.read("merged/report.html").contains("1 of 5 nodes needs attention"));
+
+    fs::remove_dir_all(merging.path("shards/shard-2")).unwrap();
+    let outcome = Start::File.run(&merging, merge);
+    assert_exit(&outcome, 1);
+    assert!(outcome.stderr.contains("missing: 2/4"), "{outcome:?}");
+}
