@@ -1,0 +1,34 @@
+BeforeAll {
+    . "$PSScriptRoot/Common.ps1"
+    $estate = Get-EstatePath
+    $drifting = { @{ InDesiredState = $false; Message = 'It differs in many ways. ' * 8; Raw = @{ Value = 'old' } } }
+    $run = Invoke-DscRunner -ConfigurationSourcePath $estate -ReportPath $TestDrive -EngineAction $drifting
+    $misspelt = Save-Configuration 'resources: [{ name: A, type: M/R, properties: {}, dependOn: M/R/B }]'
+}
+
+Describe 'Default views' {
+    It 'show <Kind> within 80 columns' -ForEach @(
+        @{ Kind = 'a run'; Value = { $run }; Shows = 'Failed', 'web02', 'Scratch/Setting/Port' }
+        @{ Kind = 'file results'; Value = { $run.Configurations }; Shows = 'db01', 'Completed' }
+        @{ Kind = 'resource results'; Value = { $run.FailedResources }; Shows = 'web01', 'FAIL', 'Port' }
+        @{ Kind = 'differences'; Value = { $run.FailedResources.Differences }; Shows = 'Value', '8443', 'old' }
+        @{ Kind = 'a plan'; Value = { Get-DscRunnerPlan $estate web01 }; Shows = 'web01', 'Web server' }
+        @{
+            Kind = 'a trace'; Value = { Trace-DscRunnerValue $estate web02 resources/Port/properties/Value }
+            Shows = '8443', 'Web.yml'
+        }
+        @{
+            Kind = 'problems'; Value = { Test-DscRunnerConfiguration $misspelt -RunnerSettings @{ Engine = 'DscV3' } }
+            Shows = 'dependOn', 'dependsOn'
+        }
+    ) {
+        $objects = & $Value
+        $lines = ($objects | Out-String -Width 80 -Stream) -replace '\e\[[\d;]*m'
+
+        Get-FormatData @($objects)[0].PSTypeNames[0] | Should -Not -BeNullOrEmpty
+        $lines | Where-Object Length -GT 80 | Should -BeNullOrEmpty
+        foreach ($text in $Shows) {
+            "$lines" | Should -BeLike "*$text*"
+        }
+    }
+}
