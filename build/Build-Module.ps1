@@ -43,3 +43,4 @@ Copy-Item LICENSE $module
 Copy-NativeLibrary
 Copy-Shim
 Join-FormatFile
+& "$PSScriptRoot/Build-Help.ps1" -Destination $module

@@ -6,7 +6,9 @@ use std::path::PathBuf;
 
 /// Reports that the current test did not run. `build.ps1 Test` lists these at its end.
 pub fn skip(reason: &str) {
-    let line = format!("{}: {reason}\n", std::thread::current().name().unwrap_or("a test"));
+    let program = std::env::current_exe().unwrap();
+    let suite = program.file_name().unwrap().to_str().unwrap().split('-').next().unwrap();
+    let line = format!("{suite}\t{}\t{reason}\n", std::thread::current().name().unwrap());
     eprint!("skipped {line}");
     if let Some(path) = std::env::var_os("PIPELINERUNNER_TEST_SKIP_LOG") {
         let mut log = OpenOptions::new().create(true).append(true).open(path).unwrap();
