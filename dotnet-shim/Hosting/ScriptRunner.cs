@@ -16,6 +16,7 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     private const string CallWriteError = @"param($record) Microsoft.PowerShell.Utility\Write-Error -ErrorRecord $record -ErrorAction Continue";
 
     private readonly Dictionary<(ScriptKind, string), object> _commands = [];
+    private readonly ErrorHistory _errors = new(cmdlet);
     private ScriptCall? _call;
     private SteppablePipeline? _pipeline;
 
@@ -47,8 +48,10 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
         {
             if (redactStreams)
             {
+                object? newest = _errors.Newest;
                 // Plain invocation keeps the raw records out of the caller's -WarningVariable and its like.
                 ScriptBlock.Create(CallDriver).Invoke(Driver, call);
+                _errors.ForgetSince(newest);
             }
             else
             {
@@ -64,7 +67,7 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
 
         if (call.Failure is { } failure)
         {
-            ForgetCaught(failure.Exception);
+            _errors.Forget(failure);
         }
 
         return call.TakeOutput();
@@ -84,17 +87,6 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     }
 
     private ScriptBlock Driver => (ScriptBlock)Resolve(ScriptKind.Private, "Invoke-ScriptCall");
-
-    // PowerShell adds even a caught error to -ErrorVariable, several times. The runner writes its own record.
-    private void ForgetCaught(Exception caught)
-    {
-        string? name = cmdlet.MyInvocation.BoundParameters.GetValueOrDefault("ErrorVariable") as string;
-        ArrayList? errors = name is null ? null : cmdlet.GetVariableValue(name.TrimStart('+')) as ArrayList;
-        while (errors is [.., var last] && ((last as ErrorRecord)?.Exception ?? last as Exception)?.GetBaseException() == caught.GetBaseException())
-        {
-            errors.RemoveAt(errors.Count - 1);
-        }
-    }
 
     private SteppablePipeline Begin(string command, params object[] arguments)
     {

@@ -8,6 +8,16 @@ foreach ($candidate in Get-Module -ListAvailable -Name $ModuleName -Verbose:$fal
 }
 if (-not $module) { return }
 
+# PowerShell lists none for a manifest that also names all its functions, cmdlets and aliases.
+$classes = @($module.ExportedDscResources)
+if (-not $classes -and $module.Path -like '*.psd1') {
+    $syntax = [Management.Automation.Language.Parser]::ParseFile($module.Path, [ref] $null, [ref] $null)
+    $manifest = $syntax.Find({ $args[0] -is [Management.Automation.Language.HashtableAst] }, $false)
+    foreach ($pair in $manifest.KeyValuePairs) {
+        if ($pair.Item1.Value -eq 'DscResourcesToExport') { $classes = @($pair.Item2.SafeGetValue()) }
+    }
+}
+
 # Authors spell these folders and files in any case, also where the file system minds.
 $scripts = foreach ($parent in [IO.DirectoryInfo]::new($module.ModuleBase).GetDirectories()) {
     if ($parent.Name -ne 'DscResources') { continue }
@@ -25,6 +35,6 @@ $scripts = foreach ($parent in [IO.DirectoryInfo]::new($module.ModuleBase).GetDi
 $likely = @($scripts).Where({ $_ -and $_.Schema.IndexOf($Name, [StringComparison]::OrdinalIgnoreCase) -ge 0 })
 @{
     Path    = $module.Path
-    Classes = @($module.ExportedDscResources)
+    Classes = $classes
     Scripts = @(if ($likely) { $likely } else { $scripts })
 }

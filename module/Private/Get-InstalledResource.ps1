@@ -3,7 +3,7 @@ param([string] $ModuleName, [string] $Name)
 
 try {
     # An unknown name is a non-terminating error; a command that cannot work at all throws.
-    $found = @(Get-DscResource -Name $Name -Module $ModuleName -ErrorAction SilentlyContinue)
+    $found = @(Get-DscResource -Name $Name -Module $ModuleName -ErrorAction SilentlyContinue -WarningAction SilentlyContinue)
 }
 catch {
     return @{ Unavailable = ($_.Exception.Message -split '(?<=\.)\s')[0] }
@@ -18,5 +18,5 @@ if ($found) {
     return @{ Properties = @($properties) }
 }
 
-try { @{ Others = @((Get-DscResource -Module $ModuleName -ErrorAction SilentlyContinue).Name) } }
+try { @{ Others = @((Get-DscResource -Module $ModuleName -ErrorAction SilentlyContinue -WarningAction SilentlyContinue).Name) } }
 catch { Write-Verbose "No other resource name can be suggested: $_" }

@@ -25,8 +25,6 @@ process {
         }
         catch {
             $call.Failure = $_
-            # The runner writes its own record of the failure, without secrets.
-            $global:Error.Remove($_)
         }
     } while ($false)
 }

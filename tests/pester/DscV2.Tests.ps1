@@ -75,7 +75,7 @@ resources:
         $wrong = Join-Path $TestDrive wrong.yml
         Set-Content $wrong 'resources: [{ name: Shop, type: Acme/Site, properties: { Path: srv, Prot: 80 } }]'
 
-        { Start-DscRunner $wrong -Mode Set } | Should -Throw -ErrorId 'IncorrectProperties,*'
+        { Start-DscRunner $wrong -Mode Set } | Should -Throw -ErrorId IncorrectProperties
 
         Should -Invoke Get-DscResource -ModuleName Dsc.PipelineRunner -Exactly 1
         Should -Invoke Invoke-DscResource -ModuleName Dsc.PipelineRunner -Exactly 0

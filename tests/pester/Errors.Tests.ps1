@@ -5,7 +5,7 @@ BeforeAll {
 
 Describe 'Errors' {
     It 'refuses <Mistake> as <Id>, naming the file and line' -ForEach @(
-        @{ Mistake = 'bad YAML'; Id = 'InvalidYaml'; Line = 2; Yaml = "resources:`n  - name: a: b" }
+        @{ Mistake = 'bad YAML'; Id = 'InvalidSyntax'; Line = 2; Yaml = "resources:`n  - name: a: b" }
         @{
             Mistake = 'an unknown dependency'; Id = 'UnknownDependency'; Line = 2
             Yaml = "resources:`n  - { name: A, type: M/R, properties: {}, dependsOn: M/R/B }"
@@ -17,7 +17,7 @@ Describe 'Errors' {
     ) {
         $file = Save-Configuration $Yaml
 
-        $failure = { Start-DscRunner $file -EngineAction $compliant } | Should -Throw -ErrorId "$Id,*" -PassThru
+        $failure = { Start-DscRunner $file -EngineAction $compliant } | Should -Throw -ErrorId $Id -PassThru
 
         $failure.TargetObject.File | Should -Be $file
         $failure.TargetObject.Line | Should -Be $Line
@@ -25,7 +25,7 @@ Describe 'Errors' {
 
     It 'throws FileNotFoundException for a missing file' {
         { Start-DscRunner (Join-Path $TestDrive absent.yml) } |
-            Should -Throw -ExceptionType ([IO.FileNotFoundException]) -ErrorId 'ConfigurationFileNotFound,*'
+            Should -Throw -ExceptionType ([IO.FileNotFoundException]) -ErrorId ConfigurationFileNotFound
     }
 
     It 'writes an error for one bad resource and goes on, even under -ErrorAction Stop' {

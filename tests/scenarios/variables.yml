@@ -68,11 +68,13 @@
     resources: [{ type: T/A, name: a, properties: {} }]
   throws: "ReservedVariableName node.yml:3 [Set-Variables] The variable name 'errorActionPreference' is reserved by the runner or PowerShell and cannot be used in a configuration. Rename it."
 
-- name: so does one of PowerShell's constants
+- name: a name of PowerShell's that is not reserved changes for the file alone
   config: |
-    variables: { Fine: 1, IsLinux: true }
-    resources: [{ type: T/A, name: a, properties: {} }]
-  throws: ReservedVariableName node.yml:1 …'IsLinux'…
+    variables: { PSEdition: mine }
+    resources: [{ type: T/A, name: a, properties: { Edition: $PSEdition } }]
+  run: Start-DscRunner @start; $PSEdition
+  properties: { A: { Edition: String mine } }
+  output: [Core]
 
 - name: the environment is never overwritten
   env: { Region: theirs }

@@ -6,6 +6,4 @@
     PowerShellVersion    = '7.2'
     DscResourcesToExport = @('Folder', 'Service', 'Setting', 'TextFile')
     FunctionsToExport    = @()
-    CmdletsToExport      = @()
-    AliasesToExport      = @()
 }

@@ -45,7 +45,19 @@ function Invoke-There {
     Invoke-Command -Session $session.PSSession -ArgumentList $parameters -ErrorAction Stop -ScriptBlock {
         param([hashtable] $Parameters)
         Import-Module -Name PSDesiredStateConfiguration -ErrorAction SilentlyContinue -Verbose:$false
-        Invoke-DscResource @Parameters
+        # Messages travel as data: remoting would write them straight to the console, past redaction.
+        Invoke-DscResource @Parameters 3>&1 4>&1 6>&1 | ForEach-Object {
+            $kind = $_.GetType().Name
+            if ($kind -match '^(Warning|Verbose|Information)Record$') { @{ RelayedRecord = $kind; Text = "$_" } } else { $_ }
+        }
+    } | ForEach-Object {
+        $item = $_
+        switch ($item.RelayedRecord) {
+            'WarningRecord' { Write-Warning $item.Text }
+            'VerboseRecord' { Write-Verbose $item.Text }
+            'InformationRecord' { Write-Information $item.Text }
+            default { $item }
+        }
     }
 }
 

@@ -64,6 +64,8 @@ pub(crate) fn literal(value: &Value) -> String {
         Value::Bool(flag) => format!("${flag}"),
         Value::Number(Number::Double(real)) => format!("([double] '{real:e}')"),
         Value::Number(big @ Number::Big(_)) => format!("([bigint] '{big}')"),
+        // A cast from text would drop trailing zeros.
+        Value::Number(Number::Decimal(exact)) => format!("({exact}d)"),
         Value::Number(number) => format!("([{}] '{number}')", number.type_name()),
         Value::String(text) => format!("'{text}'"),
         Value::List(items) => {

@@ -20,7 +20,7 @@ function Format-Typed([object] $Value) {
 
 function Format-Failure([Management.Automation.ErrorRecord] $Record) {
     $problem = @($Record.TargetObject)[0]
-    $place = if ($problem.File) { "$(Split-Path -Leaf $problem.File):$($problem.Line)".TrimEnd(':') }
+    $place = if ($problem.File) { "$(Split-Path -Leaf $problem.File):$($problem.Line)".TrimEnd(':') } else { '' }
     ($Record.FullyQualifiedErrorId.Split(',')[0], $place, $Record.Exception.Message, $problem.Help).Where({ $_ }) -join ' '
 }
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use libtest_mimic::{Arguments, Trial};
-use pipeline_test_support::{Sandbox, repository};
+use pipeline_test_support::{Sandbox, built_module, repository};
 use scenario::{Observed, Scenario};
 
 fn main() -> std::process::ExitCode {
@@ -38,7 +38,9 @@ fn trials(file: &Path) -> Vec<Trial> {
 }
 
 fn observe(scenarios: &[Scenario]) -> Vec<Observed> {
-    let sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new();
+    // What else the machine has installed must not change a scenario.
+    sandbox.set_env("PSModulePath", built_module().parent().unwrap());
     for (index, scenario) in scenarios.iter().enumerate() {
         sandbox.write(&format!("{index}/reports/.keep"), "");
         for (path, text) in scenario.all_files() {

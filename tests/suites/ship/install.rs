@@ -18,9 +18,15 @@ fn package(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
 /// A sandbox that is also the home of its processes, which cannot see the built module.
 fn new_account() -> Sandbox {
     let mut sandbox = Sandbox::new();
-    for name in ["HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
-        std::fs::create_dir(sandbox.path(name)).unwrap();
-        sandbox.set_env(name, sandbox.path(name));
+    let folders = [
+        ("HOME", "home"),
+        ("XDG_CACHE_HOME", "home/.cache"),
+        ("XDG_CONFIG_HOME", "home/.config"),
+        ("XDG_DATA_HOME", "home/.local/share"),
+    ];
+    for (name, folder) in folders {
+        std::fs::create_dir_all(sandbox.path(folder)).unwrap();
+        sandbox.set_env(name, sandbox.path(folder));
     }
     sandbox.set_env("PSModulePath", "");
     sandbox
@@ -43,7 +49,7 @@ fn the_package_installs_from_a_local_repository_and_runs_the_example() {
 
     let version = env!("CARGO_PKG_VERSION");
     let installed =
-        sandbox.path("XDG_DATA_HOME/powershell/Modules/Dsc.PipelineRunner").join(version);
+        sandbox.path("home/.local/share/powershell/Modules/Dsc.PipelineRunner").join(version);
     let files = files_below(&installed);
     for file in files_below(&built_module()) {
         assert!(files.contains(&file), "{} was not installed: {files:#?}", file.display());

@@ -1,6 +1,6 @@
 //! PowerShell's parameter binding, for the signatures in `FunctionLanguage.ps1`.
 
-use pipeline_model::Value;
+use pipeline_model::{Number, Value};
 
 use super::conversion::{scalar_text, scalar_truth};
 use crate::functions::Function as F;
@@ -23,7 +23,8 @@ pub(super) fn bind(
         }
         F::Not => {
             if let [statement] = &mut arguments[..] {
-                let binds = matches!(statement, Value::Bool(_) | Value::Number(_));
+                let binds = matches!(statement, Value::Bool(_) | Value::Number(_))
+                    && !matches!(statement, Value::Number(Number::Big(_)));
                 *statement = scalar_truth(statement).filter(|_| binds)?.into();
             }
         }

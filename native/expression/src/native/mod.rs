@@ -16,7 +16,7 @@ use pipeline_model::{Diagnostic, Host, Map, Value};
 pub(crate) use comparison::equal;
 
 use crate::functions::Function;
-use crate::syntax::{BlankTest, Expression, Operator};
+use crate::syntax::{BlankTest, Comparison, Expression, Operator};
 
 /// Why there is no value.
 pub(crate) enum Stop {
@@ -80,10 +80,7 @@ impl Evaluation<'_> {
                 }
             }
             Expression::Not(operand) => (!self.holds(operand)?).into(),
-            Expression::Operation(first, others) => {
-                let apply = |left, (operator, right): &_| self.operate(&left, *operator, right);
-                others.iter().try_fold(self.value(first)?, apply)?
-            }
+            Expression::Operation(first, others) => self.operation(first, others)?,
             Expression::Access(target, steps) => steps
                 .iter()
                 .try_fold(self.value(target)?, |target, step| self.step(&target, step))?,
@@ -148,6 +145,16 @@ impl Evaluation<'_> {
             joined.push_str(&self.text(&value)?);
         }
         Ok(joined.into())
+    }
+
+    fn operation(&self, first: &Expression, others: &[(Operator, Expression)]) -> Flow<Value> {
+        let apply = |left, (operator, right): &_| self.operate(&left, *operator, right);
+        let is_in = |(operator, _): &_| matches!(operator, Operator::Compare { test: Comparison::In, .. });
+        match self.value(first).and_then(|first| others.iter().try_fold(first, apply)) {
+            // PowerShell evaluates the right side of -in first, so its error may be another.
+            Err(Stop::Failed(_)) if others.iter().any(is_in) => Err(Stop::Unsure),
+            outcome => outcome,
+        }
     }
 
     fn operate(&self, left: &Value, operator: Operator, right: &Expression) -> Flow<Value> {

@@ -11,7 +11,7 @@ use pipeline_model::{
     Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, document, suggest,
 };
 pub(crate) use resource::{Condition, Resource, ScriptKey};
-pub(crate) use variables::{check_names, published_name, reserved_name};
+pub(crate) use variables::{check_names, published_name};
 
 pub(crate) const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 

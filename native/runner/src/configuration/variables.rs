@@ -66,7 +66,7 @@ pub(crate) fn check_names(section: &Map) -> impl Iterator<Item = Diagnostic> {
         .map(reserved_name)
 }
 
-pub(crate) fn reserved_name(entry: &Entry) -> Diagnostic {
+fn reserved_name(entry: &Entry) -> Diagnostic {
     let message = format!(
         "[Set-Variables] The variable name '{}' is reserved by the runner or PowerShell and cannot be \
          used in a configuration. Rename it.",

@@ -3,7 +3,7 @@
 use pipeline_model::host::Script;
 use pipeline_model::{Entry, Host, Map, Result, Value, caseless};
 
-use crate::configuration::{check_names, published_name, reserved_name};
+use crate::configuration::{check_names, published_name};
 use crate::rules::fail_on_any;
 
 pub(crate) const CURRENT_RESOURCE_VARIABLE: &str = "currentResourceKey";
@@ -78,7 +78,8 @@ impl<'a> Published<'a> {
         section.try_map_values(|entry| {
             let value = self.host.pin(&entry.value)?;
             if let Some(name) = published_name(&entry.key) {
-                self.set_variable(&name, entry, &value)?;
+                self.remember(&name);
+                self.host.set_variable(&name, Some(&value))?;
                 self.export(name, &value)?;
             }
             Ok(value)
@@ -95,12 +96,6 @@ impl<'a> Published<'a> {
         if !self.variables.contains_key(name) {
             self.variables.insert(name, self.is_nested.then(|| self.host.variable(name)));
         }
-    }
-
-    fn set_variable(&mut self, name: &str, entry: &Entry, value: &Value) -> Result<()> {
-        self.remember(name);
-        // PowerShell refuses its own constants, such as $IsLinux.
-        self.host.set_variable(name, Some(value)).map_err(|_| reserved_name(entry))
     }
 
     fn export(&mut self, name: String, value: &Value) -> Result<()> {

@@ -244,6 +244,18 @@ fn a_function_that_cannot_be_called_fails_and_never_prompts() {
 }
 
 #[test]
+fn a_manifest_that_names_all_its_exports_still_has_its_classes() {
+    let sandbox = sandbox();
+    let exports = "@{ FunctionsToExport = @(); CmdletsToExport = @(); AliasesToExport = @()";
+    let manifest = sandbox.read("Modules/Acme/Acme.psd1").replacen("@{", exports, 1);
+    sandbox.write("Modules/Acme/Acme.psd1", manifest);
+    let typed = resource("typed", "Acme/Typed", json!({ "Path": sandbox.path("typed") }));
+    write_file(&sandbox, "node", &[typed]);
+
+    assert_results(&run(&sandbox, SET), &json!({ "typed": "OK" }));
+}
+
+#[test]
 fn an_awkward_folder_culture_and_caller_change_nothing() {
     let sandbox = pipeline_test_support::Sandbox::new();
     sandbox.copy("tests/fixtures/engines/Modules", "my [old] modules");
