@@ -14,33 +14,31 @@ public abstract class RunnerCmdlet : PSCmdlet
     /// <summary>Whether an ordinary error ends an execution script or action, whatever the caller prefers.</summary>
     private protected virtual bool ErrorsStopScripts => false;
 
+    /// <summary>Whether output keeps its place among the other streams, instead of waiting for the end.</summary>
+    private protected virtual bool WritesOutputAtOnce => false;
+
+    private protected virtual ModuleScope Scope => ModuleScope.Of(this);
+
     private protected virtual object? Marshal(string parameter, object? value) => value switch
     {
         SwitchParameter given => given.IsPresent,
+        ScriptBlock block => InlineAction.Capture(block, this),
         object[] items => new WireList(items),
         _ => value,
     };
 
-    protected override void EndProcessing()
-    {
-        WireMap parameters = [];
-        foreach ((string name, object value) in MyInvocation.BoundParameters)
-        {
-            if (!CommonParameters.Contains(name))
-            {
-                parameters.Add((name, Marshal(name, value)));
-            }
-        }
+    private protected virtual WireMap MarshalParameters() =>
+        [.. MyInvocation.BoundParameters.Where(bound => !CommonParameters.Contains(bound.Key)).Select(bound => (bound.Key, Marshal(bound.Key, bound.Value)))];
 
-        Run(parameters).Finish();
-    }
+    protected override void EndProcessing() => Run(MarshalParameters()).Finish();
 
     protected override void StopProcessing() => _cancel?.Invoke();
 
     private Streams Run(WireMap parameters)
     {
         using Preferences preferences = new(this, ErrorsStopScripts);
-        using Bridge bridge = new(this, ModuleScope.Of(this), preferences);
+        using Bridge bridge = new(this, Scope, preferences);
+        bridge.Streams.WritesOutputAtOnce = WritesOutputAtOnce;
         _cancel = bridge.Cancel;
         using TerminationGuard? guard = IsLongRunning ? new TerminationGuard(bridge.Cancel) : null;
         if (IsLongRunning)

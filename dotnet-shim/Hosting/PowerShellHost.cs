@@ -1,5 +1,6 @@
 using System.Collections;
 using Dsc.PipelineRunner.Interop;
+using Dsc.PipelineRunner.Workers;
 
 namespace Dsc.PipelineRunner.Hosting;
 
@@ -39,6 +40,8 @@ internal sealed class PowerShellHost : IDisposable
             case Operation.GetEnvironmentVariable: return [Environment.GetEnvironmentVariable(Text(0))];
             case Operation.ResolvePath: return [Paths.Resolve(_cmdlet.SessionState.Path, Text(0))];
             case Operation.TemporaryDirectory: return [Path.GetTempPath()];
+            case Operation.StartWorker: return [new Worker(_cmdlet, _module, (IDictionary)request[0]!)];
+            case Operation.ReadWorker: return ((Worker)request[0]!).Read();
             case Operation.Dispose: ObjectReader.Dispose(request[0]!); break;
             case Operation.SetVariable: _module.SetVariable(Text(0), request[1]); break;
             case Operation.RemoveVariable: _module.RemoveVariable(Text(0)); break;

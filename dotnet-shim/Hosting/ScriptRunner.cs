@@ -42,6 +42,15 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
 
     public object?[] Invoke(object command, object?[] positional, IDictionary named, bool redactStreams)
     {
+        if (command is InlineAction inline)
+        {
+            command = inline.Block;
+            if (inline.UsingValues.Count > 0)
+            {
+                named[InlineAction.UsingParameter] = inline.UsingValues;
+            }
+        }
+
         ScriptCall call = _call ??= new ScriptCall(preferences, runCommand);
         call.Prepare(command, positional, named, redactStreams);
         try

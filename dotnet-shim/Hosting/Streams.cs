@@ -11,6 +11,8 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
     private readonly List<object?> _output = [];
     private ErrorRecord? _failure;
 
+    public bool WritesOutputAtOnce { get; set; }
+
     public bool WantsVerbose => preferences.Verbose is not (ActionPreference.SilentlyContinue or ActionPreference.Ignore);
 
     public bool WantsProgress => preferences.Progress == ActionPreference.Continue && !Console.IsOutputRedirected
@@ -25,8 +27,10 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
             case Operation.WriteWarning: cmdlet.WriteWarning((string?)request[0]); break;
             case Operation.WriteError: WriteError(ToErrorRecord(request)); break;
             case Operation.WriteProgress: WriteProgress((int)request[0]!, (string)request[1]!, (string)request[2]!, (int)request[3]!); break;
+            case Operation.WriteRelayed: Relay(request[0]); break;
+            case Operation.WriteOutput when WritesOutputAtOnce: cmdlet.WriteObject(request[0]); break;
             case Operation.WriteOutput: _output.Add(request[0]); break;
-            case Operation.Throw: _failure = ToErrorRecord(request); break;
+            case Operation.Throw: _failure = request[3] as ErrorRecord ?? ToErrorRecord(request); break;
             default: throw new InvalidDataException($"Unknown operation {operation}.");
         }
     }
@@ -54,6 +58,17 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
         {
             ErrorDetails = request[2] is string advice ? new ErrorDetails(diagnostic.Message) { RecommendedAction = advice } : null,
         };
+    }
+
+    private void Relay(object? written)
+    {
+        switch (written)
+        {
+            case InformationRecord information: cmdlet.WriteInformation(information); break;
+            case VerboseRecord detail: cmdlet.WriteVerbose(detail.Message); break;
+            case WarningRecord warning: cmdlet.WriteWarning(warning.Message); break;
+            default: WriteError((ErrorRecord)written!); break;
+        }
     }
 
     private void WriteError(ErrorRecord record)

@@ -9,11 +9,12 @@ internal enum Status : uint { Ok, Failed, Cancelled, Broken }
 internal enum Operation : uint
 {
     Begin, Throw,
-    WriteOutput, WriteInformation, WriteVerbose, WriteWarning, WriteError, WriteProgress,
+    WriteOutput, WriteInformation, WriteVerbose, WriteWarning, WriteError, WriteRelayed, WriteProgress,
     Invoke, Open, Members, TextOf, IsTrue, Pin, Dispose,
     GetVariable, SetVariable, RemoveVariable,
     GetEnvironment, GetEnvironmentVariable, SetEnvironmentVariable,
     ResolvePath, TemporaryDirectory, FailProcess,
+    StartWorker, ReadWorker,
 }
 
 internal enum ScriptKind : uint { Source, Block, File, Private }

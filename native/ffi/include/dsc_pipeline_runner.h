@@ -55,6 +55,7 @@ enum RunnerOperation
   RunnerOperation_WriteVerbose,
   RunnerOperation_WriteWarning,
   RunnerOperation_WriteError,
+  RunnerOperation_WriteRelayed,
   RunnerOperation_WriteProgress,
   RunnerOperation_Invoke,
   RunnerOperation_Open,
@@ -72,6 +73,8 @@ enum RunnerOperation
   RunnerOperation_ResolvePath,
   RunnerOperation_TemporaryDirectory,
   RunnerOperation_FailProcess,
+  RunnerOperation_StartWorker,
+  RunnerOperation_ReadWorker,
 };
 #if __STDC_VERSION__ >= 202311L
 typedef enum RunnerOperation RunnerOperation;

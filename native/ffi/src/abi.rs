@@ -30,6 +30,7 @@ pub enum Operation {
     WriteVerbose,
     WriteWarning,
     WriteError,
+    WriteRelayed,
     WriteProgress,
     Invoke,
     Open,
@@ -47,6 +48,8 @@ pub enum Operation {
     ResolvePath,
     TemporaryDirectory,
     FailProcess,
+    StartWorker,
+    ReadWorker,
 }
 
 /// The first value of an `Invoke` request.

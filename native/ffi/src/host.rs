@@ -5,9 +5,10 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use pipeline_model::host::{
-    Cancellation, Contents, Invocation, Progress, Record, RunningFile, Script,
+    Cancellation, Contents, Invocation, Progress, Record, RunningFile, Script, WorkerNews,
+    WorkerState,
 };
-use pipeline_model::{Diagnostic, Handle, Host, Result, Text, Value};
+use pipeline_model::{Diagnostic, Handle, Host, Map, Result, Text, Value};
 
 use crate::abi::{ContentsKind, Operation, ScriptKind};
 use crate::decode::WireError;
@@ -24,6 +25,7 @@ impl Host for Session {
             Record::Verbose(line) => self.tell(Operation::WriteVerbose, &[line.into()]),
             Record::Warning(line) => self.tell(Operation::WriteWarning, &[line.into()]),
             Record::Error(error) => self.tell(Operation::WriteError, &error_values(error)),
+            Record::Relayed(record) => self.tell(Operation::WriteRelayed, &[record.clone().into()]),
             Record::Progress(progress) => self.write_progress(progress),
         }
     }
@@ -154,6 +156,30 @@ impl Host for Session {
 
     fn fail_process(&self) {
         self.tell(Operation::FailProcess, &[]);
+    }
+
+    fn start_worker(&self, parameters: &Map) -> Result<Handle> {
+        let worker = self.ask_one(Operation::StartWorker, &[parameters.clone().into()])?;
+        Ok(worker.as_object().ok_or(WireError::UnexpectedShape)?.clone())
+    }
+
+    fn read_worker(&self, worker: &Handle) -> Result<WorkerNews> {
+        let reply = self.ask(Operation::ReadWorker, &[worker.clone().into()])?;
+        let [Value::List(written), Value::Bool(has_ended), failure, thrown] = reply.as_slice()
+        else {
+            return Err(WireError::UnexpectedShape.into());
+        };
+        let state = match (has_ended, failure.scalar_text(), thrown.as_object()) {
+            (false, ..) => WorkerState::Running,
+            (true, None, _) => WorkerState::Finished,
+            (true, Some(cause), None) => WorkerState::Lost(cause),
+            (true, Some(message), Some(record)) => {
+                let mut error = Diagnostic::error("WorkerFailed", &*message);
+                error.exception = Some(record.clone());
+                WorkerState::Threw(error)
+            }
+        };
+        Ok(WorkerNews { written: written.to_vec(), state })
     }
 
     fn running_file(&self) -> Option<Rc<dyn RunningFile>> {

@@ -17,4 +17,4 @@ pub use arguments::Arguments;
 pub use diagnostic::{Category, Diagnostic, Result, Severity};
 pub use host::Host;
 pub use settings_block::SettingsBlock;
-pub use value::{Entry, Handle, List, Map, Number, Origin, Secret, Shape, Text, Value};
+pub use value::{Entry, Handle, List, Map, Number, Origin, Secret, Shape, Text, Value, transfer};

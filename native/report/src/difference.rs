@@ -6,7 +6,7 @@ use pipeline_model::redaction::{REDACTED, as_log_line};
 use pipeline_model::{Map, Shape, Text, Value, map};
 use serde::{Deserialize, Serialize};
 
-use crate::transfer;
+use pipeline_model::transfer;
 
 /// The most characters of one value that a line shows.
 const EXCERPT: usize = 60;
@@ -18,9 +18,9 @@ const LEAD_IN: usize = 16;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Difference {
     pub property: Text,
-    #[serde(with = "transfer::value")]
+    #[serde(with = "transfer")]
     pub desired: Value,
-    #[serde(with = "transfer::value")]
+    #[serde(with = "transfer")]
     pub actual: Value,
 }
 

@@ -2,13 +2,14 @@
 
 use std::time::Duration;
 
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Shape, Text, Value};
+use pipeline_model::{Host, Map, Shape, Text, Value, transfer};
 use serde::{Deserialize, Serialize};
 
 use crate::record::Record;
 use crate::totals::{Totals, to_three_decimals};
-use crate::{Field, FileStatus, ResourceResult, Status, transfer};
+use crate::{Field, FileStatus, ResourceResult, Status};
 
+/// Its serde form is for workers, and is not a report format.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FileResult {
     pub configuration_file: Text,
@@ -19,7 +20,7 @@ pub struct FileResult {
     pub duration: Duration,
     pub error_message: Option<Text>,
     pub results: Vec<ResourceResult>,
-    #[serde(with = "transfer::optional_value")]
+    #[serde(with = "transfer::optional")]
     pub rsop: Option<Value>,
     pub policy_bypassed: bool,
 }
@@ -56,18 +57,6 @@ impl FileResult {
         for Record { result, .. } in self.failed_records() {
             host.info(&format!("  {} [{path}] - {}", result.identity(), result.explanation()));
         }
-    }
-
-    /// Everything, for [`FileResult::from_json`] in another process. It is not a report format.
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a result has only text for keys")
-    }
-
-    pub fn from_json(json: &str) -> Result<Self> {
-        serde_json::from_str(json).map_err(|error| {
-            let message = format!("A worker's result cannot be read: {error}.");
-            Diagnostic::error("InvalidWorkerResult", message).category(Category::InvalidResult)
-        })
     }
 
     pub(crate) fn records(&self) -> impl Iterator<Item = Record<'_>> + Clone {

@@ -19,7 +19,6 @@ mod run_summary;
 mod shard;
 mod status;
 mod totals;
-mod transfer;
 mod writers;
 
 pub use compare::differences;

@@ -2,11 +2,11 @@
 
 use std::borrow::Cow;
 
-use pipeline_model::{Map, Number, Shape, Text, Value};
+use pipeline_model::{Map, Number, Shape, Text, Value, transfer};
 use serde::{Deserialize, Serialize};
 
 use crate::status::Outcome;
-use crate::{Difference, Field, Status, transfer};
+use crate::{Difference, Field, Status};
 
 /// Its message is already sanitised. The node and the file are kept once, by the file's result.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -25,7 +25,7 @@ pub struct ResourceResult {
     pub forced_by_notify: bool,
     pub differences: Vec<Difference>,
     /// Held only until the file is reported.
-    #[serde(with = "transfer::optional_value")]
+    #[serde(with = "transfer::optional")]
     pub state: Option<Value>,
 }
 

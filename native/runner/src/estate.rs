@@ -58,7 +58,7 @@ impl Estate {
             shown_path: format!("{}.yml", node.name).into(),
             name: node.name,
             path: root.join("Datum.yml"),
-            compiled: Some(node.document),
+            compiled: Some(node.document.into()),
         });
         let settings = pipeline_datum::read_settings(root).unwrap_or_default();
         Ok(Self { settings, files: files.collect(), diagnostics })

@@ -149,7 +149,8 @@ impl Evaluation<'_> {
 
     fn operation(&self, first: &Expression, others: &[(Operator, Expression)]) -> Flow<Value> {
         let apply = |left, (operator, right): &_| self.operate(&left, *operator, right);
-        let is_in = |(operator, _): &_| matches!(operator, Operator::Compare { test: Comparison::In, .. });
+        let is_in =
+            |(operator, _): &_| matches!(operator, Operator::Compare { test: Comparison::In, .. });
         match self.value(first).and_then(|first| others.iter().try_fold(first, apply)) {
             // PowerShell evaluates the right side of -in first, so its error may be another.
             Err(Stop::Failed(_)) if others.iter().any(is_in) => Err(Stop::Unsure),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::{Cancellation, Contents, Host, Invocation, Record, RunningFile};
+use super::{Cancellation, Contents, Host, Invocation, Record, RunningFile, WorkerNews};
 use crate::{Diagnostic, Handle, Map, Result, Text, Value};
 
 type Responder = dyn Fn(&dyn Host, &Invocation<'_>) -> Result<Vec<Value>>;
@@ -68,6 +68,7 @@ impl Host for FakeHost {
             Record::Verbose(text) => format!("verbose: {text}"),
             Record::Warning(text) => format!("warning: {text}"),
             Record::Error(error) => format!("error: {error}"),
+            Record::Relayed(record) => format!("relayed: {record:?}"),
             Record::Progress(bar) => {
                 format!("progress: {} {}/{}", bar.activity, bar.done, bar.total)
             }
@@ -170,6 +171,14 @@ impl Host for FakeHost {
 
     fn fail_process(&self) {
         self.process_failed.set(true);
+    }
+
+    fn start_worker(&self, _parameters: &Map) -> Result<Handle> {
+        Err(Self::thrown("a fake host has no workers"))
+    }
+
+    fn read_worker(&self, _worker: &Handle) -> Result<WorkerNews> {
+        Err(Self::thrown("a fake host has no workers"))
     }
 
     fn running_file(&self) -> Option<Rc<dyn RunningFile>> {

@@ -6,6 +6,7 @@ mod copying;
 mod fake;
 mod running_file;
 mod streams;
+mod worker;
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -15,6 +16,7 @@ pub use cancellation::Cancellation;
 pub use fake::FakeHost;
 pub use running_file::RunningFile;
 pub use streams::{Progress, Record};
+pub use worker::{WorkerNews, WorkerState};
 
 use crate::{Handle, Map, Result, Text, Value};
 
@@ -74,6 +76,13 @@ pub trait Host {
 
     /// Makes the process exit with 1 when it ends.
     fn fail_process(&self);
+
+    /// Starts a PowerShell process with this one's environment, location and preferences, which runs
+    /// `Invoke-RunnerWorker` with copies of `parameters`. [`Host::dispose`] stops and ends it.
+    fn start_worker(&self, parameters: &Map) -> Result<Handle>;
+
+    /// What a worker has done since it was last asked. It does not wait.
+    fn read_worker(&self, worker: &Handle) -> Result<WorkerNews>;
 
     /// The file that the function language answers for.
     fn running_file(&self) -> Option<Rc<dyn RunningFile>>;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Host;
 use crate::redaction::as_log_line;
-use crate::{Diagnostic, Value};
+use crate::{Diagnostic, Handle, Value};
 
 #[derive(Clone, Copy, Debug)]
 pub enum Record<'a> {
@@ -16,6 +16,8 @@ pub enum Record<'a> {
     /// An error that does not end the command, even under `-ErrorAction Stop`.
     Error(&'a Diagnostic),
     Progress(Progress<'a>),
+    /// A record that a worker wrote, and has already redacted.
+    Relayed(&'a Handle),
 }
 
 /// The state of one progress bar. It is complete when `done` reaches `total`.

@@ -6,6 +6,7 @@ mod map;
 mod number;
 mod origin;
 mod secret;
+pub mod transfer;
 
 use std::sync::Arc;
 

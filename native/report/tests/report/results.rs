@@ -122,9 +122,9 @@ fn a_result_crosses_to_another_process_unchanged() {
     sent.results[0].state = Some(Value::Null);
     sent.rsop = Some(values);
 
-    let received = FileResult::from_json(&sent.to_json()).unwrap();
+    let received: FileResult =
+        serde_json::from_str(&serde_json::to_string(&sent).unwrap()).unwrap();
 
     assert_eq!(received, sent);
     assert!(json(received.rsop.as_ref().unwrap()).starts_with("[1,1.10,"));
-    assert_eq!(FileResult::from_json("{").unwrap_err().code, "InvalidWorkerResult");
 }

@@ -19,10 +19,15 @@ pub fn run_command(
     name: &str,
     arguments: &Arguments,
 ) -> Result<()> {
+    if name == "Invoke-RunnerFunction" {
+        // Its error goes to the script that called, not to a log.
+        return pipeline_expression::function_command(host, arguments);
+    }
     let catalog = || catalog(host, module_root, arguments);
     let outcome = || match name {
         "Invoke-DscRunner" => run::invoke_runner(host, &catalog()?, arguments),
         "Invoke-DscPipelineRunner" => run::invoke_pipeline_runner(host, &catalog()?, arguments),
+        "Invoke-RunnerWorker" => run::work(host, &catalog()?, arguments),
         "Start-DscRunner" => run::start_runner(host, &catalog()?, arguments),
         "Test-DscRunnerConfiguration" => check::command(host, &catalog()?, arguments),
         "Get-DscRunnerPlan" => plan::command(host, &catalog()?, arguments),
@@ -38,7 +43,6 @@ pub fn run_command(
             from_scripts::stop_task_processing(host);
             Ok(())
         }
-        "Invoke-RunnerFunction" => pipeline_expression::function_command(host, arguments),
         "Write-Redacted" => {
             from_scripts::write_redacted(host, arguments);
             Ok(())

@@ -8,9 +8,10 @@ use std::path::PathBuf;
 
 pub(crate) use graph::{EdgeKind, Graph};
 use pipeline_model::{
-    Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, document, suggest,
+    Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, document, suggest, transfer,
 };
 pub(crate) use resource::{Condition, Resource, ScriptKey};
+use serde::{Deserialize, Serialize};
 pub(crate) use variables::{check_names, published_name};
 
 pub(crate) const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
@@ -18,14 +19,15 @@ pub(crate) const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 const SECTIONS: [&str; 4] = ["resources", "variables", "parameters", "conditions"];
 
 /// A node, and the file that configures it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct NodeFile {
     pub name: Text,
     /// The path as the caller gave it, which logs and results show.
     pub shown_path: Text,
     pub path: PathBuf,
     /// What the compile has just written to the file. Its values still know their layers.
-    pub compiled: Option<Map>,
+    #[serde(with = "transfer::optional")]
+    pub compiled: Option<Value>,
 }
 
 impl NodeFile {
@@ -57,7 +59,7 @@ impl NodeFile {
 
     fn read(&self) -> Result<Value> {
         if let Some(compiled) = &self.compiled {
-            return Ok(compiled.clone().into());
+            return Ok(compiled.clone());
         }
         if !self.has_known_extension() {
             let extension =

@@ -64,6 +64,19 @@ pub(crate) fn run_file(host: &dyn Host, runner: &Runner, file: &NodeFile) -> Fil
     FileOutcome { result, fatal: failure.filter(|error| !began || error.is_cancellation()) }
 }
 
+/// Reports a file whose worker ended before the file did.
+pub(crate) fn abandon_file(
+    host: &dyn Host,
+    runner: &Runner,
+    file: &NodeFile,
+    cause: Diagnostic,
+) -> FileResult {
+    let mut run = FileRun::new(host, runner, file);
+    let error = run.abort(cause);
+    host.report(&aborted(&error));
+    run.finish(true)
+}
+
 impl<'a> FileRun<'a> {
     fn new(host: &'a dyn Host, runner: &'a Runner, file: &'a NodeFile) -> Self {
         let selected = runner.select_engine(host);

@@ -2,6 +2,7 @@
 
 mod azure_devops;
 mod cache;
+mod parallel;
 mod passthrough;
 mod selection;
 mod sequence;
@@ -10,6 +11,7 @@ use std::path::Path;
 
 pub(crate) use azure_devops::invoke_pipeline_runner;
 use cache::Cache;
+pub(crate) use parallel::work;
 pub(crate) use passthrough::documents_in;
 use pipeline_datum::{Build, Repository};
 use pipeline_hooks::Source;
@@ -47,11 +49,11 @@ pub(crate) fn invoke_runner(
     let source = fetch_source(host, catalog, arguments, name, &context)?;
     let runner =
         runner_for(host, catalog, arguments, pipeline_datum::read_settings(&source.directory)?)?;
-    connect(host, &runner.options, arguments)?;
+    connect_unless_workers_do(host, &runner, arguments)?;
     let cache = Cache::choose(host, arguments)?;
     let files =
         compile(host, &source.directory, cache.path(), is_remote(name, &context), &selection)?;
-    conclude(host, &runner, arguments, run_in_sequence(host, &runner, files), selection.shard)
+    conclude(host, &runner, arguments, run_files(host, &runner, arguments, files)?, selection.shard)
 }
 
 /// `Start-DscRunner`.
@@ -91,8 +93,8 @@ fn run_documents(
     if runner.options.policy_bypassed {
         host.warn("[Invoke-DscRunner] -BypassDatumPolicy: the capability policy is BYPASSED for this run. The switch is not needed.");
     }
-    connect(host, &runner.options, arguments)?;
-    conclude(host, &runner, arguments, run_in_sequence(host, &runner, files), selection.shard)
+    connect_unless_workers_do(host, &runner, arguments)?;
+    conclude(host, &runner, arguments, run_files(host, &runner, arguments, files)?, selection.shard)
 }
 
 /// A policy cannot be enforced yet, so a run that asks for one must not start.
@@ -162,6 +164,18 @@ fn runner_for(
     Ok(runner)
 }
 
+fn connect_unless_workers_do(
+    host: &dyn Host,
+    runner: &Runner,
+    arguments: &Arguments,
+) -> Result<()> {
+    if parallel::throttle_limit(arguments) > 1 {
+        Ok(())
+    } else {
+        connect(host, &runner.options, arguments)
+    }
+}
+
 fn connect(host: &dyn Host, options: &Options, arguments: &Arguments) -> Result<()> {
     if options.mode == Mode::DryRun {
         return Ok(());
@@ -193,10 +207,23 @@ fn compile(
     let build = Build { output, allowed_root: output, source_is_remote, nodes: &nodes };
     let compiled =
         pipeline_datum::build(host, &repository, &build)?.into_iter().map(|node| NodeFile {
-            compiled: Some(node.document),
+            compiled: Some(node.document.into()),
             ..NodeFile::at(output.join(format!("{}.yml", node.name)))
         });
     Ok(compiled.collect())
+}
+
+fn run_files(
+    host: &dyn Host,
+    runner: &Runner,
+    arguments: &Arguments,
+    files: Vec<NodeFile>,
+) -> Result<Outcome> {
+    if parallel::throttle_limit(arguments) > 1 {
+        parallel::run_in_workers(host, runner, arguments, &files)
+    } else {
+        Ok(run_in_sequence(host, runner, files))
+    }
 }
 
 /// Merges the files' results. After a fatal error there is no summary, but still a report.

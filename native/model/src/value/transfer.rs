@@ -1,0 +1,133 @@
+//! Values in a form that keeps their types and origins, for another process of the same build.
+//!
+//! Use it as `#[serde(with = "transfer")]`. It is a flat list, so a parser's depth limit never applies.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::{Entry, Map, Number, Origin, Shape, Text, Value};
+use crate::redaction::REDACTED;
+
+/// An index into the list of files, and a line.
+type Place = Option<(usize, u32)>;
+
+#[derive(Serialize, Deserialize)]
+enum Token {
+    Null,
+    Bool(bool),
+    Int(i32),
+    Long(i64),
+    Big(Text),
+    Decimal(String),
+    /// The bits, because JSON has no infinity.
+    Double(u64),
+    String(Text),
+    /// This many items follow.
+    List(usize),
+    /// A value for each key follows.
+    Map {
+        keys: Vec<(Text, Place)>,
+        place: Place,
+        is_ordered: bool,
+    },
+}
+
+pub fn serialize<S: Serializer>(value: &Value, to: S) -> Result<S::Ok, S::Error> {
+    let mut packer = Packer::default();
+    packer.pack(value);
+    let files: Vec<_> = packer.files.iter().map(|file| file.to_string_lossy()).collect();
+    (files, packer.tokens).serialize(to)
+}
+
+pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
+    let (files, tokens) = <(Vec<Arc<Path>>, Vec<Token>)>::deserialize(from)?;
+    unpack(&mut tokens.into_iter(), &files).ok_or_else(|| D::Error::custom("a value is cut short"))
+}
+
+/// The same for an `Option<Value>`, with null for `None`.
+pub mod optional {
+    use super::{Deserializer, Serializer, Value};
+
+    pub fn serialize<S: Serializer>(value: &Option<Value>, to: S) -> Result<S::Ok, S::Error> {
+        super::serialize(value.as_ref().unwrap_or(&Value::Null), to)
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+        Ok(Some(super::deserialize(from)?).filter(|value| !value.is_null()))
+    }
+}
+
+#[derive(Default)]
+struct Packer {
+    files: IndexSet<Arc<Path>>,
+    tokens: Vec<Token>,
+}
+
+impl Packer {
+    fn pack(&mut self, value: &Value) {
+        let token = self.token(value);
+        self.tokens.push(token);
+        match value {
+            Value::List(items) => items.iter().for_each(|item| self.pack(item)),
+            Value::Map(map) => map.values().for_each(|member| self.pack(member)),
+            _ => {}
+        }
+    }
+
+    fn token(&mut self, value: &Value) -> Token {
+        match value {
+            Value::Null => Token::Null,
+            Value::Bool(flag) => Token::Bool(*flag),
+            Value::Number(Number::Int(whole)) => Token::Int(*whole),
+            Value::Number(Number::Long(whole)) => Token::Long(*whole),
+            Value::Number(Number::Big(digits)) => Token::Big(digits.clone()),
+            Value::Number(Number::Decimal(exact)) => Token::Decimal(exact.to_string()),
+            Value::Number(Number::Double(real)) => Token::Double(real.to_bits()),
+            Value::String(text) => Token::String(text.clone()),
+            Value::List(items) => Token::List(items.len()),
+            Value::Map(map) => Token::Map {
+                keys: map
+                    .entries()
+                    .map(|it| (it.key.clone(), self.place(it.origin.as_ref())))
+                    .collect(),
+                place: self.place(map.origin()),
+                is_ordered: map.shape() != Shape::Hashtable,
+            },
+            // Compiled documents and reduced results hold neither.
+            Value::Secret(_) | Value::Object(_) => Token::String(REDACTED.into()),
+        }
+    }
+
+    fn place(&mut self, origin: Option<&Origin>) -> Place {
+        origin.map(|origin| (self.files.insert_full(origin.file.clone()).0, origin.line))
+    }
+}
+
+fn unpack(tokens: &mut impl Iterator<Item = Token>, files: &[Arc<Path>]) -> Option<Value> {
+    let origin = |place: Place| {
+        place.and_then(|(file, line)| Some(Origin { file: files.get(file)?.clone(), line }))
+    };
+    Some(match tokens.next()? {
+        Token::Null => Value::Null,
+        Token::Bool(flag) => flag.into(),
+        Token::Int(whole) => whole.into(),
+        Token::Long(whole) => whole.into(),
+        Token::Big(digits) => Number::Big(digits).into(),
+        Token::Decimal(digits) => Number::Decimal(digits.parse().ok()?).into(),
+        Token::Double(bits) => f64::from_bits(bits).into(),
+        Token::String(text) => text.into(),
+        Token::List(length) => (0..length).map(|_| unpack(tokens, files)).collect::<Option<_>>()?,
+        Token::Map { keys, place, is_ordered } => {
+            let entry = |(key, place)| {
+                Some(Entry { key, value: unpack(tokens, files)?, origin: origin(place) })
+            };
+            let map: Map = keys.into_iter().map(entry).collect::<Option<_>>()?;
+            let shape = if is_ordered { Shape::OrderedDictionary } else { Shape::Hashtable };
+            map.with_origin(origin(place)).with_shape(shape).into()
+        }
+    })
+}

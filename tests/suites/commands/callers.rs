@@ -1,0 +1,79 @@
+//! The habits and surroundings of the scripts that call us.
+
+use serde_json::json;
+
+use crate::estate;
+
+const RESOURCES: &str = "resources:
+  - { type: T/A, name: fine, properties: {}, preExecutionScript: 'Write-Warning warned; Write-Information told' }
+  - { type: T/Throw, name: broken, properties: {} }";
+
+const RUN: &str = "Invoke-DscRunner -ConfigurationSourcePath estate -EngineAction { if ($args[0].Name -eq 'Throw') { throw 'no' }; @{ InDesiredState = $true } }";
+
+#[test]
+fn the_log_shows_by_default_and_obeys_the_common_parameters() {
+    let sandbox = estate(&["a"], RESOURCES);
+    let shown = sandbox.run(&format!("$null = {RUN}"));
+    for line in ["Mode: Test", "told", "WARNING: warned", "Run summary: Failed"] {
+        assert!(shown.stdout.contains(line), "{shown:?}");
+    }
+    assert!(shown.stderr.contains("'Test' method failed"), "{shown:?}");
+
+    let silence = "-InformationAction SilentlyContinue -WarningAction SilentlyContinue -ErrorAction SilentlyContinue";
+    let silent = sandbox.run(&format!(
+        "$null = {RUN} {silence} -InformationVariable log -WarningVariable warnings -ErrorVariable errors
+         \"$($log.MessageData -contains 'told') $($log[0].Tags) $warnings $($errors.Count) $InformationPreference $ProgressPreference\""
+    ));
+    assert_eq!((&*silent.stdout, &*silent.stderr), ("True Dsc.PipelineRunner warned 1 SilentlyContinue Continue\n", ""));
+}
+
+#[test]
+fn strict_mode_culture_and_awkward_paths_change_nothing() {
+    let sandbox = estate(
+        &["Idle"],
+        "variables: { TITLE: Istanbul, Ratio: 1.50 }
+resources:
+  - type: T/ITEM
+    name: FIRST
+    properties: { Text: \"$title $Ratio $(toLower $Title) $(div (float '1.5') 2) $Undefined$([math]::Round($Ratio, 1))\" }
+    preCondition: contains $Title 'ISTAN'
+    postExecutionScript: $Undefined.Length
+  - { type: T/Item, name: second, properties: { Text: x }, dependsOn: t/item/first }",
+    );
+    sandbox.copy(sandbox.path("estate"), "my [old] estate/é $x");
+    let outcome = sandbox.json(
+        r"Set-StrictMode -Version Latest
+        $ErrorActionPreference = 'Stop'
+        Set-Location -LiteralPath 'my [old] estate'
+        $null = New-Item -ItemType Directory '[out] put'
+        foreach ($culture in 'tr-TR', 'de-DE') { foreach ($limit in 1, 2) {
+            [cultureinfo]::CurrentCulture = $culture
+            $run = Invoke-DscRunner -ConfigurationSourcePath 'é $x' -CacheDirectory '[out] put' -ReportPath '[out] put' -Node IDLE -ThrottleLimit $limit 6>$null `
+                -EngineAction { @{ InDesiredState = $false; Message = $args[0].Property.Text } }
+            $run.FailedResources.ErrorMessage -join '|'
+        } }
+        (Get-ChildItem -LiteralPath '[out] put' -Name | Sort-Object) -join ' '",
+    );
+    let text = "Istanbul 1.50 istanbul 0.75 1.5|x";
+    assert_eq!(outcome, json!([text, text, text, text, "Idle.csv Idle.report.json Idle.yml report.json"]));
+}
+
+#[test]
+fn progress_is_drawn_on_a_terminal_only() {
+    let mut sandbox = estate(&["web01"], RESOURCES);
+    sandbox.set_env("TERM", "xterm");
+    let script = format!("$env:CI = $args[0]; $null = {RUN} 2>$null 3>$null 6>$null");
+    let file = sandbox.write("run.ps1", script.replace("@{ InDes", "Start-Sleep -Milliseconds 300; @{ InDes"));
+    assert_eq!(sandbox.run(&script).stdout, "");
+
+    if !cfg!(target_os = "linux") {
+        return pipeline_test_support::skip("a terminal is opened with util-linux's script");
+    }
+    let on_terminal = |ci: &str| {
+        let pwsh = format!("stty cols 100 rows 30; pwsh -NoProfile -File '{}' {ci}", file.display());
+        let terminal = format!("script -qec \"{pwsh}\" /dev/null");
+        sandbox.run_bare(&terminal).stdout
+    };
+    assert!(on_terminal("").contains("Nodes ["));
+    assert!(!on_terminal("true").contains("Nodes ["));
+}

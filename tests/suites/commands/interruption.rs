@@ -1,0 +1,143 @@
+//! Ctrl+C, SIGTERM and SIGKILL in the middle of a run.
+
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use pipeline_test_support::Sandbox;
+use serde_json::json;
+
+use crate::{estate, our_temporary_files, reported_nodes};
+
+const ABORTED: &str = "AbortedByException";
+
+const RESOURCES: &str = "resources:
+  - { type: T/Quick, name: first, properties: {} }
+  - { type: T/Hang, name: second, properties: { Node: $Own } }
+  - { type: T/Quick, name: third, properties: {} }";
+
+/// Its second resource starts a program that never ends, which leaves its process id in `<node>.pid`.
+const ENGINE: &str = r#"{
+    if ($args[0].Name -eq 'Hang') { sh -c 'echo $$ > $0.new; mv $0.new $0.pid; exec sleep 600' $args[0].Property.Node }
+    @{ InDesiredState = $true }
+}"#;
+
+fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < Duration::from_mins(2), "gave up waiting for {what}");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
+
+/// In a process group of its own, as a shell starts a job.
+fn start(sandbox: &Sandbox, parameters: &str) -> Child {
+    let script = format!("Invoke-DscRunner -ConfigurationSourcePath estate -ReportPath reports {parameters}");
+    sandbox.pwsh().args(["-Command", &script]).process_group(0).stdout(Stdio::null()).spawn().unwrap()
+}
+
+fn signal(name: &str, target: &str) {
+    assert!(Command::new("sh").args(["-c", r#"kill -s "$0" -- "$1""#, name, target]).status().unwrap().success());
+}
+
+fn hung_program(sandbox: &Sandbox, node: &str) -> String {
+    let file = format!("{node}.pid");
+    wait_until(&file, || sandbox.path(&file).exists());
+    sandbox.read(&file).trim().to_owned()
+}
+
+/// A process that nobody has reaped has ended too.
+fn wait_for_end(process: &str) {
+    wait_until("a process to end", || {
+        let state = Command::new("ps").args(["-o", "stat=", "-p", process]).output().unwrap().stdout;
+        matches!(state.trim_ascii(), [] | [b'Z', ..])
+    });
+}
+
+#[test]
+fn a_signal_ends_the_children_and_leaves_a_report_of_what_was_finished() {
+    for (name, group, limit) in [("INT", "-", 1), ("TERM", "", 1), ("INT", "-", 2), ("TERM", "", 2), ("TERM", "-", 2)] {
+        let sandbox = estate(&["a", "b", "c"], RESOURCES);
+        let mut pwsh = start(&sandbox, &format!("-ThrottleLimit {limit} -EngineAction {ENGINE}"));
+        let running = &["a", "b"][..limit];
+        let programs: Vec<_> = running.iter().map(|node| hung_program(&sandbox, node)).collect();
+
+        signal(name, &format!("{group}{}", pwsh.id()));
+
+        let (status, case) = (pwsh.wait().unwrap(), format!("{name} {group} {limit}"));
+        assert!(name == "INT" || status.code() == Some(143) || status.signal() == Some(15), "{case}: {status}");
+        programs.iter().for_each(|program| wait_for_end(program));
+        let expected: serde_json::Value = running.iter().map(|node| json!([node, ABORTED, 1])).collect();
+        assert_eq!(reported_nodes(&sandbox), expected, "{case}");
+        assert_eq!(our_temporary_files(&sandbox), [""; 0], "{case}");
+    }
+}
+
+#[test]
+fn a_signal_ends_a_command_resource_with_all_that_it_started() {
+    let mut sandbox = estate(&["a"], "resources: [{ type: T/Hang, name: only, properties: {} }]");
+    let get = json!({ "executable": "sh", "args": ["-c", "sleep 600 & echo $! > ../a.new; mv ../a.new ../a.pid; wait"] });
+    let manifest = json!({ "type": "T/Hang", "version": "1.0.0", "get": get, "schema": { "embedded": {} },
+        "$schema": "https://aka.ms/dsc/schemas/v3/bundled/resource/manifest.json" });
+    sandbox.write("resources/hang.dsc.resource.json", manifest.to_string());
+    sandbox.set_env("PATH", format!("{}:{}", sandbox.path("resources").display(), std::env::var("PATH").unwrap()));
+    let mut pwsh = start(&sandbox, "-Engine Direct");
+    let grandchild = hung_program(&sandbox, "a");
+
+    signal("TERM", &pwsh.id().to_string());
+
+    pwsh.wait().unwrap();
+    wait_for_end(&grandchild);
+    assert_eq!(reported_nodes(&sandbox), json!([["a", ABORTED, 0]]));
+}
+
+#[test]
+fn after_a_stop_everything_is_restored_and_the_next_run_works() {
+    let sandbox = estate(&["a"], &RESOURCES.replace("first,", "first, target: { action: Fake, computerName: far },"));
+    sandbox.write(
+        "team/Actions/Target/Fake.ps1",
+        "$global:session = [IO.MemoryStream]::new(); @{ IsRemote = $true; ComputerName = 'far'; PSSession = $global:session }",
+    );
+    let outcome = sandbox.json(&format!(
+        r"$shell = [powershell]::Create().AddScript({{
+             Invoke-DscRunner -ConfigurationSourcePath estate -ActionPath team -EngineAction {ENGINE}
+         }})
+         $null = $shell.BeginInvoke()
+         while (-not (Test-Path a.pid)) {{ Start-Sleep -Milliseconds 20 }}
+         $during = $env:Own
+         $shell.Stop()
+         $shell.Commands.Clear()
+         $during, $env:Own
+         $shell.AddScript({{
+             $session.CanRead, (& (Get-Module Dsc.PipelineRunner) {{ $Own }}), $InformationPreference.ToString()
+             (Invoke-DscRunner -ConfigurationSourcePath estate -ActionPath team -EngineAction {{ @{{ InDesiredState = $true }} }} 2>$null).PassCount
+         }}).Invoke()"
+    ));
+    assert_eq!(outcome, json!(["a", null, false, null, "SilentlyContinue", 3]));
+    assert_eq!(our_temporary_files(&sandbox), [""; 0]);
+}
+
+#[test]
+fn a_kill_at_any_moment_leaves_only_whole_files() {
+    let nodes: Vec<_> = (0..150).map(|number| format!("n{number}")).collect();
+    let resources = (0..40).map(|n| json!({ "type": "T/A", "name": n, "properties": { "Text": "x".repeat(500) } }));
+    let shared = json!({ "resources": resources.collect::<Vec<_>>() }).to_string();
+    let sandbox = estate(&nodes.iter().map(String::as_str).collect::<Vec<_>>(), &shared);
+    let visible = || {
+        let paths = std::fs::read_dir(sandbox.path("reports")).unwrap().map(|entry| entry.unwrap().path());
+        paths.filter(|path| path.extension().is_some()).collect::<Vec<_>>()
+    };
+    for files_before_the_kill in [1, 100, 160, 200] {
+        let mut pwsh = start(&sandbox, "-CacheDirectory reports -EngineAction { @{ InDesiredState = $true } }");
+        wait_until("files", || visible().len() >= files_before_the_kill);
+        pwsh.kill().unwrap();
+        pwsh.wait().unwrap();
+
+        for path in visible() {
+            let text = std::fs::read_to_string(&path).unwrap();
+            assert_eq!(text.matches("T/A").count() % 40, 0, "{}", path.display());
+            assert!(text.contains("T/A") && text.ends_with('\n'), "{}", path.display());
+            std::fs::remove_file(path).unwrap();
+        }
+    }
+}
