@@ -21,29 +21,16 @@ param([ValidateRange(1, 10000)] [int] $Count = 100)
 
 $ErrorActionPreference = 'Stop'
 $PSNativeCommandUseErrorActionPreference = $true
+. "$PSScriptRoot/Row.ps1"
 Import-Module "$PSScriptRoot/../output/Dsc.PipelineRunner"
 
 $scratch = [IO.Directory]::CreateTempSubdirectory('engine-bench').FullName
 $modulePath = $env:PSModulePath
 
-function Install-ClassResource {
-    $folder = New-Item "$scratch/Modules/EngineBench" -ItemType Directory
-    New-ModuleManifest "$folder/EngineBench.psd1" -RootModule EngineBench.psm1 -DscResourcesToExport Item
-    Set-Content "$folder/EngineBench.psm1" @'
-[DscResource()]
-class Item {
-    [DscProperty(Key)] [string] $Output
-    [Item] Get() { return $this }
-    [bool] Test() { return $true }
-    [void] Set() {}
-}
-'@
-    $env:PSModulePath = "$scratch/Modules", $modulePath -join [IO.Path]::PathSeparator
-}
-
 function Get-Instance([string] $Type, [int] $Total) {
+    $property = $Type -eq 'Bench/Item' ? 'Key' : 'output'
     foreach ($number in 1..$Total) {
-        [ordered] @{ name = "item$number"; type = $Type; properties = @{ output = "text $number" } }
+        [ordered] @{ name = "item$number"; type = $Type; properties = @{ $property = "text $number" } }
     }
 }
 
@@ -67,13 +54,13 @@ function Measure-Engine([string] $Engine, [string] $Type, [string] $GetPolicy = 
 }
 
 function Measure-InvokeDscResource {
-    try { $null = Get-DscResource -Name Item -Module EngineBench }
+    try { $null = Get-DscResource -Name Item -Module Bench }
     catch { return Write-Warning "Invoke-DscResource is not measured: $($_.Exception.Message)" }
-    Measure-Work EngineBench/Item {
+    Measure-Work Bench/Item {
         param([object[]] $Instances)
         foreach ($instance in $Instances) {
             foreach ($method in 'Test', 'Get') {
-                Invoke-DscResource -ModuleName EngineBench -Name Item -Method $method -Property $instance.properties
+                Invoke-DscResource -ModuleName Bench -Name Item -Method $method -Property $instance.properties
             }
         }
     }
@@ -89,20 +76,9 @@ function Measure-DscResource([string] $Type) {
     }
 }
 
-function Write-Row([string] $Work, [Nullable[double]] $Seconds, [string] $Baseline, [Nullable[double]] $BaselineSeconds, [int] $Target) {
-    [pscustomobject] @{
-        Work            = "$Work, $Count resources"
-        Baseline        = $Baseline
-        BaselineSeconds = $BaselineSeconds
-        Seconds         = $Seconds
-        Ratio           = if ($Seconds -and $BaselineSeconds) { $BaselineSeconds / $Seconds }
-        Target          = $Target
-    }
-}
-
 try {
-    Install-ClassResource
-    Write-Row 'Direct, class resource' (Measure-Engine Direct EngineBench/Item) 'Invoke-DscResource' (Measure-InvokeDscResource) 100
+    $env:PSModulePath = "$PSScriptRoot/Modules", $modulePath -join [IO.Path]::PathSeparator
+    Get-Row 'Direct, class resource' (Measure-Engine Direct Bench/Item) 'Invoke-DscResource' (Measure-InvokeDscResource) -TimesAsFast 100
 
     $echo = 'Microsoft.DSC.Debug/Echo'
     $direct = $testOnly = $dscV3 = $calls = $document = $null
@@ -113,9 +89,9 @@ try {
         $calls = Measure-DscResource $echo
         $document = Measure-Work $echo { dsc config test --file $args[1] }
     }
-    Write-Row 'Direct, command resource' $direct 'dsc resource' $calls 100
-    Write-Row 'Direct, command resource, no Get' $testOnly 'dsc config test' $document 3
-    Write-Row 'DscV3, command resource' $dscV3 'dsc resource' $calls 10
+    Get-Row 'Direct, command resource' $direct 'dsc resource' $calls -TimesAsFast 100
+    Get-Row 'Direct, command resource, no Get' $testOnly 'dsc config test' $document -TimesAsFast 3
+    Get-Row 'DscV3, command resource' $dscV3 'dsc resource' $calls -TimesAsFast 10
 }
 finally {
     $env:PSModulePath = $modulePath

@@ -24,7 +24,10 @@ fn the_log_shows_by_default_and_obeys_the_common_parameters() {
         "$null = {RUN} {silence} -InformationVariable log -WarningVariable warnings -ErrorVariable errors
          \"$($log.MessageData -contains 'told') $($log[0].Tags) $warnings $($errors.Count) $InformationPreference $ProgressPreference\""
     ));
-    assert_eq!((&*silent.stdout, &*silent.stderr), ("True Dsc.PipelineRunner warned 1 SilentlyContinue Continue\n", ""));
+    assert_eq!(
+        (&*silent.stdout, &*silent.stderr),
+        ("True Dsc.PipelineRunner warned 1 SilentlyContinue Continue\n", "")
+    );
 }
 
 #[test]
@@ -55,7 +58,10 @@ resources:
         (Get-ChildItem -LiteralPath '[out] put' -Name | Sort-Object) -join ' '",
     );
     let text = "Istanbul 1.50 istanbul 0.75 1.5|x";
-    assert_eq!(outcome, json!([text, text, text, text, "Idle.csv Idle.report.json Idle.yml report.json"]));
+    assert_eq!(
+        outcome,
+        json!([text, text, text, text, "Idle.csv Idle.report.json Idle.yml report.json"])
+    );
 }
 
 #[test]
@@ -63,14 +69,16 @@ fn progress_is_drawn_on_a_terminal_only() {
     let mut sandbox = estate(&["web01"], RESOURCES);
     sandbox.set_env("TERM", "xterm");
     let script = format!("$env:CI = $args[0]; $null = {RUN} 2>$null 3>$null 6>$null");
-    let file = sandbox.write("run.ps1", script.replace("@{ InDes", "Start-Sleep -Milliseconds 300; @{ InDes"));
+    let file = sandbox
+        .write("run.ps1", script.replace("@{ InDes", "Start-Sleep -Milliseconds 300; @{ InDes"));
     assert_eq!(sandbox.run(&script).stdout, "");
 
     if !cfg!(target_os = "linux") {
         return pipeline_test_support::skip("a terminal is opened with util-linux's script");
     }
     let on_terminal = |ci: &str| {
-        let pwsh = format!("stty cols 100 rows 30; pwsh -NoProfile -File '{}' {ci}", file.display());
+        let pwsh =
+            format!("stty cols 100 rows 30; pwsh -NoProfile -File '{}' {ci}", file.display());
         let terminal = format!("script -qec \"{pwsh}\" /dev/null");
         sandbox.run_bare(&terminal).stdout
     };

@@ -32,12 +32,26 @@ fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 
 /// In a process group of its own, as a shell starts a job.
 fn start(sandbox: &Sandbox, parameters: &str) -> Child {
-    let script = format!("Invoke-DscRunner -ConfigurationSourcePath estate -ReportPath reports {parameters}");
-    sandbox.pwsh().args(["-Command", &script]).process_group(0).stdout(Stdio::null()).spawn().unwrap()
+    let script = format!(
+        "Invoke-DscRunner -ConfigurationSourcePath estate -ReportPath reports {parameters}"
+    );
+    sandbox
+        .pwsh()
+        .args(["-Command", &script])
+        .process_group(0)
+        .stdout(Stdio::null())
+        .spawn()
+        .unwrap()
 }
 
 fn signal(name: &str, target: &str) {
-    assert!(Command::new("sh").args(["-c", r#"kill -s "$0" -- "$1""#, name, target]).status().unwrap().success());
+    assert!(
+        Command::new("sh")
+            .args(["-c", r#"kill -s "$0" -- "$1""#, name, target])
+            .status()
+            .unwrap()
+            .success()
+    );
 }
 
 fn hung_program(sandbox: &Sandbox, node: &str) -> String {
@@ -49,14 +63,17 @@ fn hung_program(sandbox: &Sandbox, node: &str) -> String {
 /// A process that nobody has reaped has ended too.
 fn wait_for_end(process: &str) {
     wait_until("a process to end", || {
-        let state = Command::new("ps").args(["-o", "stat=", "-p", process]).output().unwrap().stdout;
+        let state =
+            Command::new("ps").args(["-o", "stat=", "-p", process]).output().unwrap().stdout;
         matches!(state.trim_ascii(), [] | [b'Z', ..])
     });
 }
 
 #[test]
 fn a_signal_ends_the_children_and_leaves_a_report_of_what_was_finished() {
-    for (name, group, limit) in [("INT", "-", 1), ("TERM", "", 1), ("INT", "-", 2), ("TERM", "", 2), ("TERM", "-", 2)] {
+    for (name, group, limit) in
+        [("INT", "-", 1), ("TERM", "", 1), ("INT", "-", 2), ("TERM", "", 2), ("TERM", "-", 2)]
+    {
         let sandbox = estate(&["a", "b", "c"], RESOURCES);
         let mut pwsh = start(&sandbox, &format!("-ThrottleLimit {limit} -EngineAction {ENGINE}"));
         let running = &["a", "b"][..limit];
@@ -65,9 +82,13 @@ fn a_signal_ends_the_children_and_leaves_a_report_of_what_was_finished() {
         signal(name, &format!("{group}{}", pwsh.id()));
 
         let (status, case) = (pwsh.wait().unwrap(), format!("{name} {group} {limit}"));
-        assert!(name == "INT" || status.code() == Some(143) || status.signal() == Some(15), "{case}: {status}");
+        assert!(
+            name == "INT" || status.code() == Some(143) || status.signal() == Some(15),
+            "{case}: {status}"
+        );
         programs.iter().for_each(|program| wait_for_end(program));
-        let expected: serde_json::Value = running.iter().map(|node| json!([node, ABORTED, 1])).collect();
+        let expected: serde_json::Value =
+            running.iter().map(|node| json!([node, ABORTED, 1])).collect();
         assert_eq!(reported_nodes(&sandbox), expected, "{case}");
         assert_eq!(our_temporary_files(&sandbox), [""; 0], "{case}");
     }
@@ -80,7 +101,10 @@ fn a_signal_ends_a_command_resource_with_all_that_it_started() {
     let manifest = json!({ "type": "T/Hang", "version": "1.0.0", "get": get, "schema": { "embedded": {} },
         "$schema": "https://aka.ms/dsc/schemas/v3/bundled/resource/manifest.json" });
     sandbox.write("resources/hang.dsc.resource.json", manifest.to_string());
-    sandbox.set_env("PATH", format!("{}:{}", sandbox.path("resources").display(), std::env::var("PATH").unwrap()));
+    sandbox.set_env(
+        "PATH",
+        format!("{}:{}", sandbox.path("resources").display(), std::env::var("PATH").unwrap()),
+    );
     let mut pwsh = start(&sandbox, "-Engine Direct");
     let grandchild = hung_program(&sandbox, "a");
 
@@ -93,7 +117,10 @@ fn a_signal_ends_a_command_resource_with_all_that_it_started() {
 
 #[test]
 fn after_a_stop_everything_is_restored_and_the_next_run_works() {
-    let sandbox = estate(&["a"], &RESOURCES.replace("first,", "first, target: { action: Fake, computerName: far },"));
+    let sandbox = estate(
+        &["a"],
+        &RESOURCES.replace("first,", "first, target: { action: Fake, computerName: far },"),
+    );
     sandbox.write(
         "team/Actions/Target/Fake.ps1",
         "$global:session = [IO.MemoryStream]::new(); @{ IsRemote = $true; ComputerName = 'far'; PSSession = $global:session }",
@@ -120,15 +147,20 @@ fn after_a_stop_everything_is_restored_and_the_next_run_works() {
 #[test]
 fn a_kill_at_any_moment_leaves_only_whole_files() {
     let nodes: Vec<_> = (0..150).map(|number| format!("n{number}")).collect();
-    let resources = (0..40).map(|n| json!({ "type": "T/A", "name": n, "properties": { "Text": "x".repeat(500) } }));
+    let resources = (0..40)
+        .map(|n| json!({ "type": "T/A", "name": n, "properties": { "Text": "x".repeat(500) } }));
     let shared = json!({ "resources": resources.collect::<Vec<_>>() }).to_string();
     let sandbox = estate(&nodes.iter().map(String::as_str).collect::<Vec<_>>(), &shared);
     let visible = || {
-        let paths = std::fs::read_dir(sandbox.path("reports")).unwrap().map(|entry| entry.unwrap().path());
+        let paths =
+            std::fs::read_dir(sandbox.path("reports")).unwrap().map(|entry| entry.unwrap().path());
         paths.filter(|path| path.extension().is_some()).collect::<Vec<_>>()
     };
     for files_before_the_kill in [1, 100, 160, 200] {
-        let mut pwsh = start(&sandbox, "-CacheDirectory reports -EngineAction { @{ InDesiredState = $true } }");
+        let mut pwsh = start(
+            &sandbox,
+            "-CacheDirectory reports -EngineAction { @{ InDesiredState = $true } }",
+        );
         wait_until("files", || visible().len() >= files_before_the_kill);
         pwsh.kill().unwrap();
         pwsh.wait().unwrap();

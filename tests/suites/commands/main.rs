@@ -20,7 +20,10 @@ fn estate(nodes: &[&str], shared: &str) -> Sandbox {
     sandbox.write("estate/Datum.yml", DEFINITION);
     sandbox.write("estate/Shared/All.yml", shared);
     for node in nodes {
-        sandbox.write(&format!("estate/Projects/Live/{node}.yml"), format!("variables: {{ Own: {node} }}"));
+        sandbox.write(
+            &format!("estate/Projects/Live/{node}.yml"),
+            format!("variables: {{ Own: {node} }}"),
+        );
     }
     std::fs::create_dir(sandbox.path("reports")).unwrap();
     sandbox

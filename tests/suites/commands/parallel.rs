@@ -46,7 +46,15 @@ fn results_and_every_stream_equal_a_sequential_runs() {
 
     assert_eq!(runs[0], runs[1]);
     let all = runs[1].to_string();
-    for expected in ["1,5 [REDACTED]", "FROM_CALLER yes", "Own e", "e says hi", "All.yml:2", "TestFailed 4", "8080"] {
+    for expected in [
+        "1,5 [REDACTED]",
+        "FROM_CALLER yes",
+        "Own e",
+        "e says hi",
+        "All.yml:2",
+        "TestFailed 4",
+        "8080",
+    ] {
         assert!(all.contains(expected), "no {expected:?} in {all}");
     }
     assert_eq!(our_temporary_files(&sandbox), [""; 0]);
@@ -102,19 +110,31 @@ fn thrown_by(sandbox: &pipeline_test_support::Sandbox, parameters: &str) -> Valu
 #[test]
 fn a_file_that_cannot_start_throws_and_no_further_one_starts() {
     let sandbox = estate(&["a", "c", "d"], ONE_RESOURCE);
-    sandbox.write("estate/Projects/Live/b.yml", "resources:\n  - { type: T/A, name: a, properties: {},\n      dependsOn: T/A/gone }");
+    sandbox.write(
+        "estate/Projects/Live/b.yml",
+        "resources:\n  - { type: T/A, name: a, properties: {},\n      dependsOn: T/A/gone }",
+    );
     // The first node lasts until the second has failed.
     let engine = "-EngineAction { while (-not (Test-Path tmp/dsc-*/closed)) { Start-Sleep -Milliseconds 20 }; @{ InDesiredState = $true } }";
 
     let message = "[Sort-DependsOn] Resource [T/A/a] depends on [T/A/gone], which is not present in the configuration.";
     assert_eq!(thrown_by(&sandbox, engine), json!(["UnknownDependency", message, 3]));
-    assert_eq!(reported_nodes(&sandbox), json!([["a", "Completed", 1], ["b", "AbortedByException", 0]]));
+    assert_eq!(
+        reported_nodes(&sandbox),
+        json!([["a", "Completed", 1], ["b", "AbortedByException", 0]])
+    );
 }
 
 #[test]
 fn a_connect_action_that_fails_ends_the_run() {
     let sandbox = estate(&["a", "b"], ONE_RESOURCE);
-    assert_eq!(thrown_by(&sandbox, "-ConnectAction { throw 'no token' }"), json!(["ScriptFailed", "no token", null]));
-    assert_eq!(thrown_by(&sandbox, "-ConnectAction { Stop-Process -Id $PID -Force }")[0], "WorkerLost");
+    assert_eq!(
+        thrown_by(&sandbox, "-ConnectAction { throw 'no token' }"),
+        json!(["ScriptFailed", "no token", null])
+    );
+    assert_eq!(
+        thrown_by(&sandbox, "-ConnectAction { Stop-Process -Id $PID -Force }")[0],
+        "WorkerLost"
+    );
     assert!(!sandbox.path("reports/a.csv").exists());
 }

@@ -6,13 +6,19 @@ use pipeline_test_support::{Sandbox, repository};
 use serde_json::{Value, json};
 
 /// Answers with the property `Text` as the message of a drift.
-const ECHO: &str = "{ @{ InDesiredState = $false; Message = $args[0].Property.Text; Raw = $args[0] } }";
+const ECHO: &str =
+    "{ @{ InDesiredState = $false; Message = $args[0].Property.Text; Raw = $args[0] } }";
 
 fn run_with_text(text: &str, script: &str) -> Value {
     let sandbox = Sandbox::new();
     let resource = json!({ "type": "T/A", "name": "a", "properties": { "Text": "$Text" } });
-    sandbox.write("node.json", json!({ "variables": { "Text": text }, "resources": [resource] }).to_string());
-    let prelude = format!("function Get-Echo {{ (Start-DscRunner node.json -EngineAction {ECHO} @args).Results.ErrorMessage }}");
+    sandbox.write(
+        "node.json",
+        json!({ "variables": { "Text": text }, "resources": [resource] }).to_string(),
+    );
+    let prelude = format!(
+        "function Get-Echo {{ (Start-DscRunner node.json -EngineAction {ECHO} @args).Results.ErrorMessage }}"
+    );
     powershell::run(&sandbox, &format!("{prelude}\n{script}"))
 }
 
@@ -32,7 +38,8 @@ fn a_panic_is_an_error_and_spoils_nothing_else() {
         try { & (Get-Module Dsc.PipelineRunner) { & $args[0] } $command }
         catch { $_.FullyQualifiedErrorId; $_.Exception.Message }
         Get-Echo"#;
-    let message = "[Dsc.PipelineRunner] Internal error: the shim sent the unknown command Invoke-Panic";
+    let message =
+        "[Dsc.PipelineRunner] Internal error: the shim sent the unknown command Invoke-Panic";
     assert_eq!(run_with_text("alive", script), json!(["InternalError", message, "alive"]));
 }
 
@@ -42,7 +49,10 @@ fn what_a_callback_throws_fails_one_resource_or_reaches_the_caller_as_itself() {
         (Start-DscRunner node.json -EngineAction $fail 2>$null).Results.ErrorMessage
         try { Invoke-DscRunner -ConfigurationFile node.json -ConnectAction $fail } catch [IO.InvalidDataException] { 'caught by type' }
         Get-Echo";
-    assert_eq!(run_with_text("alive", script), json!(["from the callback", "caught by type", "alive"]));
+    assert_eq!(
+        run_with_text("alive", script),
+        json!(["from the callback", "caught by type", "alive"])
+    );
 }
 
 #[test]
@@ -67,7 +77,8 @@ fn the_module_can_be_imported_again() {
 fn two_runspaces_run_at_once_and_share_nothing() {
     let sandbox = Sandbox::new();
     for (node, script) in [("left", "Stop-TaskProcessing"), ("right", "$null")] {
-        let first = json!({ "type": "T/A", "name": "a", "properties": {}, "preExecutionScript": script });
+        let first =
+            json!({ "type": "T/A", "name": "a", "properties": {}, "preExecutionScript": script });
         let second = json!({ "type": "T/A", "name": "b", "properties": { "Text": "$(nodeName) $((reference 'a').Side)" } });
         sandbox.write(&format!("{node}.json"), json!({ "resources": [first, second] }).to_string());
     }
@@ -113,7 +124,13 @@ fn the_shims_enums_are_the_headers() {
         $type = [Dsc.PipelineRunner.FileResult].Assembly.GetType(\"Dsc.PipelineRunner.Interop.$name\")
         [enum]::GetNames($type).ForEach({ \"${name}_$_\" })
     }";
-    let header = std::fs::read_to_string(repository().join("native/ffi/include/dsc_pipeline_runner.h")).unwrap();
-    let variants = header.lines().filter_map(|line| line.trim().strip_prefix("Runner")?.strip_suffix(','));
-    assert_eq!(run_with_text("", script), variants.filter(|name| !name.contains(' ')).collect::<Value>());
+    let header =
+        std::fs::read_to_string(repository().join("native/ffi/include/dsc_pipeline_runner.h"))
+            .unwrap();
+    let variants =
+        header.lines().filter_map(|line| line.trim().strip_prefix("Runner")?.strip_suffix(','));
+    assert_eq!(
+        run_with_text("", script),
+        variants.filter(|name| !name.contains(' ')).collect::<Value>()
+    );
 }

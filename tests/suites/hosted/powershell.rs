@@ -26,12 +26,20 @@ static SERVER: LazyLock<Mutex<BufReader<TcpStream>>> = LazyLock::new(|| {
 fn host(home: &Path, port: u16) {
     let text = |text: &dyn AsRef<std::ffi::OsStr>| PdCString::from_os_str(text).unwrap();
     let server = Path::new(env!("CARGO_MANIFEST_DIR")).join("Start-Server.ps1");
-    let arguments =
-        [text(&"-NoProfile"), text(&"-File"), text(&server), text(&port.to_string()), text(&built_module())];
+    let arguments = [
+        text(&"-NoProfile"),
+        text(&"-File"),
+        text(&server),
+        text(&port.to_string()),
+        text(&built_module()),
+    ];
     let library = format!("{}hostfxr{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
     let exit_code = Hostfxr::load_from_path(home.join(library))
         .unwrap()
-        .initialize_for_dotnet_command_line_with_args(text(&home.join("pwsh.dll")), arguments.iter())
+        .initialize_for_dotnet_command_line_with_args(
+            text(&home.join("pwsh.dll")),
+            arguments.iter(),
+        )
         .unwrap()
         .run_app();
     eprintln!("PowerShell has ended with {}", exit_code.value());

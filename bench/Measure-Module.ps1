@@ -1,0 +1,106 @@
+#Requires -Version 7.6
+
+<#
+.SYNOPSIS
+Measures the built module against its targets, and prints the ratios. docs/performance.md has the method.
+
+.PARAMETER ScriptModulePath
+A folder that holds the script module and the modules that it needs. Without it, the rows that
+compare with the script module have our figure only.
+#>
+[CmdletBinding()]
+param([string] $ScriptModulePath)
+
+$ErrorActionPreference = 'Stop'
+$PSNativeCommandUseErrorActionPreference = $true
+. "$PSScriptRoot/Row.ps1"
+
+$ours = Convert-Path "$PSScriptRoot/../output/Dsc.PipelineRunner"
+$scratch = [IO.Directory]::CreateTempSubdirectory('bench').FullName
+$modulePath = $env:PSModulePath
+
+function Get-Estate([int] $Nodes, [int] $Resources) {
+    $folder = "$scratch/estate-$Nodes-$Resources"
+    & ($IsWindows ? 'python' : 'python3') "$PSScriptRoot/make-estate.py" --nodes $Nodes --resources $Resources --out $folder
+    $folder
+}
+
+function Get-CompiledFile([int] $Resources) {
+    $folder = New-Item "$scratch/file-$Resources" -ItemType Directory
+    Build-DatumConfiguration $folder (Get-Estate 1 $Resources)
+    "$folder/node0001.yml"
+}
+
+# Declared last to first, so that the sort has to reverse all of it.
+function Get-Chain([int] $Length) {
+    $resources = foreach ($number in $Length..1) {
+        "- { type: Bench/Item, name: $number, properties: { Key: k }, dependsOn: $($number -gt 1 ? "Bench/Item/$($number - 1)" : '[]') }"
+    }
+    Set-Content "$scratch/chain-$Length.yml" (, 'resources:' + $resources)
+    "$scratch/chain-$Length.yml"
+}
+
+# The medians over new processes: of the work alone, of the whole process, and of its peak memory.
+function Measure-Case([hashtable] $Case, [int] $Runs = 5, [string] $Module = $ours) {
+    Write-Information "Measuring $($Case.Case) $($Case.Expected) with $($Module ? $Module : 'no module')" -InformationAction Continue
+    $samples = foreach ($run in 1..$Runs) {
+        $arguments = '-NoProfile', '-File', "$PSScriptRoot/Invoke-Case.ps1", '-Module', $Module, '-ResultPath', "$scratch/result"
+        $whole = Measure-Command { & ([Environment]::ProcessPath) @arguments @Case > "$scratch/log" }
+        $work, $peak = (Get-Content "$scratch/result").Split(' ')
+        @{ Work = [double] $work; Whole = $whole.TotalSeconds; Gigabytes = [double] $peak / 1e9 }
+    }
+    $medians = @{}
+    foreach ($figure in 'Work', 'Whole', 'Gigabytes') {
+        $medians[$figure] = @($samples.$figure | Sort-Object)[[math]::Floor($Runs / 2)]
+    }
+    $medians
+}
+
+function Measure-ScriptModule([hashtable] $Case) {
+    if (-not $ScriptModulePath) { return }
+    try {
+        $env:PSModulePath = (Convert-Path $ScriptModulePath), "$PSScriptRoot/Modules", $modulePath -join [IO.Path]::PathSeparator
+        Measure-Case $Case -Runs 1 -Module Dsc.PipelineRunner
+    }
+    finally {
+        $env:PSModulePath = $modulePath
+    }
+}
+
+function Measure-All {
+    $estate = Get-Estate 50 50
+    $case = @{ Case = 'Compile'; Path = $estate; Expected = 50 }
+    Get-Row 'Compile 50 nodes by 50' (Measure-Case $case).Work 'script module' (Measure-ScriptModule $case).Work -TimesAsFast 1000
+    $case = @{ Case = 'Run'; Path = $estate; Expected = 2500 }
+    Get-Row 'Run them, with process start' (Measure-Case $case).Whole 'script module' (Measure-ScriptModule $case).Whole -TimesAsFast 250
+    $case = @{ Case = 'File'; Path = Get-CompiledFile 1000; Expected = 1000 }
+    Get-Row 'One file of 1,000' (Measure-Case $case).Work 'script module' (Measure-ScriptModule $case).Work -TimesAsFast 100
+
+    $loop = Measure-Case @{ Case = 'WarmLoop'; Expected = 10000 }
+    $file = Measure-Case @{ Case = 'WarmFile'; Path = Get-CompiledFile 10000; Expected = 10000 }
+    Get-Row 'One file of 10,000, warm' $file.Work 'bare loop' $loop.Work -AtMost 1.5
+
+    $bare, $importing = '', $ours | ForEach-Object { (Measure-Case @{ Case = 'Start' } -Runs 21 -Module $_).Whole }
+    Get-Row 'Import-Module' ($importing - $bare) 'pwsh start-up' $bare -AtMost 0.5
+
+    $small, $large = 200, 2000 | ForEach-Object { Measure-Case @{ Case = 'Run'; Path = Get-Estate $_ 100; Expected = 100 * $_ } -Runs 3 }
+    Get-Row '2,000 nodes by 100' $large.Work '200 by 100' $small.Work -AtMost 12
+    Get-Row 'Its peak memory, in GB' $large.Gigabytes '1 GB' 1 -AtMost 1
+
+    $short, $long = 10000, 100000 | ForEach-Object { Measure-Case @{ Case = 'File'; Path = Get-Chain $_; Expected = $_ } -Runs 3 }
+    Get-Row 'A chain of 100,000' $long.Work 'a chain of 10,000' $short.Work -AtMost 12
+
+    $case = @{ Case = 'Wait'; Path = Get-Estate 16 1; Expected = 16 }
+    Get-Row '16 waiting nodes, 8 at once' (Measure-Case ($case + @{ ThrottleLimit = 8 }) -Runs 3).Work 'in sequence' (Measure-Case $case -Runs 1).Work -TimesAsFast 4
+
+    & "$PSScriptRoot/Measure-Engine.ps1"
+}
+
+try {
+    Import-Module $ours
+    Measure-All | Format-Table -AutoSize | Out-String -Width 160
+    'Figures are seconds, unless the row says otherwise.'
+}
+finally {
+    Remove-Item -LiteralPath $scratch -Recurse -Force
+}
