@@ -12,6 +12,11 @@ internal sealed record InlineAction(ScriptBlock Block, IDictionary UsingValues)
 
     private const string PortableType = "Dsc.PipelineRunner.InlineAction";
 
+    /// <summary>Whether the block needs nothing of PowerShell's parameter binder but its positional arguments.</summary>
+    public bool IsPlain { get; } = UsingValues.Count == 0
+        && Block.Ast is ScriptBlockAst { BeginBlock: null, ProcessBlock: null, CleanBlock: null, DynamicParamBlock: null } syntax
+        && syntax.ParamBlock?.Find(ast => ast is AttributeAst, false) is null;
+
     public static InlineAction Capture(ScriptBlock block, PSCmdlet caller)
     {
         Hashtable values = [];

@@ -31,10 +31,25 @@ public sealed class ScriptCall
 
     public bool RedactStreams { get; private set; }
 
+    public bool SkipsPipeline { get; private set; }
+
     /// <summary>Null until the command has returned.</summary>
     public object?[]? Output { get; set; }
 
     public ErrorRecord? Failure { get; set; }
+
+    /// <summary>Costs a third of the call operator, but hides the block's records from -WarningVariable and its like.</summary>
+    public void InvokeWithoutPipeline()
+    {
+        try
+        {
+            Output = [.. ((ScriptBlock)Command!).InvokeWithContext(null, null, Positional)];
+        }
+        catch (RuntimeException error) when (error is not PipelineStoppedException)
+        {
+            Failure = error.ErrorRecord.Exception is ParentContainsErrorRecordException ? new ErrorRecord(error.ErrorRecord, error) : error.ErrorRecord;
+        }
+    }
 
     /// <summary>Takes one item of the merged streams: keeps output, and has Rust redact and write the rest.</summary>
     public void Relay(PSObject? item)
@@ -57,9 +72,10 @@ public sealed class ScriptCall
         }
     }
 
-    internal void Prepare(object command, object?[] positional, IDictionary named, bool redactStreams)
+    internal void Prepare(object command, object?[] positional, IDictionary named, bool redactStreams, bool skipsPipeline)
     {
-        (Command, Positional, Named, RedactStreams, Output, Failure) = (command, positional, named, redactStreams, null, null);
+        (Command, Positional, Named, RedactStreams, SkipsPipeline) = (command, positional, named, redactStreams, skipsPipeline);
+        (Output, Failure) = (null, null);
         _relayedOutput.Clear();
     }
 

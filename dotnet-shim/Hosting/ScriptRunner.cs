@@ -1,5 +1,6 @@
 using System.Collections;
 using System.Management.Automation.Language;
+using System.Management.Automation.Runspaces;
 using Dsc.PipelineRunner.Interop;
 
 namespace Dsc.PipelineRunner.Hosting;
@@ -15,8 +16,11 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     private const string CallDriver = "param(${runner driver}, ${runner call}) & ${runner driver} ${runner call}";
     private const string CallWriteError = @"param($record) Microsoft.PowerShell.Utility\Write-Error -ErrorRecord $record -ErrorAction Continue";
 
+    private static readonly string[] CollectingParameters = ["ErrorVariable", "InformationVariable", "WarningVariable"];
+
     private readonly Dictionary<(ScriptKind, string), object> _commands = [];
     private readonly ErrorHistory _errors = new(cmdlet);
+    private bool? _isCollected;
     private ScriptCall? _call;
     private SteppablePipeline? _pipeline;
 
@@ -42,6 +46,7 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
 
     public object?[] Invoke(object command, object?[] positional, IDictionary named, bool redactStreams)
     {
+        bool skipsPipeline = command is InlineAction { IsPlain: true } && !redactStreams && !(_isCollected ??= IsCollected());
         if (command is InlineAction inline)
         {
             command = inline.Block;
@@ -52,7 +57,7 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
         }
 
         ScriptCall call = _call ??= new ScriptCall(preferences, runCommand);
-        call.Prepare(command, positional, named, redactStreams);
+        call.Prepare(command, positional, named, redactStreams, skipsPipeline);
         try
         {
             if (redactStreams)
@@ -96,6 +101,10 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     }
 
     private ScriptBlock Driver => (ScriptBlock)Resolve(ScriptKind.Private, "Invoke-ScriptCall");
+
+    // Whether this command, or any that called it, gathers a stream in a variable.
+    private bool IsCollected() => Runspace.DefaultRunspace.Debugger.GetCallStack().Select(frame => frame.InvocationInfo).Append(cmdlet.MyInvocation)
+        .Any(call => call is not null && CollectingParameters.Any(call.BoundParameters.ContainsKey));
 
     private SteppablePipeline Begin(string command, params object[] arguments)
     {

@@ -10,12 +10,15 @@ begin {
 }
 
 process {
-    $private:positional = $call.Positional
-    $private:named = $call.Named
-
     # The loop stops a stray break or continue from reaching the caller's own loop.
     do {
         try {
+            if ($call.SkipsPipeline) {
+                $call.InvokeWithoutPipeline()
+                return
+            }
+            $private:positional = $call.Positional
+            $private:named = $call.Named
             if ($call.RedactStreams) {
                 $call.Output = @(& $call.Command @positional @named *>&1 | & { process { $args[0].Relay($_) } } $call)
             }

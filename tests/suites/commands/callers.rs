@@ -85,3 +85,42 @@ fn progress_is_drawn_on_a_terminal_only() {
     assert!(on_terminal("").contains("Nodes ["));
     assert!(!on_terminal("true").contains("Nodes ["));
 }
+
+/// A plain block is called in a cheaper way unless a variable collects its records.
+#[test]
+fn an_inline_block_behaves_the_same_however_it_is_called() {
+    let names = ["Talk", "Throw", "Divide", "Stop", "Exit", "Break", "Missing", "Several"];
+    let resources =
+        names.map(|name| json!({ "type": format!("T/{name}"), "name": name, "properties": {} }));
+    let sandbox = estate(&["a"], &json!({ "resources": resources }).to_string());
+    let runs = sandbox.json(
+        r#"$engine = {
+            param([hashtable] $Context)
+            if ($Context.Name -eq 'Break') { break }
+            switch ($Context.Name) {
+                Talk { Write-Warning "warned $local $($PSBoundParameters.Count)"; Write-Error failed; Write-Information told; Write-Verbose detail; $local = 'changed' }
+                Throw { throw [IO.InvalidDataException]::new('thrown') }
+                Divide { 1 / 0 }
+                Stop { Get-Item /absent -ErrorAction Stop }
+                Exit { exit 3 }
+                Missing { Get-Nothing }
+                Several { $null; , @(1, 2); 'stray' }
+            }
+            @{ InDesiredState = $true }
+        }
+        function Invoke-Wrapped { [CmdletBinding()] param() Invoke-DscRunner -ConfigurationSourcePath estate -CacheDirectory reports -EngineAction $engine }
+        $local = 'as it was'
+        foreach ($collect in @{}, @{ WarningVariable = 'warnings' }) {
+            $Error.Clear()
+            $written = Invoke-Wrapped @collect -Verbose *>&1
+            @{ Lines = $written.ForEach({ "$($_.GetType().Name) $_" -replace '\d+ms' }); Errors = $Error.ForEach({ "$_" }) }
+        }
+        $warnings.Message"#,
+    );
+    assert_eq!(runs[0], runs[1]);
+    assert!(
+        runs[0].to_string().contains("FAIL T/Divide/Divide () - Attempted to divide by zero."),
+        "{runs}"
+    );
+    assert_eq!(runs[2], "warned as it was 1");
+}

@@ -120,7 +120,7 @@ fn memory_is_flat_over_a_thousand_runs() {
 
 #[test]
 fn the_shims_enums_are_the_headers() {
-    let script = "foreach ($name in 'Status', 'Operation', 'ScriptKind', 'ContentsKind', 'Tag') {
+    let script = "foreach ($name in 'Status', 'Operation', 'Tag', 'ContentsKind', 'ScriptKind') {
         $type = [Dsc.PipelineRunner.FileResult].Assembly.GetType(\"Dsc.PipelineRunner.Interop.$name\")
         [enum]::GetNames($type).ForEach({ \"${name}_$_\" })
     }";
