@@ -1,6 +1,4 @@
 //! Any text is either refused with a place, or gives data that survives a compiled file.
-//!
-//! From the repository's root: `cargo fuzz run --fuzz-dir fuzz/psd1 --sanitizer none psd1`
 
 #![no_main]
 
@@ -10,7 +8,6 @@ use pipeline_model::{Value, document};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let file = Path::new("layer.psd1");
-    _ = document::parse(text, file); // TEMP
     for source in [text, &format!("@{{ V = {text} }}")] {
         match pipeline_datum::psd1::parse(source, file) {
             Ok(Value::Map(map)) => {

@@ -2,7 +2,7 @@
 
 use pipeline_model::{Diagnostic, Entry, Map, caseless};
 
-const RESERVED: [&str; 41] = [
+const RESERVED: [&str; 40] = [
     "references",
     "variables",
     "parameters",
@@ -43,7 +43,6 @@ const RESERVED: [&str; 41] = [
     "PSVersionTable",
     "ShellId",
     "StackTrace",
-    "PSHOME",
 ];
 
 /// The PowerShell and environment variable that stands for `name`, if it can have one.
