@@ -23,12 +23,13 @@ internal sealed record InlineAction(ScriptBlock Block, IDictionary UsingValues)
         foreach (UsingExpressionAst expression in block.Ast.FindAll(ast => ast is UsingExpressionAst, true).Cast<UsingExpressionAst>())
         {
             // A variable that the caller lacks may be the block's own, for an Invoke-Command within it.
-            if (caller.SessionState.PSVariable.Get(UsingExpressionAst.ExtractUsingVariable(expression).VariablePath.UserPath) is { } variable)
+            VariablePath path = UsingExpressionAst.ExtractUsingVariable(expression).VariablePath;
+            if (path.IsDriveQualified || caller.SessionState.PSVariable.Get(path.UserPath) is not null)
             {
                 string text = expression.ToString();
                 bool isPlain = expression.SubExpression is VariableExpressionAst;
                 values[Convert.ToBase64String(Encoding.Unicode.GetBytes(isPlain ? text.ToLowerInvariant() : text))] =
-                    isPlain ? variable.Value : caller.InvokeCommand.InvokeScript($", ${text["$using:".Length..]}")[0];
+                    isPlain ? caller.GetVariableValue(path.UserPath) : caller.InvokeCommand.InvokeScript($", ${text["$using:".Length..]}")[0];
             }
         }
 

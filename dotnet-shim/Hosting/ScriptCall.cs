@@ -54,21 +54,13 @@ public sealed class ScriptCall
     /// <summary>Takes one item of the merged streams: keeps output, and has Rust redact and write the rest.</summary>
     public void Relay(PSObject? item)
     {
-        (string? stream, string? text) = item?.BaseObject switch
+        if (item?.BaseObject is ErrorRecord or InformationalRecord or InformationRecord)
         {
-            ErrorRecord error => ("Error", error.ToString()),
-            WarningRecord warning => ("Warning", warning.Message),
-            InformationalRecord detail => ("Verbose", detail.Message),
-            InformationRecord information => ("Information", information.ToString()),
-            _ => (null, null),
-        };
-        if (stream is null)
-        {
-            _relayedOutput.Add(item);
+            _runCommand("Write-Redacted", [("Record", item.BaseObject), ("Text", item.BaseObject.ToString())]);
         }
         else
         {
-            _runCommand("Write-Redacted", [("Stream", stream), ("Text", text)]);
+            _relayedOutput.Add(item);
         }
     }
 

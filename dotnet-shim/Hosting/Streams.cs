@@ -27,7 +27,7 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
             case Operation.WriteWarning: cmdlet.WriteWarning((string?)request[0]); break;
             case Operation.WriteError: WriteError(ToErrorRecord(request)); break;
             case Operation.WriteProgress: WriteProgress((int)request[0]!, (string)request[1]!, (string)request[2]!, (int)request[3]!); break;
-            case Operation.WriteRelayed: Relay(request[0]); break;
+            case Operation.WriteRelayed: Relay(request[0], (string?)request[1]); break;
             case Operation.WriteOutput when WritesOutputAtOnce: cmdlet.WriteObject(request[0]); break;
             case Operation.WriteOutput: _output.Add(request[0]); break;
             case Operation.Throw: _failure = request[3] as ErrorRecord ?? ToErrorRecord(request); break;
@@ -60,14 +60,20 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
         };
     }
 
-    private void Relay(object? written)
+    // With a redacted text, nothing else of the record that could hold a secret is passed on.
+    private void Relay(object? written, string? text)
     {
         switch (written)
         {
-            case InformationRecord information: cmdlet.WriteInformation(information); break;
-            case VerboseRecord detail: cmdlet.WriteVerbose(detail.Message); break;
-            case WarningRecord warning: cmdlet.WriteWarning(warning.Message); break;
-            default: WriteError((ErrorRecord)written!); break;
+            case InformationRecord information when text is null: cmdlet.WriteInformation(information); break;
+            case InformationRecord information: cmdlet.WriteInformation(text, [.. information.Tags]); break;
+            case WarningRecord warning: cmdlet.WriteWarning(text ?? warning.Message); break;
+            case InformationalRecord detail: cmdlet.WriteVerbose(text ?? detail.Message); break;
+            case ErrorRecord error when text is null: WriteError(error); break;
+            case ErrorRecord error:
+                Diagnostic target = new() { Severity = "Error", Code = error.FullyQualifiedErrorId.Split(',')[0], Message = text };
+                WriteError(new ErrorRecord(new RuntimeException(text), target.Code, error.CategoryInfo.Category, target));
+                break;
         }
     }
 

@@ -93,3 +93,34 @@
         end
         r1 --> r2
         r1 -. notify .-> r3
+
+- name: calls, credential keys and reporters that cannot work
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: { X: $(varibles Tier), Y: "$(cat file) $(equals 'a,b' 'c')" } }
+      - { type: T/B, name: b, properties: {}, preCondition: "equals('a', 'b')" }
+      - { type: T/C, name: c, properties: {}, resourceCredential: { acton: Static } }
+  run: |
+    (Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Report = @{ Reporters = 'Junt' } }).ForEach({ "$($_.Code) $($_.Line) $($_.Help)" })
+  output:
+    - ActionNotFound  …JUnit…
+    - MisspeltFunction 2 Did you mean 'variables'?
+    - "CommaInCall 3 Separate them with a space: equals 'a' 'b'."
+    - MisspeltKey 4 Did you mean 'action'?
+
+- name: RunnerSettings lie over a repository's own
+  files:
+    Datum.yml: |
+      ResolutionPrecedence: ['Projects\$($Node.ProjectPresence)\$($Node.Project)']
+      PipelineRunnerSettings: { ConfigurationVersion: 0.1, PipelineRunnerVersion: 1.0, AllowExecutionScripts: true }
+    Projects/Prod/web.yml: 'resources: [{ type: T/A, name: a, properties: {}, preExecutionScript: "1" }]'
+  run: (Test-DscRunnerConfiguration . -RunnerSettings @{ AllowExecutionScripts = $false }).Code
+  output: [ExecutionScriptsNotAllowed]
+
+- name: the plan's view gives a CI system no command
+  config: |
+    resources:
+      - { type: T/A, name: "a\n::error::x ##vso[y]", properties: {}, notify: T/B/b }
+      - { type: T/B, name: b, properties: {} }
+  run: Get-DscRunnerPlan node.yml | Out-String -Width 80
+  output: ['…1 T/A/a \::error::x #\#vso[y]…2 T/B/b …T/A/a \::error::x #\#vso[y]…']

@@ -116,3 +116,9 @@
   status: Completed
   log: [StoppedByRequest, outer node T/A/a]
   warnings: ["…Not exporting 'Who'…"]
+
+- name: objects that a script outputs are logged as the console would show them
+  settings: { AllowExecutionScripts: true }
+  config: |
+    resources: [{ type: T/A, name: a, properties: {}, preExecutionScript: "'first'; @{ Port = 443 }" }]
+  log: [first, 'Port … 443']

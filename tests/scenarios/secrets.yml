@@ -46,3 +46,17 @@
   calls: []
   records: ["FAIL a: [Actions/Credential/Environment] Environment variable(s) 'NO_USER'/'NO_PASSWORD' are not set."]
   errors: ['PropertiesUnresolved node.yml:2 [Start-DscRunner] Could not resolve the properties of resource [T/A/a]: …']
+
+- name: an API key and a numeric password are hidden, and an engine's records keep their tags and ids
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: { ApiKey: sk-live-12345 } }
+      - { type: T/B, name: b, properties: { Password: 12345678 } }
+  engine:
+    Test A: Write-Warning $Context.Property.ApiKey; Write-Error $Context.Property.ApiKey -ErrorId Mine; Write-Information hi -Tags own; $drift
+    Test B: throw "bad $($Context.Property.Password)"
+  run: Start-DscRunner @start -InformationVariable log; $log.Where({ $_.Tags -eq 'own' }).MessageData
+  output: [hi]
+  warnings: ['[REDACTED]']
+  errors: ['Mine [REDACTED]', 'TestFailed … bad [REDACTED]']
+  hidden: [sk-live-12345, '12345678']

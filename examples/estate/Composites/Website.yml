@@ -13,6 +13,7 @@ resources:
     type: Scratch/Folder
     properties:
       Path: $Machine/srv/<composite=Folder>
+      Ensure: Present
 
   - name: Home page
     type: Scratch/TextFile

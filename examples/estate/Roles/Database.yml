@@ -5,6 +5,7 @@ resources:
     type: Scratch/Folder
     properties:
       Path: $Machine/srv/data
+      Ensure: Present
 
   - name: Connections
     type: Scratch/Setting

@@ -24,4 +24,5 @@ pub use condition::{ConditionKind, Verdict};
 pub use evaluator::Evaluator;
 pub use functions::function_command;
 pub use properties::parameter_token;
+pub use syntax::unescape;
 pub use usage::{Call, Usage};

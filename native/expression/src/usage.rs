@@ -2,10 +2,11 @@
 
 use std::collections::HashSet;
 
-use pipeline_model::Text;
 use pipeline_model::caseless::Caseless;
+use pipeline_model::{Text, suggest};
 
 use crate::functions::Function;
+use crate::syntax::{self, Expression};
 use crate::variable::{self, Scope};
 
 /// One finding of our parser or of PowerShell's. Facts come in source order, outermost first.
@@ -35,6 +36,8 @@ pub struct Usage {
     /// Assigned as `$script:` or `$global:`.
     pub assigned: Vec<Text>,
     pub calls: Vec<Call>,
+    /// Commands that are nearly a function's name, each with that name.
+    pub misspelt: Vec<(Text, &'static str)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,6 +46,8 @@ pub struct Call {
     pub function: &'static str,
     /// The only argument, when that is a constant.
     pub literal_argument: Option<Text>,
+    /// As in `equals('a', 'b')`, which passes one list where two arguments are needed.
+    pub has_comma_for_space: bool,
 }
 
 impl Usage {
@@ -85,13 +90,31 @@ impl Usage {
                         usage.variables.push(name.into());
                     }
                 }
-                Fact::Command { function: Some(function), literal_argument, .. } => {
-                    let literal_argument = literal_argument.clone();
-                    usage.calls.push(Call { function: function.name(), literal_argument });
+                Fact::Command { function: Some(function), literal_argument, text } => {
+                    usage.calls.push(Call {
+                        function: function.name(),
+                        literal_argument: literal_argument.clone(),
+                        has_comma_for_space: function.takes_two() && has_one_list(text),
+                    });
+                }
+                Fact::Command { function: None, text, .. } => {
+                    usage.misspelt.extend(near_miss(text))
                 }
                 _ => {}
             }
         }
         usage
     }
+}
+
+fn has_one_list(command: &str) -> bool {
+    let Some((Expression::Statements(statements), _)) = syntax::code(command) else { return false };
+    command.contains(',')
+        && matches!(&statements[..], [Expression::Call { arguments, .. }] if arguments.len() == 1)
+}
+
+/// A short name is close to too many programs, as `cat` is to `concat` and `man` to `max`.
+fn near_miss(command: &str) -> Option<(Text, &'static str)> {
+    let name = command.split([' ', '(']).next().filter(|name| name.len() > 4)?;
+    Some((name.into(), suggest::nearest(name, Function::ALL.iter().map(|known| known.name()))?))
 }

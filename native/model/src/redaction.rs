@@ -61,7 +61,7 @@ impl Redactor {
         }
     }
 
-    /// Learns every string, or list item, that stands under a sensitive name in `map`.
+    /// Learns every string, number or list item, that stands under a sensitive name in `map`.
     pub fn learn_sensitive_in(&mut self, map: &Map) {
         for entry in map.entries() {
             self.learn_named(&entry.value, is_sensitive_name(&entry.key));
@@ -71,6 +71,7 @@ impl Redactor {
     fn learn_named(&mut self, value: &Value, sensitive: bool) {
         match value {
             Value::String(text) if sensitive => self.learn(text),
+            Value::Number(number) if sensitive => self.learn(&number.to_string()),
             Value::List(items) => items.iter().for_each(|item| self.learn_named(item, sensitive)),
             Value::Map(map) => self.learn_sensitive_in(map),
             _ => {}

@@ -1,6 +1,7 @@
 //! Runs child processes in PowerShell's environment, and ends them when told to.
 
 mod command;
+mod diversion;
 mod environment;
 mod supervision;
 #[cfg(unix)]
@@ -9,6 +10,7 @@ mod unix;
 mod windows;
 
 pub use command::{Command, Output};
+pub use diversion::{Diversion, divert_standard_streams};
 pub use environment::{Environment, find_program, find_program_in};
 pub use supervision::OUTPUT_BYTES;
 #[cfg(unix)]

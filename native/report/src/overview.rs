@@ -70,7 +70,8 @@ fn add_file_status(lines: &mut Vec<String>, file: &FileResult) {
 fn add_resource(lines: &mut Vec<String>, result: &ResourceResult) {
     let label = if result.outcome() == Outcome::Drifted { "  DRIFT  " } else { "  FAIL   " };
     add(lines, label, &result.identity());
-    if result.error_message.is_some() || result.differences.is_empty() {
+    let says_more = |message: &str| !message.starts_with("Differing properties: ");
+    if result.error_message.as_deref().is_some_and(says_more) || result.differences.is_empty() {
         add(lines, DETAIL, &result.explanation());
     }
     for difference in result.differences.iter().take(MOST_DIFFERENCES) {

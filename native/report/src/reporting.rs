@@ -66,6 +66,12 @@ impl Reporting {
         warnings
     }
 
+    /// An error for each name under `Reporters` that stands for nothing.
+    pub fn unknown_reporters(&self) -> impl Iterator<Item = Diagnostic> {
+        let errors = self.reporters.iter().filter_map(Reporter::why_unknown);
+        errors.map(|error| error.clone().at(self.settings.values().origin_of("Reporters")))
+    }
+
     pub fn captures_state(&self) -> bool {
         self.capture != StateCapture::None
     }

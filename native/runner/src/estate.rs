@@ -21,9 +21,13 @@ impl Estate {
     pub(crate) fn open(host: &dyn Host, arguments: &Arguments) -> Result<Self> {
         let path = arguments.required_path(host, "Path")?;
         let selection = Selection::of(arguments)?;
+        let settings = arguments.table(host, "RunnerSettings")?;
         let root = if path.ends_with("Datum.yml") { path.parent().unwrap_or(&path) } else { &path };
         if root.join("Datum.yml").is_file() || root.join("Projects").is_dir() {
-            return Self::compile(host, root, &selection);
+            let mut estate = Self::compile(host, root, &selection)?;
+            estate.settings =
+                estate.settings.entries().chain(settings.entries()).cloned().collect();
+            return Ok(estate);
         }
         let files = if path.is_dir() {
             documents_in(&path)?
@@ -36,11 +40,7 @@ impl Estate {
                 .help("Give the folder that holds Datum.yml, or a compiled file."));
         };
         let files = selection.filter(host, files, |file| &file.name)?;
-        Ok(Self {
-            settings: arguments.table(host, "RunnerSettings")?,
-            files,
-            diagnostics: Vec::new(),
-        })
+        Ok(Self { settings, files, diagnostics: Vec::new() })
     }
 
     fn compile(host: &dyn Host, root: &Path, selection: &Selection) -> Result<Self> {

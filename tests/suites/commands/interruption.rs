@@ -17,10 +17,10 @@ const RESOURCES: &str = "resources:
   - { type: T/Quick, name: third, properties: {} }";
 
 /// Its second resource starts a program that never ends, which leaves its process id in `<node>.pid`.
-const ENGINE: &str = r#"{
+const ENGINE: &str = r"{
     if ($args[0].Name -eq 'Hang') { sh -c 'echo $$ > $0.new; mv $0.new $0.pid; exec sleep 600' $args[0].Property.Node }
     @{ InDesiredState = $true }
-}"#;
+}";
 
 fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
     let start = Instant::now();
@@ -86,7 +86,9 @@ fn a_signal_ends_the_children_and_leaves_a_report_of_what_was_finished() {
             name == "INT" || status.code() == Some(143) || status.signal() == Some(15),
             "{case}: {status}"
         );
-        programs.iter().for_each(|program| wait_for_end(program));
+        for program in &programs {
+            wait_for_end(program);
+        }
         let expected: serde_json::Value =
             running.iter().map(|node| json!([node, ABORTED, 1])).collect();
         assert_eq!(reported_nodes(&sandbox), expected, "{case}");

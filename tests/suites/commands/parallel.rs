@@ -27,7 +27,7 @@ fn results_and_every_stream_equal_a_sequential_runs() {
             switch ($Context.Name) {
                 Seen {
                     if ($Context.Property.Node -eq 'a') { Start-Sleep -Milliseconds 300 }
-                    Write-Information "$PWD $(1.5.ToString()) $($Context.Property.Password) $(Get-ChildItem env: | Sort-Object Name | ForEach-Object { $_.Name, $_.Value })"
+                    Write-Information "$using:env:FROM_CALLER $PWD $(1.5.ToString()) $($Context.Property.Password) $(Get-ChildItem env: | Sort-Object Name | ForEach-Object { $_.Name, $_.Value })"
                     @{ InDesiredState = $true }
                 }
                 Drift { Write-Host 'drifting'; @{ InDesiredState = $false; Raw = @{ Port = $using:port.Actual } } }
@@ -98,6 +98,35 @@ fn a_worker_that_dies_aborts_its_node_only() {
         json!([["a", aborted, 0], ["b", aborted, 0], ["c", "Completed", 1], ["d", "Completed", 1]])
     );
     assert!(sandbox.read("reports/a.report.json").contains(aborted));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_that_inherits_the_console_disturbs_no_worker() {
+    let sandbox = estate(&["a", "b", "c"], ONE_RESOURCE);
+    sandbox.write("noisy.sh", "cat; echo out $Own; echo err $Own >&2");
+    let outcome = sandbox.run(
+        "$engine = { if ($args[0].Method -eq 'Test') { Start-Process sh noisy.sh -Wait; [Console]::Error.Write('') }; @{ InDesiredState = $true } }
+         (Invoke-DscRunner -ConfigurationSourcePath estate -ThrottleLimit 2 -EngineAction $engine -ConnectAction { Start-Process echo connected -Wait } 6>$null).PassCount",
+    );
+    assert_eq!(outcome.stdout.matches("connected\n").count(), 2, "{outcome:?}");
+    assert_eq!(
+        outcome.stdout.replace("connected\n", ""),
+        "out a\nerr a\nout b\nerr b\nout c\nerr c\n3\n"
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_worker_that_is_told_to_end_reports_its_node_and_is_replaced() {
+    let sandbox = estate(&["a", "b", "c"], ONE_RESOURCE);
+    let outcome = sandbox.json(
+        "$engine = { if ($args[0].Property.Node -ne 'c') { sh -c \"kill $PID\"; Start-Sleep 600 }; @{ InDesiredState = $true } }
+         $run = Invoke-DscRunner -ConfigurationSourcePath estate -ThrottleLimit 2 -EngineAction $engine -ErrorVariable errors 2>$null 6>$null
+         $run.Configurations.Status, $errors.TargetObject.Code",
+    );
+    let statuses = ["AbortedByException", "AbortedByException", "Completed"];
+    assert_eq!(outcome, json!([statuses, ["WorkerLost", "WorkerLost"]]));
 }
 
 fn thrown_by(sandbox: &pipeline_test_support::Sandbox, parameters: &str) -> Value {

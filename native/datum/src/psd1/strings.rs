@@ -71,17 +71,8 @@ fn unescaped(character: char, rest: &mut Chars<'_>) -> Result<char, &'static str
             Err("a data file cannot expand '$'; use single quotes, or write `$")
         }
         '`' => Ok(match rest.next().unwrap_or('`') {
-            '0' => '\0',
-            'a' => '\u{7}',
-            'b' => '\u{8}',
-            'e' => '\u{1b}',
-            'f' => '\u{c}',
-            'n' => '\n',
-            'r' => '\r',
-            't' => '\t',
-            'v' => '\u{b}',
             'u' => code_point(rest).ok_or("a `u escape must be written as `u{1F600}")?,
-            other => other,
+            other => pipeline_expression::unescape(other).unwrap_or(other),
         }),
         other => Ok(other),
     }

@@ -46,6 +46,13 @@ impl Function {
         )
     }
 
+    pub(crate) fn takes_two(self) -> bool {
+        matches!(
+            self,
+            Self::Equals | Self::StartsWith | Self::Contains | Self::Sub | Self::Div | Self::Mod
+        )
+    }
+
     /// `arguments` are in the order of the parameters in `FunctionLanguage.ps1`, switch last.
     pub(crate) fn call(self, host: &dyn Host, arguments: &[Value]) -> Result<Value> {
         let argument = |index: usize| arguments.get(index).unwrap_or(&Value::Null);

@@ -40,7 +40,7 @@ pub(super) fn bind(
 fn most_arguments(function: F) -> usize {
     match function {
         F::Concat | F::Coalesce | F::Add | F::Mul | F::Min | F::Max => usize::MAX,
-        F::Equals | F::StartsWith | F::Contains | F::Sub | F::Div | F::Mod => 2,
+        _ if function.takes_two() => 2,
         _ => usize::from(!function.takes_nothing()),
     }
 }

@@ -9,6 +9,7 @@ mod statements;
 mod strings;
 mod tree;
 
+pub use strings::unescape;
 pub(crate) use strings::{Piece, embedded_expressions, is_double_quote, is_single_quote, pieces};
 pub(crate) use tree::{BlankTest, Comparison, Expression, Method, Operator, Step};
 

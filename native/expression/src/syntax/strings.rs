@@ -146,7 +146,8 @@ impl Parser<'_> {
     }
 }
 
-fn unescape(character: char) -> Option<char> {
+/// What a backtick makes of `character`. `None` for `u`, which begins a code point.
+pub fn unescape(character: char) -> Option<char> {
     Some(match character {
         '0' => '\0',
         'a' => '\u{7}',

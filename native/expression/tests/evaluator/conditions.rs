@@ -67,8 +67,12 @@ fn usage_is_found_without_running_anything() {
         "$Tier $script:tier $env:PATH $HOME $true $((reference 'Main').($Key)) $(div 1 0)";
     let usage = Evaluator::new().check_template(&FakeHost::new(), template, false).unwrap();
     assert_eq!(usage.variables, ["Tier".into(), "Key".into()]);
-    let reference = Call { function: "reference", literal_argument: Some("Main".into()) };
-    assert_eq!(usage.calls, [reference, Call { function: "div", literal_argument: None }]);
+    let call = |function, literal_argument| Call {
+        function,
+        literal_argument,
+        has_comma_for_space: false,
+    };
+    assert_eq!(usage.calls, [call("reference", Some("Main".into())), call("div", None)]);
     assert!(usage.needs_run_time() && usage.reads_get_output());
 
     let usage = Evaluator::new().check_condition(&FakeHost::new(), "result()", Post).unwrap();

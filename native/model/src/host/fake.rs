@@ -68,7 +68,7 @@ impl Host for FakeHost {
             Record::Verbose(text) => format!("verbose: {text}"),
             Record::Warning(text) => format!("warning: {text}"),
             Record::Error(error) => format!("error: {error}"),
-            Record::Relayed(record) => format!("relayed: {record:?}"),
+            Record::Relayed(_, text) => format!("relayed: {}", text.unwrap_or_default()),
             Record::Progress(bar) => {
                 format!("progress: {} {}/{}", bar.activity, bar.done, bar.total)
             }

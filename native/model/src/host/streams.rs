@@ -16,8 +16,8 @@ pub enum Record<'a> {
     /// An error that does not end the command, even under `-ErrorAction Stop`.
     Error(&'a Diagnostic),
     Progress(Progress<'a>),
-    /// A record that a worker wrote, and has already redacted.
-    Relayed(&'a Handle),
+    /// A record that a worker or a script wrote. With a text, only that and its tags or id go on.
+    Relayed(&'a Handle, Option<&'a str>),
 }
 
 /// The state of one progress bar. It is complete when `done` reaches `total`.

@@ -67,6 +67,10 @@ impl Reporter {
         Self { name: "(inline)".into(), streams, settings, kind: Kind::Inline(block) }
     }
 
+    pub(crate) fn why_unknown(&self) -> Option<&Diagnostic> {
+        if let Kind::Unknown(error) = &self.kind { Some(error) } else { None }
+    }
+
     pub(crate) fn near_misses(&self) -> Vec<Diagnostic> {
         self.settings.near_misses(match self.kind {
             Kind::Html | Kind::JUnit => &["Path", "Stream"],

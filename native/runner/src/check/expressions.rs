@@ -55,6 +55,7 @@ pub(super) fn check(
         found.extend(
             variables
                 .chain(calls)
+                .chain(miscalled(site))
                 .map(|problem| site.resource.locate("name", problem.at(site.origin.as_ref()))),
         );
     }
@@ -193,6 +194,24 @@ impl Scope<'_> {
         );
         Some(Diagnostic::error(code, message).help(help))
     }
+}
+
+fn miscalled(site: &Site<'_>) -> impl Iterator<Item = Diagnostic> {
+    let identity = &site.resource.identity;
+    let misspelt = site.usage.misspelt.iter().map(move |(name, function)| {
+        let message =
+            format!("Resource [{identity}] calls '{name}', which is not one of the functions.");
+        Diagnostic::warning("MisspeltFunction", message).help(format!("Did you mean '{function}'?"))
+    });
+    let listed = site.usage.calls.iter().filter(|call| call.has_comma_for_space).map(move |call| {
+        let message = format!(
+            "Resource [{identity}] gives '{}' one argument, where it takes two.",
+            call.function
+        );
+        Diagnostic::warning("CommaInCall", message)
+            .help(format!("Separate them with a space: {} 'a' 'b'.", call.function))
+    });
+    misspelt.chain(listed)
 }
 
 fn undefined_parameter(name: &str, parameters: &Map) -> Diagnostic {

@@ -33,6 +33,7 @@ fn check_estate(
     let Estate { settings, files, diagnostics: mut findings } = Estate::open(host, arguments)?;
     let runner = lenient_runner(host, catalog, arguments, &settings, &mut findings)?;
     findings.extend(runner.setting_warnings());
+    findings.extend(runner.reporting.unknown_reporters());
     let selected = runner.select_engine(host);
     let engine_origin = runner.settings.block.values().origin_of("Engine");
     findings.extend(selected.engine.as_ref().err().map(|error| error.clone().at(engine_origin)));

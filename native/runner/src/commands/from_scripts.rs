@@ -1,5 +1,6 @@
 //! Commands that arrive from PowerShell code while a file is waiting for that code.
 
+use pipeline_model::host::Record;
 use pipeline_model::{Arguments, Category, Diagnostic, Host};
 
 pub(super) fn stop_task_processing(host: &dyn Host) {
@@ -14,10 +15,7 @@ pub(super) fn stop_task_processing(host: &dyn Host) {
 /// Writes a record that a script wrote while there were secrets to keep out of it.
 pub(super) fn write_redacted(host: &dyn Host, arguments: &Arguments) {
     let text = arguments.text("Text").unwrap_or_default();
-    match arguments.text("Stream") {
-        Some("Error") => host.report(&Diagnostic::error("ScriptError", text)),
-        Some("Warning") => host.warn(text),
-        Some("Verbose") => host.verbose(|| text.to_owned()),
-        _ => host.info(text),
+    if let Some(record) = arguments.object("Record") {
+        host.write(Record::Relayed(record, Some(&host.redact(text))));
     }
 }

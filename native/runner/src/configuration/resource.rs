@@ -37,6 +37,17 @@ const TARGET_KEYS: [&str; 8] = [
     "options",
 ];
 
+const CREDENTIAL_KEYS: [&str; 8] = [
+    "action",
+    "propertyName",
+    "UserNameVariable",
+    "PasswordVariable",
+    "UserName",
+    "Password",
+    "Name",
+    "Vault",
+];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Resource {
     pub keys: Map,
@@ -190,6 +201,10 @@ impl Resource {
                 &TARGET_KEYS,
                 &format!("The target of [{}]", self.identity),
             ));
+        }
+        if let Ok(Some(credential)) = self.credential() {
+            let owner = format!("The resourceCredential of [{}]", self.identity);
+            warnings.extend(misspelt_keys(credential, &CREDENTIAL_KEYS, &owner));
         }
         if warnings.is_empty() && self.is_well_formed() && !self.keys.contains_key("properties") {
             let message = format!("[Start-DscRunner] {owner} has no 'properties'.");

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use pipeline_model::host::RunningFile;
-use pipeline_model::redaction::{Redactor, sensitive_words};
+use pipeline_model::redaction::{Redactor, is_sensitive_name};
 use pipeline_model::{Diagnostic, Map, Result, Text, Value};
 
 use crate::configuration::{Graph, NodeFile, Resource};
@@ -174,12 +174,12 @@ impl RunningFile for FileState {
     }
 }
 
-/// Nearly every resource has a `Key`, so that word alone does not send its streams the slow way.
+/// Nearly every resource has a `Key`, so that very name does not send its streams the slow way.
 fn has_sensitive_name(value: &Value) -> bool {
     match value {
         Value::List(items) => items.iter().any(has_sensitive_name),
         Value::Map(map) => {
-            map.keys().flat_map(sensitive_words).any(|word| word != "key")
+            map.keys().any(|name| is_sensitive_name(name) && !name.eq_ignore_ascii_case("key"))
                 || map.values().any(has_sensitive_name)
         }
         _ => false,

@@ -2,8 +2,8 @@
 
 use pipeline_engines::MethodResult;
 use pipeline_expression::{ConditionKind, Verdict};
-use pipeline_model::host::RunningFile;
-use pipeline_model::{Diagnostic, Result, Value};
+use pipeline_model::host::{RunningFile, Script};
+use pipeline_model::{Diagnostic, Map, Result, Value};
 
 use super::{Evaluation, Halt, Step};
 use crate::configuration::{Condition, ScriptKey};
@@ -82,8 +82,15 @@ impl Evaluation<'_, '_> {
         if self.host.variable("StopTaskProcessing") == Value::Bool(true) {
             self.run.state.stop_processing();
         }
-        for item in output?.iter().filter(|item| !item.is_null()) {
-            self.host.info(&self.host.text_of(item)?);
+        let mut output = output?;
+        if output.iter().any(|item| item.as_object().is_some()) {
+            let format = Script::Source(
+                r"$args[0] | Microsoft.PowerShell.Utility\Out-String -Stream -Width 4096",
+            );
+            output = self.host.call_with(format, &[output.into()], &Map::new())?;
+        }
+        for item in output.iter().filter(|item| !item.is_null()) {
+            self.host.info(self.host.text_of(item)?.trim_end());
         }
         Ok(())
     }

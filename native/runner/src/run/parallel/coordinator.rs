@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pipeline_model::host::{Record, WorkerState};
 use pipeline_model::{Category, Diagnostic, Handle, Host, Map, Result, Text, Value};
-use pipeline_report::FileResult;
+use pipeline_report::{FileResult, FileStatus};
 
 use super::{Outcome, Queue, as_count};
 use crate::configuration::NodeFile;
@@ -80,7 +80,10 @@ impl<'a> Coordinator<'a> {
         show_progress(self.host, "Done", self.files.len(), self.files.len());
 
         let earliest = self.fatal.into_iter().min_by_key(|(node, _)| *node);
-        Outcome { files: self.results, fatal: interruption.or(earliest.map(|(_, error)| error)) }
+        let unexplained = (self.results.len() < self.files.len())
+            .then(|| lost("before it could say why", "The remaining nodes did not start."));
+        let fatal = interruption.or(earliest.map(|(_, error)| error)).or(unexplained);
+        Outcome { files: self.results, fatal }
     }
 
     fn supervise(&mut self, workers: usize) -> Result<()> {
@@ -97,7 +100,7 @@ impl<'a> Coordinator<'a> {
 
     fn start_worker(&mut self) -> Result<()> {
         self.workers_started += 1;
-        let name = self.workers_started.to_string();
+        let name = format!("worker{}", self.workers_started);
         self.parameters.insert("Worker", name.as_str());
         let process = self.host.start_worker(&self.parameters)?;
         self.workers.push(Worker { host: self.host, process, name, node: None });
@@ -110,9 +113,11 @@ impl<'a> Coordinator<'a> {
         for item in news.written {
             match (item, worker.node) {
                 (Value::Object(record), Some(node)) => self.nodes[node].log.push(record),
-                (Value::Object(record), None) => self.host.write(Record::Relayed(&record)),
+                (Value::Object(record), None) => self.host.write(Record::Relayed(&record, None)),
                 (index, previous) => {
-                    previous.into_iter().for_each(|node| self.nodes[node].has_ended = true);
+                    if let Some(node) = previous {
+                        self.nodes[node].has_ended = true;
+                    }
                     worker.node = as_count(&index);
                 }
             }
@@ -132,6 +137,7 @@ impl<'a> Coordinator<'a> {
     /// Returns the last node that the worker took. Its claims tell, as its last output may be lost.
     fn retire(&mut self, position: usize) -> Option<usize> {
         let worker = self.workers.remove(position);
+        self.queue.show_console(&worker.name);
         let claims = self.queue.claimants(self.results.len());
         let mut last = worker.node;
         for (index, _) in claims.filter(|(_, claimant)| *claimant == worker.name) {
@@ -158,16 +164,32 @@ impl<'a> Coordinator<'a> {
             let (index, file) = (self.results.len(), &self.files[self.results.len()]);
             show_progress(self.host, &file.name, index, self.files.len());
             for record in std::mem::take(&mut node.log) {
-                self.host.write(Record::Relayed(&record));
+                self.host.write(Record::Relayed(&record, None));
             }
             if !node.has_ended {
                 return;
             }
-            self.results.push(self.queue.result(index).unwrap_or_else(|| {
-                let cause = node.loss.as_deref().unwrap_or("It was stopped.");
-                let error = lost(&format!("while it ran the node '{}'", file.name), cause);
-                abandon_file(self.host, self.runner, file, error)
-            }));
+            let result = self.conclude(index);
+            self.results.push(result);
+        }
+    }
+
+    fn conclude(&self, index: usize) -> FileResult {
+        self.queue.show_console(index);
+        let (file, loss) = (&self.files[index], self.nodes[index].loss.as_deref());
+        match self.queue.result(index) {
+            Some(result) if loss.is_none() || result.status != FileStatus::AbortedByException => {
+                result
+            }
+            handed_in => {
+                let when = format!("while it ran the node '{}'", file.name);
+                let error = lost(&when, loss.unwrap_or("It was stopped."));
+                let Some(result) = handed_in else {
+                    return abandon_file(self.host, self.runner, file, error);
+                };
+                self.host.report(&error.on_node(file.name.clone()));
+                result
+            }
         }
     }
 }

@@ -56,9 +56,11 @@ pub(crate) fn work(host: &dyn Host, catalog: &Catalog, arguments: &Arguments) ->
         Runner::new(Options::with_engine_settings(host, catalog.clone(), arguments, settings)?)?;
 
     let mut next = 0;
+    let _console = queue.capture_console(name)?;
     let outcome = connect(host, &runner.options, arguments).and_then(|()| {
         while let Some((index, file)) = queue.claim(next, name)? {
             host.output(index);
+            let _console = queue.capture_console(index)?;
             let ended = run_file(host, &runner, &file);
             queue.hand_in(index, &ended.result)?;
             ended.fatal.map_or(Ok(()), Err)?;
@@ -66,7 +68,11 @@ pub(crate) fn work(host: &dyn Host, catalog: &Catalog, arguments: &Arguments) ->
         }
         Ok(())
     });
-    outcome.inspect_err(|_| queue.close())
+    // A worker that was stopped on its own is replaced; any other error ends the run.
+    if outcome.as_ref().is_err_and(|error| !error.is_cancellation()) {
+        queue.close();
+    }
+    outcome
 }
 
 /// Paths go resolved, because a worker lacks the caller's drives.

@@ -3,11 +3,13 @@
 //! The node with the index `7` is the file `7.node`. The worker that creates `7.claim` runs it, and
 //! writes `7.result`. Claims are made in the order of the nodes, and none once `closed` exists.
 
+use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use pipeline_model::{Category, Diagnostic, Host, Result, files};
+use pipeline_process::{Diversion, divert_standard_streams};
 use pipeline_report::FileResult;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -57,6 +59,21 @@ impl Queue {
         self.path(index, "node").exists() && !self.0.join("closed").exists()
     }
 
+    /// A worker's own standard streams carry the remoting protocol, which a program that inherits
+    /// them would break. So what is written there goes to `<topic>.console` instead.
+    pub(super) fn capture_console(&self, topic: impl Display) -> Result<Diversion> {
+        File::create(self.path(topic, "console"))
+            .and_then(divert_standard_streams)
+            .map_err(unusable(&self.0))
+    }
+
+    /// Passes it on to where it would have gone in a sequential run.
+    pub(super) fn show_console(&self, topic: impl Display) {
+        if let Ok(captured) = fs::read(self.path(topic, "console")) {
+            _ = io::stdout().write_all(&captured).and_then(|()| io::stdout().flush());
+        }
+    }
+
     pub(super) fn hand_in(&self, index: usize, result: &FileResult) -> Result<()> {
         self.save(index, "result", result)
     }
@@ -70,8 +87,8 @@ impl Queue {
         _ = File::create(self.0.join("closed"));
     }
 
-    fn path(&self, index: usize, kind: &str) -> PathBuf {
-        self.0.join(format!("{index}.{kind}"))
+    fn path(&self, topic: impl Display, kind: &str) -> PathBuf {
+        self.0.join(format!("{topic}.{kind}"))
     }
 
     fn save(&self, index: usize, kind: &str, content: &impl Serialize) -> Result<()> {
