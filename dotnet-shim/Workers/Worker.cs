@@ -1,6 +1,5 @@
 using System.Collections;
 using System.Collections.Concurrent;
-using System.Diagnostics;
 using System.Management.Automation.Runspaces;
 using Dsc.PipelineRunner.Hosting;
 using Dsc.PipelineRunner.Interop;
@@ -19,9 +18,11 @@ internal sealed class Worker : IDisposable
     // Half of what TerminationGuard allows, so that the caller still has time for the report.
     private static readonly TimeSpan Grace = TimeSpan.FromSeconds(5);
 
+    private readonly TaskCompletionSource _exited = new();
     private readonly PowerShellProcessInstance _instance = new();
     private readonly ConcurrentQueue<object> _written = [];
     private readonly CancellationTokenSource _stop;
+    private readonly Runspace _runspace;
     private readonly Task _run;
 
     public Worker(PSCmdlet caller, ModuleScope module, IDictionary parameters)
@@ -34,7 +35,11 @@ internal sealed class Worker : IDisposable
 
         object[] arguments = [Path.Join(module.Folder, "Dsc.PipelineRunner.psd1"), Surroundings.Capture(caller.SessionState), portable];
         _stop = CancellationTokenSource.CreateLinkedTokenSource(caller.PipelineStopToken);
+        _stop.Token.Register(() => Task.Delay(Grace).ContinueWith(_ => Kill(), TaskScheduler.Default));
+        _runspace = RunspaceFactory.CreateOutOfProcessRunspace(null, _instance);
+        _instance.Process.Exited += OnExited;
         _run = Task.Factory.StartNew(() => Run(arguments), TaskCreationOptions.LongRunning);
+        _run.ContinueWith(_ => Close(), CancellationToken.None, TaskContinuationOptions.LongRunning, TaskScheduler.Default);
     }
 
     /// <summary>The reply to ReadWorker: what was written, whether that is all, why it failed, and the error that it threw.</summary>
@@ -48,15 +53,20 @@ internal sealed class Worker : IDisposable
         }
 
         Exception? failure = hasEnded ? _run.Exception?.InnerException : null;
-        return [written, hasEnded, failure?.Message, failure is RemoteException thrown ? Localise(thrown.ErrorRecord) : null];
+        string? cause = failure is null or RemoteException || !_exited.Task.IsCompleted ? failure?.Message : "It exited, or was killed.";
+        return [written, hasEnded, cause, failure is RemoteException thrown ? Localise(thrown.ErrorRecord) : null];
     }
 
     public void Dispose()
     {
-        _stop.Cancel();
-        if (Task.WaitAny([_run], Grace) < 0)
+        if (!_run.IsCompletedSuccessfully)
         {
-            Kill();
+            // A stopped command may still be writing its reports.
+            _stop.Cancel();
+            if (!_exited.Task.Wait(Grace))
+            {
+                Kill();
+            }
         }
 
         _stop.Dispose();
@@ -76,9 +86,8 @@ internal sealed class Worker : IDisposable
 
     private void Run(object[] arguments)
     {
-        using Runspace runspace = RunspaceFactory.CreateOutOfProcessRunspace(null, _instance);
-        runspace.Open();
-        using PowerShell shell = PowerShell.Create(runspace).AddScript(Start).AddParameters(arguments);
+        _runspace.Open();
+        using PowerShell shell = PowerShell.Create(_runspace).AddScript(Start).AddParameters(arguments);
         using PSDataCollection<PSObject> output = [];
         Collect(output, item => item);
         Collect(shell.Streams.Information, record => record);
@@ -87,12 +96,12 @@ internal sealed class Worker : IDisposable
         Collect(shell.Streams.Error, Localise);
 
         IAsyncResult running = shell.BeginInvoke<PSObject, PSObject>(null, output);
-        using CancellationTokenRegistration stopping = _stop.Token.Register(() =>
-        {
-            shell.BeginStop(null, null);
-            Task.Delay(Grace).ContinueWith(_ => Kill(), TaskScheduler.Default);
-        });
+        using CancellationTokenRegistration stopping = _stop.Token.Register(() => shell.BeginStop(null, null));
         shell.EndInvoke(running);
+        if (shell.InvocationStateInfo.State != PSInvocationState.Completed)
+        {
+            throw new OperationCanceledException("It was stopped.");
+        }
     }
 
     private void Collect<T>(PSDataCollection<T> stream, Func<T, object> convert) => stream.DataAdded += (_, _) =>
@@ -103,11 +112,32 @@ internal sealed class Worker : IDisposable
         }
     };
 
+    // PowerShell leaves a process that it did not create running. Closing first lets a stopped command clean up.
+    private void Close()
+    {
+        _runspace.Dispose();
+        _instance.Dispose();
+    }
+
+    // This comes before PowerShell's own handler, after which closing waits a minute for the dead process to answer.
+    private void OnExited(object? sender, EventArgs arguments)
+    {
+        _exited.TrySetResult();
+        if (_runspace.RunspaceStateInfo.State is RunspaceState.Opening or RunspaceState.Opened)
+        {
+            _runspace.CloseAsync();
+        }
+    }
+
     private void Kill()
     {
-        if (!_run.IsCompleted && _instance.Process is Process process)
+        try
         {
-            process.Kill(entireProcessTree: true);
+            _instance.Process.Kill(entireProcessTree: true);
+        }
+        catch (InvalidOperationException)
+        {
+            // It never started, or has ended and been closed.
         }
     }
 }

@@ -175,3 +175,19 @@ fn a_kill_at_any_moment_leaves_only_whole_files() {
         }
     }
 }
+
+#[test]
+fn a_worker_that_cannot_be_interrupted_is_killed() {
+    let sandbox = estate(&["a", "b"], RESOURCES);
+    let engine = "{ Set-Content \"$env:Own.new\" $PID; Rename-Item \"$env:Own.new\" \"$env:Own.pid\"; [Threading.Thread]::Sleep(600000) }";
+    let mut pwsh = start(&sandbox, &format!("-ThrottleLimit 2 -EngineAction {engine}"));
+    let workers = ["a", "b"].map(|node| hung_program(&sandbox, node));
+
+    signal("INT", &pwsh.id().to_string());
+
+    pwsh.wait().unwrap();
+    for worker in &workers {
+        wait_for_end(worker);
+    }
+    assert_eq!(reported_nodes(&sandbox), json!([["a", ABORTED, 0], ["b", ABORTED, 0]]));
+}

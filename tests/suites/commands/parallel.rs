@@ -77,6 +77,8 @@ fn nodes_run_at_once_and_each_worker_connects_once_with_copies() {
         $run = Invoke-DscRunner -ConfigurationSourcePath estate -ThrottleLimit 2 -EngineAction $engine `
             -ConnectAction $connect -ConnectContext @{ Login = $login } -InformationVariable log 6>$null
         $connected = @($log.MessageData -like 'connected *')
+        Wait-Process -Id ($connected -replace '\D') -Timeout 120 -ErrorAction Ignore
+        if (Get-Process -Id ($connected -replace '\D') -ErrorAction Ignore) { throw 'A worker outlived the run.' }
         $run.PassCount, $state.Calls, $connected.Count, @($connected | Sort-Object -Unique).Count, ($connected -contains "connected $PID")"#,
     );
     assert_eq!(outcome, json!([4, 0, 2, 2, false]));
