@@ -67,7 +67,18 @@ pub fn resolve_dsc_datum_project(host: &dyn Host, arguments: &Arguments) -> Resu
                 group: None,
                 stand_in: None,
             });
-            Node { stand_in: Some(node_data(host, given)?), ..known }
+            let data = node_data(host, given)?;
+            if known.group.is_none()
+                && let Some(key) = crate::DOCUMENT_KEYS.iter().find(|key| data.contains_key(key))
+            {
+                let message = format!(
+                    "[Resolve-DscDatumProject] The node '{}' has no file, so no layer would bring in the '{key}' of -AllNodes.",
+                    known.name
+                );
+                return Err(Diagnostic::error("InvalidNodeData", message)
+                    .help("Create its file under Projects."));
+            }
+            Node { stand_in: Some(data), ..known }
         }
     };
     host.info(&format!("Processing node: {}", node.name));

@@ -4,6 +4,7 @@
 //! the `rules` while running `handlers`, and `composites` expands the resources. A file is parsed
 //! when a node first needs it and never again, and nodes share the values that no merge changed.
 
+mod budget;
 pub mod commands;
 mod composites;
 mod data;

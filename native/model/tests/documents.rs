@@ -141,3 +141,12 @@ fn no_break_spaces_and_foreign_comments_are_named() {
         assert!(error.to_line().contains(cause), "{}", error.to_line());
     }
 }
+
+#[test]
+fn a_json_value_that_runs_on_is_refused() {
+    for text in ["{\"Port\": 80 // web\n}", "[80\n443]", "// note\n\n{\n\"a\": 1,\n\"b\": 2}"] {
+        let error = document::parse(text, Path::new("layer.json")).unwrap_err();
+        assert!(error.help.as_ref().unwrap().contains("'//' does not begin a comment"), "{text}");
+    }
+    assert!(parse("Size: 80 GB").is_ok());
+}

@@ -7,7 +7,8 @@ use pipeline_model::{Category, Diagnostic, Map, Origin, Result, Text, Value, cas
 
 use super::definition::Composite;
 use super::instance::Instance;
-use super::{Budget, Composites, Identity, composite_name, links, mistake};
+use super::{Composites, Identity, composite_name, links, mistake};
+use crate::budget::Budget;
 use crate::problems::with_help;
 
 const DEEPEST_NESTING: usize = 10;
@@ -33,7 +34,9 @@ impl<'a> Expansion<'a> {
     ) -> Result<Value, Vec<Diagnostic>> {
         let mut expansion = Self {
             composites,
-            budget: Budget::default(),
+            budget: Budget::new(|most| {
+                too_large(&format!("Composites copy more than {most} values."))
+            }),
             resources: Vec::with_capacity(resources.len()),
             instances: HashMap::default(),
             chain: Vec::new(),
@@ -168,6 +171,6 @@ fn none_of(errors: Vec<Diagnostic>) -> Result<(), Vec<Diagnostic>> {
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-pub(super) fn too_large(reason: &str) -> Diagnostic {
+fn too_large(reason: &str) -> Diagnostic {
     mistake("CompositeTooLarge", reason, None).category(Category::LimitsExceeded)
 }

@@ -4,7 +4,8 @@ use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value, casele
 
 use super::definition::Composite;
 use super::tokens::Tokens;
-use super::{Budget, Identity, links, mistake, refuse_unknown_keys};
+use super::{Identity, links, mistake, refuse_unknown_keys};
+use crate::budget::Budget;
 use crate::problems::with_help;
 
 const KEYS: [&str; 11] = [

@@ -6,7 +6,6 @@ mod instance;
 mod links;
 mod tokens;
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
@@ -107,28 +106,6 @@ impl Identity {
 impl fmt::Display for Identity {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}/{}", self.kind, self.name)
-    }
-}
-
-/// Counts what tokens and links copy for one node, because nesting multiplies it.
-#[derive(Default)]
-struct Budget(Cell<usize>);
-
-impl Budget {
-    const VALUES: usize = 2_000_000;
-
-    fn spend_on(&self, value: &Value) -> Result<()> {
-        // A long text weighs as many values.
-        self.0.set(self.0.get() + 1 + value.as_str().map_or(0, |text| text.len() / 64));
-        match value {
-            _ if self.0.get() > Self::VALUES => Err(expansion::too_large(&format!(
-                "Composites copy more than {} values.",
-                Self::VALUES
-            ))),
-            Value::List(items) => items.iter().try_for_each(|item| self.spend_on(item)),
-            Value::Map(map) => map.values().try_for_each(|item| self.spend_on(item)),
-            _ => Ok(()),
-        }
     }
 }
 

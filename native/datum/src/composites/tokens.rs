@@ -2,7 +2,8 @@
 
 use pipeline_model::{Entry, Map, Origin, Result, Text, Value, caseless, suggest};
 
-use super::{Budget, mistake};
+use super::mistake;
+use crate::budget::Budget;
 use crate::problems::with_help;
 
 pub(super) struct Tokens<'a> {

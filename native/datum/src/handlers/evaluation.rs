@@ -100,8 +100,12 @@ impl<'a> Evaluation<'a> {
             );
             return Err(endless(message, origin));
         }
+        let Handlers { session, budget, .. } = self.handlers;
+        session.host.cancellation().check()?;
+        budget.check()?;
         let result = run(self.handlers).map_err(|error| super::failed("A handler", error))?;
-        let result = data::from_code(self.handlers.session.host, &result, origin)?;
+        let result = data::from_code(session.host, &result, origin)?;
+        budget.spend_on(&result)?;
         self.recursion += 1;
         let settled = self.value(&result, origin);
         self.recursion -= 1;

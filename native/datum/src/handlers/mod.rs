@@ -9,13 +9,14 @@ mod evaluation;
 mod syntax;
 
 use pipeline_model::{
-    Diagnostic, Entry, Map, Origin, Result, Severity, Text, Value, caseless, map,
+    Category, Diagnostic, Entry, Map, Origin, Result, Severity, Text, Value, caseless, map,
 };
 
 pub(crate) use declared::Declared;
 use declared::External;
 use evaluation::Evaluation;
 
+use crate::budget::Budget;
 use crate::data;
 use crate::nodes::Node;
 use crate::session::Session;
@@ -28,13 +29,19 @@ pub(crate) struct Handlers<'a> {
     pub(crate) node: &'a Node,
     /// `$Node`.
     locals: Map,
+    budget: Budget,
 }
 
 impl<'a> Handlers<'a> {
     /// `data` is the content of the node's file.
     pub(crate) fn new(session: &'a Session<'a>, node: &'a Node, data: &Map) -> Self {
         let properties = node.properties(data).map_values(|entry| data::for_code(&entry.value));
-        let mut handlers = Self { session, node, locals: map! { "Node" => properties } };
+        let mut handlers = Self {
+            session,
+            node,
+            locals: map! { "Node" => properties },
+            budget: Budget::new(too_many_values),
+        };
         handlers.resolve_properties();
         handlers
     }
@@ -164,6 +171,11 @@ impl<'a> Handlers<'a> {
             self.locals.insert("Node", properties.clone());
         }
     }
+}
+
+fn too_many_values(most: usize) -> Diagnostic {
+    Diagnostic::error("TooManyValues", format!("Handlers give one node more than {most} values."))
+        .category(Category::LimitsExceeded)
 }
 
 fn reads(entry: &Entry, property: &str) -> bool {

@@ -4,12 +4,14 @@ use std::fmt::Write;
 
 use pipeline_model::{Number, Value, caseless};
 
-/// Ignores case and type, so `1` matches `'1'`. For tuple keys.
+/// Ignores case and type, so `1` matches `'1'` and `1.0`. For tuple keys.
 pub(super) fn loose<'a>(values: impl IntoIterator<Item = &'a Value>) -> String {
     let mut print = String::new();
     for value in values {
         write(&mut print, value, &|print, scalar| {
             let text = scalar.scalar_text().unwrap_or_default();
+            let is_digits = |whole: &&str| whole.bytes().all(|byte| byte.is_ascii_digit());
+            let text = text.strip_suffix(".0").filter(is_digits).unwrap_or(&text);
             _ = write!(print, "{}:", text.chars().count());
             print.extend(text.chars().map(caseless::fold_char));
         });

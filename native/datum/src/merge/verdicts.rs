@@ -112,7 +112,12 @@ impl<'a> Verdicts<'a> {
             decision,
         );
         if place.traced == Some("") {
-            self.0.borrow_mut().entry(layer).or_default().lost.push(name.into());
+            self.0
+                .borrow_mut()
+                .entry(layer)
+                .or_default()
+                .lost
+                .push(if name.is_empty() { "an item" } else { name }.into());
         }
     }
 }

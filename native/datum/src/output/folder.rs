@@ -37,7 +37,9 @@ pub(super) fn replace(
     let mut changed = Vec::new();
     for node in nodes {
         host.cancellation().check()?;
-        let text = header(&node.name) + &document::to_yaml(&node.document)?;
+        let text = header(&node.name)
+            + &document::to_yaml(&node.document)
+                .map_err(|error| error.on_node(node.name.clone()))?;
         if !holds(&folder.join(file_name(node)), &text) {
             fs::write(staging.path().join(file_name(node)), text).map_err(unwritable(folder))?;
             changed.push(node);

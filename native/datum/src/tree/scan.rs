@@ -8,14 +8,17 @@ use pipeline_model::{Category, Diagnostic, Origin, Result, document, limits};
 
 use super::{Item, Kind};
 
-/// Links can make a few folders look like endlessly many.
 const MOST_ITEMS: usize = 1_000_000;
+
+/// Links can make a few folders look like endlessly many.
+const MOST_LINKED_FOLDERS: usize = 10_000;
 
 #[derive(Default)]
 pub(super) struct Scanner {
     /// The real paths of the folders that lead to the current one.
     ancestors: Vec<PathBuf>,
     items: usize,
+    linked_folders: usize,
 }
 
 impl Scanner {
@@ -35,17 +38,20 @@ impl Scanner {
             return Err(link_loop(path, &format!("it leads back to '{}'", real.display())));
         }
         self.items += entries.len();
-        if self.items > MOST_ITEMS || self.ancestors.len() > limits::NESTING {
+        self.linked_folders += usize::from(path.is_symlink());
+        if self.items > MOST_ITEMS
+            || self.linked_folders > MOST_LINKED_FOLDERS
+            || self.ancestors.len() > limits::NESTING
+        {
             return Err(too_large(path));
         }
         self.ancestors.push(real);
-        let items: Result<Vec<_>> =
-            entries.iter().filter_map(|entry| self.item(entry).transpose()).collect();
+        let items: Result<Vec<_>> = entries.iter().map(|entry| self.item(entry)).collect();
         self.ancestors.pop();
         Ok(Item::folder(name, path, items?))
     }
 
-    fn item(&mut self, entry: &DirEntry) -> Result<Option<Item>> {
+    fn item(&mut self, entry: &DirEntry) -> Result<Item> {
         let path = entry.path();
         let file_type = entry.file_type().and_then(|own| {
             if own.is_symlink() {
@@ -55,13 +61,13 @@ impl Scanner {
             }
         });
         match file_type {
-            Ok(kind) if kind.is_dir() => {
-                self.folder(&entry.file_name().to_string_lossy(), &path).map(Some)
-            }
-            // Reading a pipe or a device might never end.
-            Ok(kind) if !kind.is_file() => Ok(None),
+            Ok(kind) if kind.is_dir() => self.folder(&entry.file_name().to_string_lossy(), &path),
             Err(error) if !is_dead_end(&error) => Err(link_loop(&path, &error.to_string())),
-            _ => Ok(Some(file(&path))),
+            // It may have been meant for a folder of layers.
+            Err(_) if path.extension().is_none() => {
+                self.folder(&entry.file_name().to_string_lossy(), &path)
+            }
+            _ => Ok(file(&path)),
         }
     }
 }
@@ -99,7 +105,7 @@ fn link_loop(path: &Path, cause: &str) -> Diagnostic {
 
 fn too_large(path: &Path) -> Diagnostic {
     let reason = format!(
-        "the repository has more than {MOST_ITEMS} files, or folders more than {} deep",
+        "the repository has more than {MOST_ITEMS} files or {MOST_LINKED_FOLDERS} links to folders, or folders more than {} deep",
         limits::NESTING
     );
     document::problem("RepositoryTooLarge", &Origin::whole_file(path), &reason)

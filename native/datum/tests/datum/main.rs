@@ -3,6 +3,7 @@
 mod composites;
 mod handlers;
 mod hierarchy;
+mod limits;
 mod merging;
 mod mistakes;
 mod output;

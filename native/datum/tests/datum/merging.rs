@@ -202,3 +202,13 @@ fn a_node_may_have_a_hundred_thousand_resources() {
     assert_eq!(merged.items().len(), 100_000);
     assert_eq!(merged.items()[99_999], yaml("{name: r99999, high: 1, low: 1}"));
 }
+
+#[test]
+fn a_whole_version_matches_however_it_is_written() {
+    let layers = [
+        "variables: { M: [{ Name: A, Version: 1.0, x: 1 }] }",
+        "variables: { M: [{ Name: A, Version: 1, y: 2 }] }",
+    ];
+    let merged = Hierarchy::new("default_lookup_options: deep", &layers).value("variables");
+    assert_spelt(&merged, "{ M: [{ Name: A, Version: 1.0, x: 1, y: 2 }] }", "");
+}

@@ -17,15 +17,23 @@ use crate::{Category, Diagnostic, Origin, Result, Value, limits};
 /// Reads a document. A file with nothing but blanks and comments is null.
 pub fn read(path: &Path) -> Result<Value> {
     let text = read_text(path)?;
-    if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+    if is_json(path) {
         parse(&json_escapes::join_surrogates(&text), path)
     } else {
         parse(&text, path)
     }
 }
 
+fn is_json(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"))
+}
+
 /// Reads UTF-8, or UTF-16 with a byte order mark.
 pub fn read_text(path: &Path) -> Result<String> {
+    // Reading a pipe or a device might never end.
+    if path.metadata().is_ok_and(|found| !found.is_file()) {
+        return Err(unreadable(path, &io::Error::other("it is not a regular file")));
+    }
     let mut bytes = Vec::new();
     File::open(path)
         .and_then(|file| file.take(limits::FILE_BYTES + 1).read_to_end(&mut bytes))

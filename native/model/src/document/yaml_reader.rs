@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use libyaml_safer::{EventData as Event, Mark, Parser, ScalarStyle};
 
-use super::{problem, scalar};
+use super::{is_json, problem, scalar};
 use crate::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, limits};
 
 const CORE_TAG_PREFIX: &str = "tag:yaml.org,2002:";
@@ -106,9 +106,14 @@ impl Reader<'_> {
             };
         // The parser often notices a mistake only on the line after it.
         let mut near = self.text.lines().skip((origin.line as usize).saturating_sub(2)).take(2);
-        let help = if near.clone().any(|line| line.contains(NO_BREAK_SPACE)) {
+        let help = if near.any(|line| line.contains(NO_BREAK_SPACE)) {
             "There is a no-break space near there; type a plain space in its place."
-        } else if near.any(|line| line.trim_start().starts_with("//")) {
+        } else if self
+            .text
+            .lines()
+            .take(origin.line as usize)
+            .any(|line| line.trim_start().starts_with("//"))
+        {
             "'//' does not begin a comment here; use '#'."
         } else {
             "Check the quotes and brackets there, and indent with spaces, never tabs."
@@ -124,6 +129,16 @@ impl Reader<'_> {
         let (value, anchor) = match event {
             Event::Scalar { value: text, style, anchor, tag, .. } => {
                 self.weight += text.len() / 64;
+                if style == ScalarStyle::Plain && is_run_on(&text) && is_json(&self.file) {
+                    return Err(problem(
+                        "InvalidSyntax",
+                        origin,
+                        "a value runs on into other text",
+                    )
+                    .help(
+                        "Look for a missing comma. '//' does not begin a comment here; use '#'.",
+                    ));
+                }
                 (typed(&text, style, tag.as_deref(), origin)?, anchor)
             }
             Event::SequenceStart { anchor, .. } => (self.list(depth)?, anchor),
@@ -230,6 +245,11 @@ impl Reader<'_> {
                 .help("Put quotes around text that begins with '{' or '['.")
         })
     }
+}
+
+/// YAML takes `80 // web` and `80 443` for text, which no one means in JSON.
+fn is_run_on(text: &str) -> bool {
+    text.split_once([' ', '\n']).is_some_and(|(first, _)| scalar::plain(first).as_str().is_none())
 }
 
 fn typed(text: &str, style: ScalarStyle, tag: Option<&str>, origin: &Origin) -> Result<Value> {

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::scalar;
-use crate::{Diagnostic, Map, Number, Result, Value};
+use crate::{Category, Diagnostic, Map, Number, Result, Value, limits};
 
 /// Fails on a secret or a PowerShell object, which have no place in a file.
 pub fn to_yaml(document: &Map) -> Result<String> {
@@ -38,6 +38,11 @@ fn write_map(yaml: &mut String, map: &Map, indent: usize, on_open_line: bool) ->
 }
 
 fn write_value(yaml: &mut String, value: &Value, indent: usize, is_item: bool) -> Result<()> {
+    if yaml.len() as u64 > limits::FILE_BYTES {
+        let message =
+            format!("The compiled file would be larger than {} MiB.", limits::FILE_BYTES >> 20);
+        return Err(Diagnostic::error("FileTooLarge", message).category(Category::LimitsExceeded));
+    }
     match value {
         Value::Map(map) if !map.is_empty() => {
             yaml.push(if is_item { ' ' } else { '\n' });
