@@ -60,6 +60,7 @@ internal static class ObjectReader
         byte or sbyte or short or ushort or uint => Convert.ToInt64(value, CultureInfo.InvariantCulture),
         ulong large => large <= long.MaxValue ? (long)large : (object)(decimal)large,
         float real => double.Parse(real.ToString(CultureInfo.InvariantCulture), CultureInfo.InvariantCulture),
+        DateTime { Kind: DateTimeKind.Unspecified } time => AsScalar(DateTime.SpecifyKind(time, DateTimeKind.Utc)),
         DateTime time => time.ToUniversalTime().ToString("o", CultureInfo.InvariantCulture),
         DateTimeOffset or DateOnly or TimeOnly => ((IFormattable)value).ToString("o", CultureInfo.InvariantCulture),
         _ => null,

@@ -27,9 +27,7 @@ internal sealed class PowerShellHost : IDisposable
 
         switch (operation)
         {
-            case Operation.Invoke:
-                object command = _scripts.Resolve((ScriptKind)(int)request[0]!, request[1]!);
-                return _scripts.Invoke(command, (object?[])request[2]!, (IDictionary)request[3]!, (bool)request[4]!);
+            case Operation.Invoke: return Invoke(request);
             case Operation.Open: return ObjectReader.Open(request[0]!);
             case Operation.Members: return [ObjectReader.Members(request[0]!, (object?[])request[1]!)];
             case Operation.TextOf: return [LanguagePrimitives.ConvertTo<string>(request[0])];
@@ -54,6 +52,19 @@ internal sealed class PowerShellHost : IDisposable
     }
 
     public void Dispose() => _scripts.Dispose();
+
+    private object?[] Invoke(object?[] request)
+    {
+        try
+        {
+            object command = _scripts.Resolve((ScriptKind)(int)request[0]!, request[1]!);
+            return _scripts.Invoke(command, (object?[])request[2]!, (IDictionary)request[3]!, (bool)request[4]!);
+        }
+        finally
+        {
+            Streams.WriteHeldErrors();
+        }
+    }
 
     private static object?[] NamesAndValues(IDictionary variables) =>
         [.. variables.Cast<DictionaryEntry>().SelectMany(variable => new[] { variable.Key, variable.Value })];

@@ -58,14 +58,13 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
 
         ScriptCall call = _call ??= new ScriptCall(preferences, runCommand);
         call.Prepare(command, positional, named, redactStreams, skipsPipeline);
+        object? newest = redactStreams ? _errors.Newest : null;
         try
         {
             if (redactStreams)
             {
-                object? newest = _errors.Newest;
                 // Plain invocation keeps the raw records out of the caller's -WarningVariable and its like.
                 ScriptBlock.Create(CallDriver).Invoke(Driver, call);
-                _errors.ForgetSince(newest);
             }
             else
             {
@@ -77,6 +76,13 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
         {
             Dispose();
             throw error is FlowControlException ? new ScriptFailure(ScriptCall.LeftEarly) : error;
+        }
+        finally
+        {
+            if (redactStreams)
+            {
+                _errors.ForgetSince(newest);
+            }
         }
 
         if (call.Failure is { } failure)

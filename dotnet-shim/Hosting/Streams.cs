@@ -9,6 +9,7 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
     private static readonly string[] Tags = [Source];
 
     private readonly List<object?> _output = [];
+    private readonly Queue<ErrorRecord> _heldErrors = [];
     private ErrorRecord? _failure;
 
     public bool WritesOutputAtOnce { get; set; }
@@ -32,6 +33,15 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
             case Operation.WriteOutput: _output.Add(request[0]); break;
             case Operation.Throw: _failure = request[3] as ErrorRecord ?? ToErrorRecord(request); break;
             default: throw new InvalidDataException($"Unknown operation {operation}.");
+        }
+    }
+
+    /// <summary>A script's redacted errors wait until it has returned: before that, they would obey its preference and its redirection.</summary>
+    public void WriteHeldErrors()
+    {
+        while (_heldErrors.TryDequeue(out ErrorRecord? error))
+        {
+            WriteError(error);
         }
     }
 
@@ -70,9 +80,12 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
             case WarningRecord warning: cmdlet.WriteWarning(text ?? warning.Message); break;
             case InformationalRecord detail: cmdlet.WriteVerbose(text ?? detail.Message); break;
             case ErrorRecord error when text is null: WriteError(error); break;
+            case ErrorRecord error when error.FullyQualifiedErrorId.StartsWith("NativeCommandError", StringComparison.Ordinal):
+                cmdlet.WriteInformation(text, []);
+                break;
             case ErrorRecord error:
                 Diagnostic target = new() { Severity = "Error", Code = error.FullyQualifiedErrorId.Split(',')[0], Message = text };
-                WriteError(new ErrorRecord(new RuntimeException(text), target.Code, error.CategoryInfo.Category, target));
+                _heldErrors.Enqueue(new ErrorRecord(new RuntimeException(text), target.Code, error.CategoryInfo.Category, target));
                 break;
         }
     }

@@ -1,7 +1,7 @@
 namespace Dsc.PipelineRunner;
 
 /// <summary>What an engine answered for one method of one resource.</summary>
-public sealed class DscMethodResult
+public class DscMethodResult
 {
     /// <summary>Whether the resource is as the configuration describes it.</summary>
     public bool InDesiredState { get; init; } = true;

@@ -51,7 +51,9 @@ while ($pending.Count) {
             if ($type -eq $class -and (-not $declaration -or $declaration[0].NotConfigurable)) { continue }
 
             $element = $property.PropertyType
+            $isList = $element.IsArray -or $element.Name -eq 'List`1'
             if ($element.IsArray) { $element = $element.GetElementType() }
+            elseif ($isList) { $element = $element.GenericTypeArguments[0] }
             if ([Nullable]::GetUnderlyingType($element)) { $element = [Nullable]::GetUnderlyingType($element) }
             if ($element.IsClass -and $element.Assembly.IsDynamic) { $pending.Enqueue($element) }
 
@@ -62,7 +64,7 @@ while ($pending.Count) {
             @{
                 Name        = $property.Name
                 ElementType = $element.Name
-                IsArray     = $property.PropertyType.IsArray
+                IsArray     = $isList
                 IsMandatory = [bool] ($declaration -and ($declaration[0].Key -or $declaration[0].Mandatory))
                 Values      = @($values)
             }

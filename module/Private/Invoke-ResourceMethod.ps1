@@ -22,16 +22,22 @@ try {
     else {
         $toCim = {
             process {
-                $cim = [ciminstance]::new($CimClass[$name], 'root/Microsoft/Windows/DesiredStateConfiguration')
+                $cim = [ciminstance]::new($CimClass[$name].Name, 'root/Microsoft/Windows/DesiredStateConfiguration')
                 foreach ($member in $_.GetEnumerator()) {
-                    $content = if ($member.Value -is [array]) { , [string[]] $member.Value } else { $member.Value }
+                    if ($null -eq $member.Value) { continue }
+                    $type = $CimClass[$name].MemberTypes[$member.Key] -as [type]
+                    if (-not $type -or $type -eq [pscredential]) { throw "its member [$($member.Key)] is itself an instance, which is not supported." }
+                    $content = [Management.Automation.LanguagePrimitives]::ConvertTo($member.Value, $type)
                     $cim.CimInstanceProperties.Add(
                         [Microsoft.Management.Infrastructure.CimProperty]::Create($member.Key, $content, 'Property'))
                 }
                 $cim
             }
         }
-        foreach ($name in $CimClass.psbase.Keys) { $Property[$name] = $Property[$name] | & $toCim }
+        foreach ($name in $CimClass.psbase.Keys) {
+            $instances = @($Property[$name] | & $toCim)
+            $Property[$name] = if ($instances.Count -eq 1) { $instances[0] } else { , $instances }
+        }
         $call = { & $resource.ExportedCommands["$Method-TargetResource"] @Property }
     }
 }
@@ -45,7 +51,8 @@ try {
     $global:VerbosePreference = if ($ShowVerbose) { 'Continue' } else { 'SilentlyContinue' }
     $global:WarningPreference = $WarningPreference
     $global:ProgressPreference = 'SilentlyContinue'
-    $global:ErrorActionPreference = $ErrorActionPreference = 'Continue'
+    # The errors of a method that returns a value cannot be redirected, and would go straight to the console.
+    $global:ErrorActionPreference = $ErrorActionPreference = if ($resource -is [type] -and $Method -ne 'Set') { 'Stop' } else { 'Continue' }
     $global:DSCMachineStatus = $null
     $written = @(& $call 2>&1)
     $rebootRequired = $global:DSCMachineStatus -eq 1

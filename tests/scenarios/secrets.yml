@@ -60,3 +60,20 @@
   warnings: ['[REDACTED]']
   errors: ['Mine [REDACTED]', 'TestFailed … bad [REDACTED]']
   hidden: [sk-live-12345, '12345678']
+
+- name: with a secret in the file, standard error and a non-terminating error still end nothing
+  env: { U: ada, P: hunter22 }
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {}, resourceCredential: { UserNameVariable: U, PasswordVariable: P } }
+  engine:
+    Test A: |
+      & ([Environment]::ProcessPath) -NoProfile -Command '[Console]::Error.WriteLine("progress $env:P")'
+      Write-Error "minor $env:P" -ErrorId Minor -ErrorAction Continue
+      [DscMethodResult]::new()
+  run: Invoke-DscRunner -ConfigurationFile node.yml -EngineAction $engine -ErrorVariable errors; $errors.Count; "$Error"
+  status: Completed
+  output: ['1', 'minor [REDACTED]…']
+  log: ['progress [REDACTED]']
+  errors: ['Minor minor [REDACTED]']
+  hidden: [hunter22]

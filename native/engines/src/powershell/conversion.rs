@@ -46,7 +46,16 @@ fn convert_members(schema: &Schema, subject: Subject<'_>, given: &Map) -> Result
             Value::Null if property.mandatory => return Err(subject.mandatory(property)),
             Value::Null => Value::Null,
             // A dictionary stands for all of a MOF resource's key-value pairs.
-            pairs @ Value::Map(_) if property.is("MSFT_KeyValuePair") => pairs.clone(),
+            Value::Map(pairs) if property.is("MSFT_KeyValuePair") => {
+                if pairs.values().any(|value| matches!(value, Value::List(_) | Value::Map(_))) {
+                    return Err(unconvertible(
+                        subject,
+                        property,
+                        "expected a single value under each key",
+                    ));
+                }
+                pairs.clone().into()
+            }
             value if property.is_array => value.items().iter().map(item).collect::<Result<_>>()?,
             value => item(value)?,
         };
@@ -107,10 +116,11 @@ fn boolean(value: &Value) -> Option<Value> {
     }
 }
 
-/// The text of what may be a number. PowerShell would read a blank as 0.
+/// The text of what may be a number. PowerShell would read a blank as 0, and `1,5` as 15.
 fn numeral(value: &Value) -> Option<String> {
     let text = value.scalar_text().filter(|_| value.as_bool().is_none())?;
-    text.contains(|c: char| c.is_ascii_digit()).then(|| text.trim().to_owned())
+    (text.contains(|c: char| c.is_ascii_digit()) && !text.contains(','))
+        .then(|| text.trim().to_owned())
 }
 
 fn integer(value: &Value, range: &RangeInclusive<i128>) -> Option<Value> {
@@ -192,6 +202,8 @@ mod tests {
             ("Int32", true.into()),
             ("Byte", 256.into()),
             ("Double", " ".into()),
+            ("Double", "1,5".into()),
+            ("MSFT_KeyValuePair[]", map! { "a" => two.clone() }.into()),
             ("String", two),
             ("String", Secret::credential("ada", "pa$$").into()),
             ("PSCredential", "ada".into()),

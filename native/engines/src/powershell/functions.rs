@@ -1,8 +1,9 @@
 //! Fitting properties to the parameters of a MOF resource's three functions.
 
+use pipeline_model::caseless::Caseless;
 use pipeline_model::{Map, Value, map};
 
-use super::schema::Property;
+use super::schema::{Property, Schema};
 use crate::Method;
 use crate::property_rule::Subject;
 
@@ -13,7 +14,7 @@ pub(super) struct Functions(Vec<(Method, Vec<Property>)>);
 #[derive(Debug, Default)]
 pub(super) struct Arguments {
     pub values: Map,
-    /// For each value that must become CIM instances, their class.
+    /// For each value that must become CIM instances, the `Name` and `MemberTypes` of their class.
     pub cim_classes: Map,
 }
 
@@ -28,6 +29,7 @@ impl Functions {
     pub(super) fn arguments(
         &self,
         method: Method,
+        schema: &Schema,
         subject: Subject<'_>,
         desired: &Map,
     ) -> Result<Arguments, String> {
@@ -48,7 +50,7 @@ impl Functions {
                 (Some(parameter), Some(property))
                     if parameter.is("CimInstance") && !value.is_null() =>
                 {
-                    arguments.cim_classes.insert(name.clone(), property.element_type.clone());
+                    arguments.cim_classes.insert(name.clone(), cim_class(schema, property));
                     value = key_value_pairs(property, &value).unwrap_or(value);
                 }
                 _ => {}
@@ -57,6 +59,15 @@ impl Functions {
         }
         Ok(arguments)
     }
+}
+
+fn cim_class(schema: &Schema, property: &Property) -> Map {
+    let typed = |member: &Property| (member.name.clone(), member.type_name());
+    let member_types = schema.classes.get(&Caseless(property.element_type.clone())).map_or_else(
+        || map! { "Key" => "String", "Value" => "String" },
+        |members| members.iter().map(typed).collect(),
+    );
+    map! { "Name" => property.element_type.clone(), "MemberTypes" => member_types }
 }
 
 /// A mapping as the list that it stands for, if that is what `property` takes.

@@ -65,7 +65,13 @@ struct Reply {
 
 impl Instance<'_> {
     fn test(&self, wants_current_state: bool) -> Result<MethodResult> {
-        let verdict = self.run(Method::Test)?.result.as_bool();
+        let returned = self.host.copy_collections(&self.run(Method::Test)?.result)?;
+        let verdict = match returned.items() {
+            [only] => {
+                only.scalar_text().and_then(|text| text.to_ascii_lowercase().parse::<bool>().ok())
+            }
+            _ => None,
+        };
         let verdict =
             verdict.ok_or_else(|| self.failure(Method::Test, "it returned no boolean."))?;
         let raw = map! { "InDesiredState" => verdict }.with_shape(Shape::CustomObject);
@@ -108,7 +114,7 @@ impl Instance<'_> {
     fn run(&self, method: Method) -> Result<Reply> {
         let Arguments { values, cim_classes } = match &self.resource.functions {
             Some(functions) => functions
-                .arguments(method, self.subject, &self.desired)
+                .arguments(method, &self.resource.schema, self.subject, &self.desired)
                 .map_err(|why| self.failure(method, &why))?,
             None => Arguments { values: self.desired.clone(), cim_classes: Map::new() },
         };

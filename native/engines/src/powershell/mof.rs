@@ -44,7 +44,9 @@ pub(crate) fn parse(text: &str) -> Option<Definition> {
         reader.take("class").then_some(())?;
         let class_name = Text::from(reader.next()?);
         let base = if reader.take(":") { reader.next()? } else { "" };
-        let properties = reader.body()?;
+        let mut properties =
+            schema.classes.get(&Caseless(base.into())).cloned().unwrap_or_default();
+        properties.extend(reader.body()?);
         if caseless::eq(base, "OMI_BaseResource") {
             schema.properties = properties;
             names = Some((class_name, qualifiers.values("FriendlyName").first().cloned()));
@@ -65,6 +67,16 @@ impl Qualifiers<'_> {
 
     fn values(&self, name: &str) -> &[Text] {
         self.find(name).unwrap_or_default()
+    }
+
+    /// `Invoke-DscResource` takes the names under `Values`, and the MOF compiler those under `ValueMap`.
+    fn permitted(&self) -> Vec<Text> {
+        let mapped = self.values("ValueMap");
+        let named = self
+            .values("Values")
+            .iter()
+            .filter(|name| !mapped.is_empty() && !mapped.contains(name));
+        mapped.iter().chain(named).cloned().collect()
     }
 
     fn is_set(&self, name: &str) -> bool {
@@ -126,7 +138,7 @@ impl<'a> Reader<'a> {
                     element_type: dotnet_type(embedded.map_or(mof_type, |class| &**class)).into(),
                     is_array: rest.first() == Some(&"["),
                     mandatory,
-                    permitted: qualifiers.values("ValueMap").to_vec(),
+                    permitted: qualifiers.permitted(),
                 });
             }
         }
@@ -193,6 +205,14 @@ mod tests {
         );
         assert!(site.answers_to("site") && site.answers_to("ACME_Site"));
         assert!(site.schema.classes[&Caseless("acme_binding".into())][0].mandatory);
+    }
+
+    #[test]
+    fn inherited_members_and_both_spellings_of_a_value_count() {
+        let text = r#"class A { [Write, ValueMap{"1"}, Values{"One"}] String Level; };
+            class B : A { [Write] Boolean Own; }; class R : OMI_BaseResource { };"#;
+        let members = &parse(text).unwrap().schema.classes[&Caseless("B".into())];
+        assert!(members.len() == 2 && members[0].permits("1") && members[0].permits("one"));
     }
 
     #[test]

@@ -50,8 +50,12 @@ impl Property {
         self.permitted.is_empty() || self.permitted.iter().any(|known| caseless::eq(known, value))
     }
 
+    pub(crate) fn type_name(&self) -> String {
+        format!("{}{}", self.element_type, if self.is_array { "[]" } else { "" })
+    }
+
     /// The type as PowerShell writes it, such as `[UInt32[]]`.
     pub(crate) fn type_literal(&self) -> String {
-        format!("[{}{}]", self.element_type, if self.is_array { "[]" } else { "" })
+        format!("[{}]", self.type_name())
     }
 }

@@ -72,8 +72,10 @@ impl<'a> Request<'a> {
         if lines.iter().any(Line::is_warning_or_worse) {
             lines.retain(|line| !line.is_chatter());
         }
-        let texts: Vec<_> = lines.into_iter().map(|line| line.text).collect();
-        self.quote(&texts.join(" "))
+        let mut texts: Vec<_> = lines.into_iter().map(|line| line.text).collect();
+        // Nor must a long complaint about something else crowd out the last word.
+        let last = texts.pop().unwrap_or_default();
+        format!("{} {}", self.quote(&texts.join(" ")), self.quote(&last)).trim_start().to_owned()
     }
 
     /// A program's words, fit for a message.

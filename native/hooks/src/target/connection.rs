@@ -71,7 +71,7 @@ impl Connection {
             let [state] = host.members_of(self.sessions.get("PSSession")?, ["State"]).ok()?;
             host.text_of(&state?).ok()
         };
-        state().is_none_or(|state| caseless::eq(&state, "Opened"))
+        state().is_none_or(|state| state.is_empty() || caseless::eq(&state, "Opened"))
     }
 
     pub(super) fn close(&self, host: &dyn Host) {

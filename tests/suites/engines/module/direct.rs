@@ -63,7 +63,7 @@ fn values_arrive_as_their_declared_types() {
         "Options": { "Keys": [1] }, "Password": PASSWORD,
     });
     assert_eq!(read_json(&sandbox, "class"), class);
-    let script = json!({ "Enabled": false, "Codes": [0, 1641], "Password": PASSWORD, "Bindings": [], "Headers": [] });
+    let script = json!({ "Enabled": false, "Codes": [0, 1641], "Password": PASSWORD, "Bindings": [], "Types": [], "Headers": [] });
     assert_eq!(read_json(&sandbox, "script"), script);
 }
 
@@ -256,6 +256,14 @@ fn a_manifest_that_names_all_its_exports_still_has_its_classes() {
 }
 
 #[test]
+fn an_error_that_a_class_writes_in_test_fails_it() {
+    let sandbox = sandbox();
+    write_file(&sandbox, "node", &[resource("moody", "Acme/Moody", json!({ "Mood": "Grumble" }))]);
+
+    assert_says(&run(&sandbox, SET), "/Results/moody", "cannot look");
+}
+
+#[test]
 fn an_awkward_folder_culture_and_caller_change_nothing() {
     let sandbox = pipeline_test_support::Sandbox::new();
     sandbox.copy("tests/fixtures/engines/Modules", "my [old] modules");
@@ -292,7 +300,7 @@ fn embedded_instances_become_cim_instances() {
     }
     let site = json!({
         "Path": sandbox.path("seen"), "Headers": { "Server": "none" },
-        "Bindings": [{ "Port": 80, "Secure": "false" }, { "Port": "443", "Secure": true }],
+        "Bindings": [{ "Port": 80, "Secure": "false", "Flags": [false] }, { "Port": "443", "Secure": true, "Flags": null }],
     });
     write_file(&sandbox, "node", &[resource("site", "AcmeScript/Site", site)]);
 
@@ -303,6 +311,7 @@ fn embedded_instances_become_cim_instances() {
         [&seen["Bindings"], &seen["Headers"]],
         [&json!(["80 False", "443 True"]), &json!(["Server=none"])]
     );
+    assert_eq!(seen["Types"], json!(["Boolean", "BooleanArray", "UInt16", "Boolean", "UInt16"]));
 }
 
 #[test]
