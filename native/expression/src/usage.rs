@@ -98,7 +98,7 @@ impl Usage {
                     });
                 }
                 Fact::Command { function: None, text, .. } => {
-                    usage.misspelt.extend(near_miss(text))
+                    usage.misspelt.extend(near_miss(text));
                 }
                 _ => {}
             }
