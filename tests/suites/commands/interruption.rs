@@ -1,7 +1,7 @@
 //! Ctrl+C, SIGTERM and SIGKILL in the middle of a run.
 
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
 
 use pipeline_test_support::Sandbox;
@@ -31,17 +31,25 @@ fn wait_until(what: &str, mut holds: impl FnMut() -> bool) {
 }
 
 /// In a process group of its own, as a shell starts a job.
+#[allow(unsafe_code)]
 fn start(sandbox: &Sandbox, parameters: &str) -> Child {
     let script = format!(
         "Invoke-DscRunner -ConfigurationSourcePath estate -ReportPath reports {parameters}"
     );
-    sandbox
-        .pwsh()
-        .args(["-Command", &script])
-        .process_group(0)
-        .stdout(Stdio::null())
-        .spawn()
-        .unwrap()
+    let mut pwsh = sandbox.pwsh();
+    let heed_interrupts = || {
+        // SAFETY: `signal` may be called between fork and exec.
+        unsafe { libc::signal(libc::SIGINT, libc::SIG_DFL) };
+        Ok(())
+    };
+    // SAFETY: the closure only does that. A test run in the background inherits an ignored SIGINT.
+    unsafe { pwsh.pre_exec(heed_interrupts) };
+    pwsh.args(["-Command", &script]).process_group(0).stdout(Stdio::null()).spawn().unwrap()
+}
+
+fn wait_for_exit(pwsh: &mut Child) -> ExitStatus {
+    wait_until("PowerShell to exit", || pwsh.try_wait().unwrap().is_some());
+    pwsh.wait().unwrap()
 }
 
 fn signal(name: &str, target: &str) {
@@ -81,7 +89,7 @@ fn a_signal_ends_the_children_and_leaves_a_report_of_what_was_finished() {
 
         signal(name, &format!("{group}{}", pwsh.id()));
 
-        let (status, case) = (pwsh.wait().unwrap(), format!("{name} {group} {limit}"));
+        let (status, case) = (wait_for_exit(&mut pwsh), format!("{name} {group} {limit}"));
         assert!(
             name == "INT" || status.code() == Some(143) || status.signal() == Some(15),
             "{case}: {status}"
@@ -112,7 +120,7 @@ fn a_signal_ends_a_command_resource_with_all_that_it_started() {
 
     signal("TERM", &pwsh.id().to_string());
 
-    pwsh.wait().unwrap();
+    wait_for_exit(&mut pwsh);
     wait_for_end(&grandchild);
     assert_eq!(reported_nodes(&sandbox), json!([["a", ABORTED, 0]]));
 }
@@ -165,7 +173,7 @@ fn a_kill_at_any_moment_leaves_only_whole_files() {
         );
         wait_until("files", || visible().len() >= files_before_the_kill);
         pwsh.kill().unwrap();
-        pwsh.wait().unwrap();
+        wait_for_exit(&mut pwsh);
 
         for path in visible() {
             let text = std::fs::read_to_string(&path).unwrap();
@@ -185,7 +193,7 @@ fn a_worker_that_cannot_be_interrupted_is_killed() {
 
     signal("INT", &pwsh.id().to_string());
 
-    pwsh.wait().unwrap();
+    wait_for_exit(&mut pwsh);
     for worker in &workers {
         wait_for_end(worker);
     }

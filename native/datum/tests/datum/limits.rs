@@ -14,7 +14,7 @@ fn codes(hierarchy: &Hierarchy) -> Vec<String> {
 #[test]
 fn handlers_cannot_multiply_a_value_without_end() {
     let text = "x".repeat(64_000);
-    let handlers = ["'[x={ $Node.Text }=]'"; 5000].join(", ");
+    let handlers = vec!["'[x={ $Node.Text }=]'"; 5000].join(", ");
     let node = format!("Text: {text}\nvariables: {{ All: [{handlers}] }}");
     assert_eq!(codes(&Hierarchy::new("", &[&node])), ["TooManyValues"]);
 }
