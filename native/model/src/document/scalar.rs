@@ -56,8 +56,15 @@ fn number(text: &str) -> Option<Number> {
     Some(match exact {
         Ok(decimal) if decimal.scale() == 0 => Number::parse_integer(&decimal.to_string())?,
         Ok(decimal) => Number::Decimal(decimal),
-        Err(_) => Number::Double(real),
+        Err(_) => rounded(text, real)?,
     })
+}
+
+/// Types a number with too many digits by the text that a compiled file has for it, so that it
+/// does not change its type on the way through one.
+fn rounded(text: &str, real: f64) -> Option<Number> {
+    let shortest = format!("{real:?}");
+    if shortest == text { Some(Number::Double(real)) } else { number(&shortest) }
 }
 
 #[cfg(test)]
@@ -77,6 +84,8 @@ mod tests {
             (".5", "Decimal", "0.5"),
             ("1.5e-3", "Decimal", "0.0015"),
             ("1e40", "Double", "1E+40"),
+            ("10e39", "Double", "1E+40"),
+            (".222222222222222222222222222222222226", "Decimal", "0.2222222222222222"),
         ] {
             let value = plain(written);
             assert_eq!((value.type_name(), &*value.scalar_text().unwrap()), (type_name, text));
