@@ -48,16 +48,19 @@ pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error
     unpack(&mut tokens.into_iter(), &files).ok_or_else(|| D::Error::custom("a value is cut short"))
 }
 
-/// The same for an `Option<Value>`, with null for `None`.
+/// The same for an `Option<Value>`.
 pub mod optional {
-    use super::{Deserializer, Serializer, Value};
+    use super::{Deserialize, Deserializer, Serialize, Serializer, Value};
+
+    #[derive(Serialize, Deserialize)]
+    struct Present(#[serde(with = "super")] Value);
 
     pub fn serialize<S: Serializer>(value: &Option<Value>, to: S) -> Result<S::Ok, S::Error> {
-        super::serialize(value.as_ref().unwrap_or(&Value::Null), to)
+        value.clone().map(Present).serialize(to)
     }
 
     pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
-        Ok(Some(super::deserialize(from)?).filter(|value| !value.is_null()))
+        Ok(Option::deserialize(from)?.map(|Present(value)| value))
     }
 }
 
