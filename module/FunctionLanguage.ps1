@@ -1,6 +1,9 @@
 # The function language, for PowerShell code. PowerShell binds the arguments and Rust does the rest.
 # The parentheses around each call unroll a list. native/expression/src/native/binding.rs mirrors
 # these signatures.
+[Diagnostics.CodeAnalysis.SuppressMessageAttribute('PSAvoidReservedWordsAsFunctionNames', '',
+    Justification = 'Configurations call using().')]
+param()
 
 function variables { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction variables @($Name)) }
 function parameters { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction parameters @($Name)) }

@@ -1,4 +1,6 @@
 # Returns text that differs from one boot of the target to the next.
+[Diagnostics.CodeAnalysis.SuppressMessageAttribute('PSUseUsingScopeModifierInNewRunspaces', '',
+    Justification = '$IsMacOS is asked of the far side.')]
 param([psobject] $PSSession, [psobject] $CimSession)
 
 if ($CimSession) {
