@@ -40,41 +40,53 @@ function Get-Chain([int] $Length) {
     "$scratch/chain-$Length.yml"
 }
 
-# The medians over new processes: of the work alone, of the whole process, and of its peak memory.
-function Measure-Case([hashtable] $Case, [int] $Runs = 5, [string] $Module = $ours) {
+# For each new process: the time of the work alone, that of the whole process, and its peak memory.
+function Get-Sample([hashtable] $Case, [int] $Runs, [string] $Module = $ours) {
     Write-Information "Measuring $($Case.Case) $($Case.Expected) with $($Module ? $Module : 'no module')" -InformationAction Continue
-    $samples = foreach ($run in 1..$Runs) {
+    foreach ($run in 1..$Runs) {
         $arguments = '-NoProfile', '-File', "$PSScriptRoot/Invoke-Case.ps1", '-Module', $Module, '-ResultPath', "$scratch/result"
         $whole = Measure-Command { & ([Environment]::ProcessPath) @arguments @Case > "$scratch/log" }
         $work, $peak = (Get-Content "$scratch/result").Split(' ')
         @{ Work = [double] $work; Whole = $whole.TotalSeconds; Gigabytes = [double] $peak / 1e9 }
     }
+}
+
+function Get-Median([hashtable[]] $Sample) {
     $medians = @{}
     foreach ($figure in 'Work', 'Whole', 'Gigabytes') {
-        $medians[$figure] = @($samples.$figure | Sort-Object)[[math]::Floor($Runs / 2)]
+        $medians[$figure] = @($Sample.$figure | Sort-Object)[[math]::Floor($Sample.Count / 2)]
     }
     $medians
 }
 
+function Measure-Case([hashtable] $Case, [int] $Runs = 5, [string] $Module = $ours) {
+    Get-Median (Get-Sample $Case $Runs $Module)
+}
+
 function Measure-ScriptModule([hashtable] $Case) {
-    if (-not $ScriptModulePath) { return }
+    if (-not $ScriptModulePath) { return @{} }
     try {
         $env:PSModulePath = (Convert-Path $ScriptModulePath), "$PSScriptRoot/Modules", $modulePath -join [IO.Path]::PathSeparator
-        Measure-Case $Case -Runs 1 -Module Dsc.PipelineRunner
+        Get-Sample $Case -Runs 1 -Module Dsc.PipelineRunner
     }
     finally {
         $env:PSModulePath = $modulePath
     }
 }
 
+# A machine's speed drifts over the minutes that the script module takes, so ours runs before and after it.
+function Compare-ScriptModule([string] $Work, [hashtable] $Case, [string] $Figure, [double] $TimesAsFast) {
+    $before = Get-Sample $Case -Runs 10
+    $theirs = Measure-ScriptModule $Case
+    $after = Get-Sample $Case -Runs 11
+    Get-Row $Work (Get-Median ($before + $after))[$Figure] 'script module' $theirs[$Figure] -TimesAsFast $TimesAsFast
+}
+
 function Measure-All {
     $estate = Get-Estate 50 50
-    $case = @{ Case = 'Compile'; Path = $estate; Expected = 50 }
-    Get-Row 'Compile 50 nodes by 50' (Measure-Case $case).Work 'script module' (Measure-ScriptModule $case).Work -TimesAsFast 1000
-    $case = @{ Case = 'Run'; Path = $estate; Expected = 2500 }
-    Get-Row 'Run them, with process start' (Measure-Case $case).Whole 'script module' (Measure-ScriptModule $case).Whole -TimesAsFast 250
-    $case = @{ Case = 'File'; Path = Get-CompiledFile 1000; Expected = 1000 }
-    Get-Row 'One file of 1,000' (Measure-Case $case).Work 'script module' (Measure-ScriptModule $case).Work -TimesAsFast 100
+    Compare-ScriptModule 'Compile 50 nodes by 50' @{ Case = 'Compile'; Path = $estate; Expected = 50 } -Figure Work -TimesAsFast 1000
+    Compare-ScriptModule 'Run them, with process start' @{ Case = 'Run'; Path = $estate; Expected = 2500 } -Figure Whole -TimesAsFast 250
+    Compare-ScriptModule 'One file of 1,000' @{ Case = 'File'; Path = Get-CompiledFile 1000; Expected = 1000 } -Figure Work -TimesAsFast 100
 
     $loop = Measure-Case @{ Case = 'WarmLoop'; Expected = 10000 }
     $file = Measure-Case @{ Case = 'WarmFile'; Path = Get-CompiledFile 10000; Expected = 10000 }
