@@ -42,7 +42,6 @@ function Get-Chain([int] $Length) {
 
 # For each new process: the time of the work alone, that of the whole process, and its peak memory.
 function Get-Sample([hashtable] $Case, [int] $Runs, [string] $Module = $ours) {
-    Write-Information "Measuring $($Case.Case) $($Case.Expected) with $($Module ? $Module : 'no module')" -InformationAction Continue
     foreach ($run in 1..$Runs) {
         $arguments = '-NoProfile', '-File', "$PSScriptRoot/Invoke-Case.ps1", '-Module', $Module, '-ResultPath', "$scratch/result"
         $whole = Measure-Command { & ([Environment]::ProcessPath) @arguments @Case > "$scratch/log" }
@@ -59,8 +58,9 @@ function Get-Median([hashtable[]] $Sample) {
     $medians
 }
 
-function Measure-Case([hashtable] $Case, [int] $Runs = 5, [string] $Module = $ours) {
-    Get-Median (Get-Sample $Case $Runs $Module)
+function Measure-Case([hashtable] $Case, [int] $Runs = 5) {
+    Write-Information "Measuring $($Case.Case) $($Case.Expected)" -InformationAction Continue
+    Get-Median (Get-Sample $Case $Runs)
 }
 
 function Measure-ScriptModule([hashtable] $Case) {
@@ -76,10 +76,20 @@ function Measure-ScriptModule([hashtable] $Case) {
 
 # A machine's speed drifts over the minutes that the script module takes, so ours runs before and after it.
 function Compare-ScriptModule([string] $Work, [hashtable] $Case, [string] $Figure, [double] $TimesAsFast) {
+    Write-Information "Measuring $($Case.Case) $($Case.Expected)" -InformationAction Continue
     $before = Get-Sample $Case -Runs 10
     $theirs = Measure-ScriptModule $Case
     $after = Get-Sample $Case -Runs 11
     Get-Row $Work (Get-Median ($before + $after))[$Figure] 'script module' $theirs[$Figure] -TimesAsFast $TimesAsFast
+}
+
+# The difference is smaller than the drift, so the two take turns.
+function Measure-Import {
+    $pairs = foreach ($round in 1..21) {
+        @{ Bare = Get-Sample @{ Case = 'Start' } -Runs 1 -Module ''; Importing = Get-Sample @{ Case = 'Start' } -Runs 1 }
+    }
+    $bare = (Get-Median $pairs.Bare).Whole
+    Get-Row 'Import-Module' ((Get-Median $pairs.Importing).Whole - $bare) 'pwsh start-up' $bare -AtMost 0.5
 }
 
 function Measure-All {
@@ -92,8 +102,7 @@ function Measure-All {
     $file = Measure-Case @{ Case = 'WarmFile'; Path = Get-CompiledFile 10000; Expected = 10000 }
     Get-Row 'One file of 10,000, warm' $file.Work 'bare loop' $loop.Work -AtMost 1.5
 
-    $bare, $importing = '', $ours | ForEach-Object { (Measure-Case @{ Case = 'Start' } -Runs 21 -Module $_).Whole }
-    Get-Row 'Import-Module' ($importing - $bare) 'pwsh start-up' $bare -AtMost 0.5
+    Measure-Import
 
     $small, $large = 200, 2000 | ForEach-Object { Measure-Case @{ Case = 'Run'; Path = Get-Estate $_ 100; Expected = 100 * $_ } -Runs 3 }
     Get-Row '2,000 nodes by 100' $large.Work '200 by 100' $small.Work -AtMost 12
