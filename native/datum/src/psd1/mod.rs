@@ -10,6 +10,8 @@ use pipeline_model::{
     Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, document, limits,
 };
 
+use crate::data;
+
 /// Parses a data file, which holds one hashtable or nothing. `file` is what origins and errors name.
 pub fn parse(text: &str, file: &Path) -> Result<Value> {
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
@@ -22,6 +24,8 @@ pub fn parse(text: &str, file: &Path) -> Result<Value> {
     let value = parser.operand()?;
     parser.skip_separators()?;
     match value {
+        // A comma after a value adds a level that the parser had not counted on its way down.
+        _ if data::is_deeper_than(&value, limits::NESTING) => Err(too_deep(&start)),
         Value::Map(_) if parser.rest.is_empty() => Ok(value),
         Value::Map(_) => Err(parser.error("more follows the hashtable")),
         _ => Err(syntax_error(&start, "a data file must hold a hashtable, @{ }")),
@@ -51,9 +55,7 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self) -> Result<Value> {
         if self.depth > limits::NESTING {
-            let reason = format!("values are nested more than {} levels deep", limits::NESTING);
-            return Err(document::problem("NestedTooDeep", &self.origin(), &reason)
-                .category(Category::LimitsExceeded));
+            return Err(too_deep(&self.origin()));
         }
         self.depth += 1;
         let value = self.unbounded_operand();
@@ -237,4 +239,9 @@ impl<'a> Parser<'a> {
 
 fn syntax_error(origin: &Origin, reason: &str) -> Diagnostic {
     document::problem("InvalidSyntax", origin, reason)
+}
+
+fn too_deep(origin: &Origin) -> Diagnostic {
+    let reason = format!("values are nested more than {} levels deep", limits::NESTING);
+    document::problem("NestedTooDeep", origin, &reason).category(Category::LimitsExceeded)
 }

@@ -56,6 +56,15 @@ fn anything_but_data_is_refused_with_its_line() {
     assert_eq!(parse(&"@(".repeat(100_000)).unwrap_err().code, "NestedTooDeep");
 }
 
+#[test]
+fn commas_nest_no_deeper_than_a_compiled_file_can() {
+    let nested = |commas: usize| parse(&format!("@{{ V = {}1, 2 }}", ",".repeat(commas)));
+    let deepest = nested(98).unwrap();
+    let yaml = document::to_yaml(deepest.as_map().unwrap()).unwrap();
+    assert_eq!(document::parse(&yaml, Path::new("node.yml")).unwrap(), deepest);
+    assert_eq!(nested(99).unwrap_err().code, "NestedTooDeep");
+}
+
 fn data() -> impl Strategy<Value = Value> {
     let scalar = prop_oneof![
         Just(Value::Null),
