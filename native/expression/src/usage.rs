@@ -36,8 +36,8 @@ pub struct Usage {
     /// Assigned as `$script:` or `$global:`.
     pub assigned: Vec<Text>,
     pub calls: Vec<Call>,
-    /// Commands that are nearly a function's name, each with that name.
-    pub misspelt: Vec<(Text, &'static str)>,
+    /// The text of each command that is not one of the functions.
+    other_commands: Vec<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -51,6 +51,11 @@ pub struct Call {
 }
 
 impl Usage {
+    /// Commands that are nearly a function's name, each with that name.
+    pub fn misspelt(&self) -> impl Iterator<Item = (&str, &'static str)> {
+        self.other_commands.iter().filter_map(|command| near_miss(command))
+    }
+
     /// Whether the text can only be evaluated while resources run.
     pub fn needs_run_time(&self) -> bool {
         self.reads_get_output() || self.calls_any([Function::Result, Function::StopProcessing])
@@ -98,7 +103,7 @@ impl Usage {
                     });
                 }
                 Fact::Command { function: None, text, .. } => {
-                    usage.misspelt.extend(near_miss(text));
+                    usage.other_commands.push(text.clone());
                 }
                 _ => {}
             }
@@ -108,13 +113,15 @@ impl Usage {
 }
 
 fn has_one_list(command: &str) -> bool {
+    if !command.contains(',') {
+        return false;
+    }
     let Some((Expression::Statements(statements), _)) = syntax::code(command) else { return false };
-    command.contains(',')
-        && matches!(&statements[..], [Expression::Call { arguments, .. }] if arguments.len() == 1)
+    matches!(&statements[..], [Expression::Call { arguments, .. }] if arguments.len() == 1)
 }
 
 /// A short name is close to too many programs, as `cat` is to `concat` and `man` to `max`.
-fn near_miss(command: &str) -> Option<(Text, &'static str)> {
+fn near_miss(command: &str) -> Option<(&str, &'static str)> {
     let name = command.split([' ', '(']).next().filter(|name| name.len() > 4)?;
-    Some((name.into(), suggest::nearest(name, Function::ALL.iter().map(|known| known.name()))?))
+    Some((name, suggest::nearest(name, Function::ALL.iter().map(|known| known.name()))?))
 }

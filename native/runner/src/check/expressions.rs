@@ -198,7 +198,7 @@ impl Scope<'_> {
 
 fn miscalled(site: &Site<'_>) -> impl Iterator<Item = Diagnostic> {
     let identity = &site.resource.identity;
-    let misspelt = site.usage.misspelt.iter().map(move |(name, function)| {
+    let misspelt = site.usage.misspelt().map(move |(name, function)| {
         let message =
             format!("Resource [{identity}] calls '{name}', which is not one of the functions.");
         Diagnostic::warning("MisspeltFunction", message).help(format!("Did you mean '{function}'?"))
