@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use pipeline_model::{Diagnostic, Result, Value};
+use pipeline_model::{Diagnostic, Result, Value, limits};
 
 const MOST_VALUES: usize = 2_000_000;
 
@@ -22,8 +22,8 @@ impl Budget {
     }
 
     pub(crate) fn spend_on(&self, value: &Value) -> Result<()> {
-        // A long text weighs as many values.
-        self.spent.update(|spent| spent + 1 + value.as_str().map_or(0, |text| text.len() / 64));
+        let weight = 1 + value.as_str().map_or(0, str::len) / limits::BYTES_PER_VALUE;
+        self.spent.update(|spent| spent + weight);
         self.check()?;
         match value {
             Value::List(items) => items.iter().try_for_each(|item| self.spend_on(item)),

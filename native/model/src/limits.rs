@@ -6,6 +6,9 @@ pub const FILE_BYTES: u64 = 64 * 1024 * 1024;
 /// The deepest nesting of maps and lists. A stack overflow cannot be caught, so it must not happen.
 pub const NESTING: usize = 100;
 
+/// Where values are counted, a text counts once more for each run of this many bytes.
+pub const BYTES_PER_VALUE: usize = 64;
+
 /// How many values the aliases of one document may stand for in all.
 pub const ALIASED_VALUES: usize = 1_000_000;
 

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use pipeline_model::{
-    Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, document, limits,
+    Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, document, limits,
 };
 
 use crate::data;
@@ -25,7 +25,7 @@ pub fn parse(text: &str, file: &Path) -> Result<Value> {
     parser.skip_separators()?;
     match value {
         // A comma after a value adds a level that the parser had not counted on its way down.
-        _ if data::is_deeper_than(&value, limits::NESTING) => Err(too_deep(&start)),
+        _ if data::is_deeper_than(&value, limits::NESTING) => Err(document::too_deep(&start)),
         Value::Map(_) if parser.rest.is_empty() => Ok(value),
         Value::Map(_) => Err(parser.error("more follows the hashtable")),
         _ => Err(syntax_error(&start, "a data file must hold a hashtable, @{ }")),
@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self) -> Result<Value> {
         if self.depth > limits::NESTING {
-            return Err(too_deep(&self.origin()));
+            return Err(document::too_deep(&self.origin()));
         }
         self.depth += 1;
         let value = self.unbounded_operand();
@@ -239,9 +239,4 @@ impl<'a> Parser<'a> {
 
 fn syntax_error(origin: &Origin, reason: &str) -> Diagnostic {
     document::problem("InvalidSyntax", origin, reason)
-}
-
-fn too_deep(origin: &Origin) -> Diagnostic {
-    let reason = format!("values are nested more than {} levels deep", limits::NESTING);
-    document::problem("NestedTooDeep", origin, &reason).category(Category::LimitsExceeded)
 }

@@ -60,14 +60,16 @@ impl Scanner {
                 Ok(own)
             }
         });
-        match file_type {
-            Ok(kind) if kind.is_dir() => self.folder(&entry.file_name().to_string_lossy(), &path),
-            Err(error) if !is_dead_end(&error) => Err(link_loop(&path, &error.to_string())),
+        let is_folder = match file_type {
+            Ok(kind) => kind.is_dir(),
             // It may have been meant for a folder of layers.
-            Err(_) if path.extension().is_none() => {
-                self.folder(&entry.file_name().to_string_lossy(), &path)
-            }
-            _ => Ok(file(&path)),
+            Err(error) if is_dead_end(&error) => path.extension().is_none(),
+            Err(error) => return Err(link_loop(&path, &error.to_string())),
+        };
+        if is_folder {
+            self.folder(&entry.file_name().to_string_lossy(), &path)
+        } else {
+            Ok(file(&path))
         }
     }
 }

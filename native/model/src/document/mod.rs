@@ -63,6 +63,12 @@ pub fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
         .category(Category::ReadError)
 }
 
+/// The error for values that go beyond [`limits::NESTING`].
+pub fn too_deep(origin: &Origin) -> Diagnostic {
+    let reason = format!("values are nested more than {} levels deep", limits::NESTING);
+    problem("NestedTooDeep", origin, &reason).category(Category::LimitsExceeded)
+}
+
 /// An error whose message begins with the file and line.
 pub fn problem(code: &'static str, origin: &Origin, reason: &str) -> Diagnostic {
     Diagnostic::error(code, format!("{origin}: {reason}."))

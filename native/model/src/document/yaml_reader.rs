@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use libyaml_safer::{EventData as Event, Mark, Parser, ScalarStyle};
 
-use super::{is_json, problem, scalar};
+use super::{is_json, problem, scalar, too_deep};
 use crate::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, limits};
 
 const CORE_TAG_PREFIX: &str = "tag:yaml.org,2002:";
@@ -128,7 +128,7 @@ impl Reader<'_> {
         self.weight += 1;
         let (value, anchor) = match event {
             Event::Scalar { value: text, style, anchor, tag, .. } => {
-                self.weight += text.len() / 64;
+                self.weight += text.len() / limits::BYTES_PER_VALUE;
                 if style == ScalarStyle::Plain && is_run_on(&text) && is_json(&self.file) {
                     return Err(problem(
                         "InvalidSyntax",
@@ -157,10 +157,7 @@ impl Reader<'_> {
     fn reach(&mut self, depth: usize, origin: &Origin) -> Result<()> {
         self.deepest = self.deepest.max(depth);
         if depth > limits::NESTING {
-            let reason = format!("values are nested more than {} levels deep", limits::NESTING);
-            return Err(
-                problem("NestedTooDeep", origin, &reason).category(Category::LimitsExceeded)
-            );
+            return Err(too_deep(origin));
         }
         Ok(())
     }
