@@ -5,4 +5,61 @@ Set-StrictMode -Off
 # Nor may the caller's separator change how a list becomes text.
 $OFS = $null
 
-. "$PSScriptRoot/FunctionLanguage.ps1"
+# The function language, for PowerShell code. PowerShell binds the arguments and Rust does the rest.
+# The parentheses around each call unroll a list. native/expression/src/native/binding.rs mirrors
+# these signatures.
+# They name type accelerators only, hence psobject: for any other name, the import would search every assembly.
+
+function variables { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction variables @($Name)) }
+function parameters { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction parameters @($Name)) }
+function reference { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction reference @($Name)) }
+function secret { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction secret @($Name)) }
+function using { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction using @($Name)) }
+function fileText { [CmdletBinding()] param([string] $Path) (Invoke-RunnerFunction fileText @($Path)) }
+function template { [CmdletBinding()] param([string] $Path) (Invoke-RunnerFunction template @($Path)) }
+
+# Takes the place of variables where its result must be defined.
+function Get-RequiredVariable { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction require @($Name)) }
+
+function nodeName { [CmdletBinding()] param() (Invoke-RunnerFunction nodeName @()) }
+function configurationFile { [CmdletBinding()] param() (Invoke-RunnerFunction configurationFile @()) }
+function result { [CmdletBinding()] param() (Invoke-RunnerFunction result @()) }
+function stopProcessing { [CmdletBinding()] param() (Invoke-RunnerFunction stopProcessing @()) }
+
+function equals { [CmdletBinding()] param([string] $Left, [string] $Right) (Invoke-RunnerFunction equals $Left, $Right) }
+function not { [CmdletBinding()] param([bool] $Statement) (Invoke-RunnerFunction not @($Statement)) }
+
+function empty { [CmdletBinding()] param([psobject] $Value) (Invoke-RunnerFunction empty (, $Value)) }
+function toLower { [CmdletBinding()] param([psobject] $Value) (Invoke-RunnerFunction toLower (, $Value)) }
+function toUpper { [CmdletBinding()] param([psobject] $Value) (Invoke-RunnerFunction toUpper (, $Value)) }
+function int { [CmdletBinding()] param([psobject] $Value) (Invoke-RunnerFunction int (, $Value)) }
+function float { [CmdletBinding()] param([psobject] $Value) (Invoke-RunnerFunction float (, $Value)) }
+
+function sub { [CmdletBinding()] param([psobject] $Left, [psobject] $Right) (Invoke-RunnerFunction sub $Left, $Right) }
+function div { [CmdletBinding()] param([psobject] $Left, [psobject] $Right) (Invoke-RunnerFunction div $Left, $Right) }
+function mod { [CmdletBinding()] param([psobject] $Left, [psobject] $Right) (Invoke-RunnerFunction mod $Left, $Right) }
+
+function concat { param([Parameter(ValueFromRemainingArguments)] [psobject[]] $Value = @()) (Invoke-RunnerFunction concat (, $Value)) }
+function coalesce { param([Parameter(ValueFromRemainingArguments)] [psobject[]] $Value = @()) (Invoke-RunnerFunction coalesce (, $Value)) }
+function min { param([Parameter(ValueFromRemainingArguments)] [psobject[]] $Value = @()) (Invoke-RunnerFunction min (, $Value)) }
+function max { param([Parameter(ValueFromRemainingArguments)] [psobject[]] $Value = @()) (Invoke-RunnerFunction max (, $Value)) }
+
+function add {
+    param([psobject] $Left = @(), [psobject] $Right = @(), [Parameter(ValueFromRemainingArguments)] [psobject[]] $More = @())
+    (Invoke-RunnerFunction add $Left, $Right, $More)
+}
+
+function mul {
+    param([psobject] $Left = @(), [psobject] $Right = @(), [Parameter(ValueFromRemainingArguments)] [psobject[]] $More = @())
+    (Invoke-RunnerFunction mul $Left, $Right, $More)
+}
+
+function startsWith {
+    [CmdletBinding()] param([psobject] $Value, [psobject] $Prefix, [switch] $CaseSensitive)
+    (Invoke-RunnerFunction startsWith $Value, $Prefix, $CaseSensitive.IsPresent)
+}
+
+function contains {
+    [CmdletBinding()] param([psobject] $Container, [psobject] $Value, [switch] $CaseSensitive)
+    (Invoke-RunnerFunction contains $Container, $Value, $CaseSensitive.IsPresent)
+}

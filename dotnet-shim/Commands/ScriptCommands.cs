@@ -8,7 +8,7 @@ public sealed class StopTaskProcessingCommand : RunnerCmdlet
     private protected override bool IsLongRunning => false;
 }
 
-/// <summary>Not exported: each function of FunctionLanguage.ps1 calls it.</summary>
+/// <summary>Not exported: each function of the root module calls it.</summary>
 [Cmdlet(VerbsLifecycle.Invoke, "RunnerFunction")]
 public sealed class InvokeRunnerFunctionCommand : RunnerCmdlet
 {

@@ -12,7 +12,7 @@ use crate::vocabulary::Function;
 pub(crate) use text::{to_lower, to_upper};
 
 impl Function {
-    /// `arguments` are in the order of the parameters in `FunctionLanguage.ps1`, switch last.
+    /// `arguments` are in the order of the parameters in the root module, switch last.
     pub(crate) fn call(self, host: &dyn Host, arguments: &[Value]) -> Result<Value> {
         let argument = |index: usize| arguments.get(index).unwrap_or(&Value::Null);
         let string = |index: usize| argument(index).as_str().unwrap_or_default();

@@ -1,4 +1,4 @@
-//! PowerShell's parameter binding, for the signatures in `FunctionLanguage.ps1`.
+//! PowerShell's parameter binding, for the signatures in `Dsc.PipelineRunner.psm1`.
 
 use pipeline_model::{Number, Value};
 
