@@ -31,8 +31,16 @@ public abstract class RunnerCmdlet : PSCmdlet, IDisposable
         _ => value,
     };
 
-    private protected virtual WireMap MarshalParameters() =>
-        [.. MyInvocation.BoundParameters.Where(bound => !CommonParameters.Contains(bound.Key)).Select(bound => (bound.Key, Marshal(bound.Key, bound.Value)))];
+    private protected virtual WireMap MarshalParameters()
+    {
+        WireMap parameters = [];
+        foreach (string name in MyInvocation.BoundParameters.Keys.Except(CommonParameters))
+        {
+            parameters.Add((name, Marshal(name, MyInvocation.BoundParameters[name])));
+        }
+
+        return parameters;
+    }
 
     protected override void EndProcessing() => Run(MarshalParameters()).Finish();
 
@@ -51,7 +59,7 @@ public abstract class RunnerCmdlet : PSCmdlet, IDisposable
     private Streams Run(WireMap parameters)
     {
         Preferences preferences = new(this);
-        using Overrides? overrides = IsLongRunning ? preferences.ApplyToCmdlet() : null;
+        using Overrides? overrides = IsLongRunning ? preferences.OfCmdlet().Apply() : null;
         using Bridge bridge = new(this, Scope, preferences);
         bridge.Streams.WritesOutputAtOnce = WritesOutputAtOnce;
         _cancel = bridge.Cancel;

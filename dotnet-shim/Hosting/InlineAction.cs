@@ -28,7 +28,7 @@ internal sealed record InlineAction(ScriptBlock Block, IDictionary UsingValues)
         && syntax.ParamBlock?.Find(ast => ast is AttributeAst, false) is null;
 
     /// <summary>The preferences that its caller has otherwise than actions need them. Its first call finds them.</summary>
-    public List<(string Name, object? Value)>? OwnPreferences { get; set; }
+    public PSVariable[]? OwnPreferences { get; set; }
 
     /// <summary>Where it runs, unless it takes the session state of whoever calls it.</summary>
     public SessionState? Home => Binding.GetValue(Block) is null ? null : (SessionState?)PublicBinding.GetValue(Block);

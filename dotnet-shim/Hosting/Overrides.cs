@@ -1,29 +1,32 @@
 namespace Dsc.PipelineRunner.Hosting;
 
 /// <summary>Gives variables other values for a while. It adds none, as one added to an advanced function's scope cannot be removed.</summary>
-internal sealed class Overrides : IDisposable
+internal sealed class Overrides(PSVariable[] variables, object?[] values) : IDisposable
 {
-    private readonly (PSVariable Variable, object? Value)[] _settings;
-    private readonly (PSVariable Variable, object? Value)[] _before;
+    private object?[]? _before;
 
-    public Overrides((PSVariable Variable, object? Value)[] settings)
+    /// <summary>Called again, it undoes what code has assigned to them since.</summary>
+    public Overrides Apply()
     {
-        _before = Array.ConvertAll(settings, setting => (setting.Variable, (object?)setting.Variable.Value));
-        Assign(_settings = settings);
+        _before ??= Array.ConvertAll(variables, variable => variable.Value);
+        Assign(values);
+        return this;
     }
 
-    /// <summary>Undoes what code has assigned to them since.</summary>
-    public void Renew() => Assign(_settings);
-
-    public void Dispose() => Assign(_before);
-
-    private static void Assign((PSVariable Variable, object? Value)[] settings)
+    /// <summary>Puts the earlier values back, until it is applied again.</summary>
+    public void Dispose()
     {
-        foreach ((PSVariable variable, object? value) in settings)
+        Assign(_before ?? []);
+        _before = null;
+    }
+
+    private void Assign(object?[] wanted)
+    {
+        for (int index = 0; index < wanted.Length; index++)
         {
-            if (!Equals(variable.Value, value))
+            if (!Equals(variables[index].Value, wanted[index]))
             {
-                variable.Value = value;
+                variables[index].Value = wanted[index];
             }
         }
     }

@@ -7,8 +7,7 @@ internal sealed class Preferences
 {
     private readonly PSVariableIntrinsics _variables;
     private readonly Dictionary<string, object> _bound;
-    private (string Name, object? Value)[]? _forScripts;
-    private (PSVariable, object?)[]? _globals;
+    private PSVariable[]? _forScripts;
 
     public Preferences(PSCmdlet cmdlet)
     {
@@ -35,34 +34,33 @@ internal sealed class Preferences
     public bool CmdletWouldPrompt => Bound("Debug") == ActionPreference.Continue;
 
     /// <summary>What an action or a script starts with. Any error ends it.</summary>
-    public IEnumerable<(string Name, object? Value)> OfActions => ForScripts.Append(("ErrorActionPreference", ActionPreference.Stop));
+    public PSVariable[] OfActions => [.. ForScripts, new("ErrorActionPreference", ActionPreference.Stop)];
 
-    private (string Name, object? Value)[] ForScripts => _forScripts ??=
+    private PSVariable[] ForScripts => _forScripts ??=
     [
-        ("ConfirmPreference", ConfirmImpact.High),
-        ("DebugPreference", ShownOrNot("global:DebugPreference")),
-        ("InformationPreference", Information),
-        ("ProgressPreference", ActionPreference.SilentlyContinue),
-        ("PSNativeCommandUseErrorActionPreference", false),
-        ("VerbosePreference", Verbose),
-        ("WarningPreference", Warning),
-        ("WhatIfPreference", false),
+        new("ConfirmPreference", ConfirmImpact.High),
+        new("DebugPreference", ShownOrNot("global:DebugPreference")),
+        new("InformationPreference", Information),
+        new("ProgressPreference", ActionPreference.SilentlyContinue),
+        new("PSNativeCommandUseErrorActionPreference", false),
+        new("VerbosePreference", Verbose),
+        new("WarningPreference", Warning),
+        new("WhatIfPreference", false),
     ];
 
     public static bool Interrupts(ActionPreference preference) =>
         preference is not (ActionPreference.Continue or ActionPreference.SilentlyContinue or ActionPreference.Ignore);
 
     /// <summary>The cmdlet reads its own preferences in the caller's scope.</summary>
-    public Overrides ApplyToCmdlet() => new(
-        [(Find("InformationPreference"), Information), (Find("VerbosePreference"), Verbose), (Find("WarningPreference"), Warning)]);
+    public Overrides OfCmdlet() => Override(
+        "", [new("InformationPreference", Information), new("VerbosePreference", Verbose), new("WarningPreference", Warning)]);
 
     /// <summary>Every module reads its preferences in the global scope. A program's exit code is no business of the caller's.</summary>
-    public Overrides ApplyToModules() => new(_globals ??=
-    [
-        .. ForScripts.Select(setting => (Find($"global:{setting.Name}"), setting.Value)),
-        (Find("global:ErrorActionPreference"), ActionPreference.Continue),
-        (Find("global:LASTEXITCODE"), null),
-    ]);
+    public Overrides OfModules() => Override(
+        "global:", [.. ForScripts, new("ErrorActionPreference", ActionPreference.Continue), new("LASTEXITCODE", null)]);
+
+    private Overrides Override(string scope, PSVariable[] settings) => new(
+        Array.ConvertAll(settings, setting => Find(scope + setting.Name)), Array.ConvertAll(settings, setting => setting.Value));
 
     private PSVariable Find(string name)
     {

@@ -3,7 +3,7 @@ using Dsc.PipelineRunner.Interop;
 
 namespace Dsc.PipelineRunner.Hosting;
 
-/// <summary>What the shim and Private/Invoke-ScriptCall.ps1 pass each other. It is not for use in other scripts.</summary>
+/// <summary>What the shim and its driver scripts pass each other. It is not for use in other scripts.</summary>
 public sealed class ScriptCall
 {
     internal const string LeftEarly = "The script called exit, break or continue, which would have ended the run. Use return or throw.";
@@ -25,8 +25,6 @@ public sealed class ScriptCall
 
     public bool RedactStreams { get; private set; }
 
-    public bool SkipsPipeline { get; private set; }
-
     /// <summary>Null until the command has returned.</summary>
     public object?[]? Output { get; set; }
 
@@ -39,8 +37,17 @@ public sealed class ScriptCall
     {
         try
         {
-            List<PSVariable> preferences = (Inline!.OwnPreferences ?? FindPreferences(Inline.Home!)).ConvertAll(setting => new PSVariable(setting.Name, setting.Value));
+            List<PSVariable> preferences = [];
+            foreach (PSVariable setting in Inline!.OwnPreferences ?? FindPreferences(Inline.Home!))
+            {
+                preferences.Add(new PSVariable(setting.Name, setting.Value));
+            }
+
             Output = [.. ((ScriptBlock)Command!).InvokeWithContext(null, preferences, Positional)];
+        }
+        catch (FlowControlException)
+        {
+            Output = null;
         }
         catch (RuntimeException error) when (error is not PipelineStoppedException)
         {
@@ -50,7 +57,7 @@ public sealed class ScriptCall
 
     /// <summary>Gives an inline action's scope the preferences that it would not inherit.</summary>
     public void DefinePreferences(SessionState session) =>
-        FindPreferences(session).ForEach(setting => session.PSVariable.Set(setting.Name, setting.Value));
+        Array.ForEach(FindPreferences(session), setting => session.PSVariable.Set(setting.Name, setting.Value));
 
     /// <summary>Takes one item of the merged streams: keeps output, and has Rust redact and write the rest.</summary>
     public void Relay(PSObject? item)
@@ -67,9 +74,9 @@ public sealed class ScriptCall
         }
     }
 
-    internal void Prepare(object command, object?[] positional, IDictionary named, bool redactStreams, bool skipsPipeline)
+    internal void Prepare(object command, object?[] positional, IDictionary named, bool redactStreams)
     {
-        (Command, Positional, Named, RedactStreams, SkipsPipeline) = (command, positional, named, redactStreams, skipsPipeline);
+        (Command, Positional, Named, RedactStreams) = (command, positional, named, redactStreams);
         (Output, Failure) = (null, null);
         _relayedOutput.Clear();
     }
@@ -79,8 +86,8 @@ public sealed class ScriptCall
         : Output is null ? throw new ScriptFailure(LeftEarly)
         : RedactStreams ? [.. _relayedOutput] : Output;
 
-    private List<(string Name, object? Value)> FindPreferences(SessionState session) =>
-        Inline!.OwnPreferences ??= [.. _preferences.OfActions.Where(setting => !Equals(session.PSVariable.GetValue(setting.Name), setting.Value))];
+    private PSVariable[] FindPreferences(SessionState session) =>
+        Inline!.OwnPreferences ??= Array.FindAll(_preferences.OfActions, setting => !Equals(session.PSVariable.GetValue(setting.Name), setting.Value));
 
     private static WireMap Describe(object record) => record switch
     {

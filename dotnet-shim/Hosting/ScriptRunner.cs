@@ -1,4 +1,5 @@
 using System.Collections;
+using System.Collections.Concurrent;
 using System.Management.Automation.Language;
 using System.Management.Automation.Runspaces;
 using Dsc.PipelineRunner.Interop;
@@ -8,7 +9,7 @@ namespace Dsc.PipelineRunner.Hosting;
 /// <summary>What a script threw.</summary>
 internal sealed class ScriptFailure(string message, Exception? thrown = null) : Exception(message, thrown);
 
-/// <summary>Runs PowerShell code for Rust, through Private/Invoke-ScriptCall.ps1.</summary>
+/// <summary>Runs PowerShell code for Rust, through Private/Invoke-ScriptCall.ps1 or Private/Invoke-PlainBlock.ps1.</summary>
 internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferences preferences, Action<string, WireMap> runCommand)
     : IDisposable
 {
@@ -17,6 +18,9 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
 
     private static readonly string[] CollectingParameters = ["ErrorVariable", "InformationVariable", "WarningVariable"];
 
+    // PowerShell compiles a block once, for every runspace that runs a copy of it.
+    private static readonly ConcurrentDictionary<string, ScriptBlock> OwnScripts = new();
+
     private readonly Dictionary<(ScriptKind, string), object> _commands = [];
     private readonly ErrorHistory _errors = new(cmdlet);
     private bool? _isCollected;
@@ -24,6 +28,7 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     private Overrides? _overrides;
     private ScriptCall? _call;
     private SteppablePipeline? _pipeline;
+    private SteppablePipeline? _plainPipeline;
 
     public object Resolve(ScriptKind kind, object script)
     {
@@ -63,19 +68,22 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
                 : (inline.Adopt(Private("Invoke-InlineAction")), [call, inline.Block, positional, named], new Hashtable());
         }
 
-        call.Prepare(command, positional, named, redactStreams, skipsPipeline);
+        call.Prepare(command, positional, named, redactStreams);
         object? newest = redactStreams ? _errors.Newest : null;
         try
         {
             _isRunning = true;
-            _overrides?.Renew();
-            _overrides ??= preferences.ApplyToModules();
+            (_overrides ??= preferences.OfModules()).Apply();
             if (redactStreams)
             {
                 call.Transcripts.Begin();
 
                 // Plain invocation keeps the raw records out of the caller's -WarningVariable and its like.
                 ScriptBlock.Create(CallDriver).Invoke(Driver, call);
+            }
+            else if (skipsPipeline)
+            {
+                (_plainPipeline ??= Begin(CallDriver, Private("Invoke-PlainBlock"), call)).Process();
             }
             else
             {
@@ -115,7 +123,6 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
         if (!_isRunning)
         {
             _overrides?.Dispose();
-            _overrides = null;
         }
     }
 
@@ -130,7 +137,8 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     public void Dispose()
     {
         _pipeline?.Dispose();
-        _pipeline = null;
+        _plainPipeline?.Dispose();
+        _pipeline = _plainPipeline = null;
     }
 
     private ScriptBlock Driver => Private("Invoke-ScriptCall");
@@ -148,19 +156,15 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
         return pipeline;
     }
 
-    private object Load(ScriptKind kind, string text)
+    private object Load(ScriptKind kind, string text) => kind switch
     {
-        if (kind == ScriptKind.File)
-        {
-            return cmdlet.InvokeCommand.GetCommand(text, CommandTypes.ExternalScript)
-                ?? throw new ScriptFailure($"The script '{text}' cannot be loaded.");
-        }
+        ScriptKind.File => cmdlet.InvokeCommand.GetCommand(text, CommandTypes.ExternalScript)
+            ?? throw new ScriptFailure($"The script '{text}' cannot be loaded."),
+        ScriptKind.Source => module.Bind(ToBlock(Parser.ParseInput(text, out _, out ParseError[] errors), errors)),
+        _ => module.Bind(OwnScripts.GetOrAdd(
+            Path.Join(module.Folder, "Private", $"{text}.ps1"), static path => ToBlock(Parser.ParseFile(path, out _, out ParseError[] errors), errors))),
+    };
 
-        ScriptBlockAst syntax = kind == ScriptKind.Source
-            ? Parser.ParseInput(text, out _, out ParseError[] errors)
-            : Parser.ParseFile(Path.Join(module.Folder, "Private", $"{text}.ps1"), out _, out errors);
-        return errors is [var first, ..]
-            ? throw new ScriptFailure(first.Message, new ParseException(errors))
-            : module.Bind(syntax.GetScriptBlock());
-    }
+    private static ScriptBlock ToBlock(ScriptBlockAst syntax, ParseError[] errors) =>
+        errors is [var first, ..] ? throw new ScriptFailure(first.Message, new ParseException(errors)) : syntax.GetScriptBlock();
 }

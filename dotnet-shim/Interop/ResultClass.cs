@@ -9,8 +9,9 @@ internal sealed class ResultClass(Type type)
 {
     private static readonly ConcurrentDictionary<string, ResultClass> Known = new();
 
-    private readonly Dictionary<string, PropertyInfo> _properties =
-        type.GetProperties(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic).ToDictionary(property => property.Name);
+    // Reflection compiles a stub for each setter that it calls, and none for a field. That of the property Name is <Name>k__BackingField.
+    private readonly Dictionary<string, FieldInfo> _fields =
+        type.GetFields(BindingFlags.Instance | BindingFlags.NonPublic).ToDictionary(field => field.Name.Split('<', '>')[1]);
 
     public static ResultClass Named(string name) => Known.GetOrAdd(
         name, static name => new(typeof(ResultClass).Assembly.GetType($"Dsc.PipelineRunner.{name}", throwOnError: true)!));
@@ -20,13 +21,13 @@ internal sealed class ResultClass(Type type)
     /// <summary>A field that the class lacks, because it is there only at times, becomes a note property.</summary>
     public void Set(object result, string name, object? value)
     {
-        if (!_properties.TryGetValue(name, out PropertyInfo? property))
+        if (!_fields.TryGetValue(name, out FieldInfo? field))
         {
             PSObject.AsPSObject(result).Properties.Add(new PSNoteProperty(name, value));
         }
         else if (value is not null)
         {
-            property.SetValue(result, Convert(value, property.PropertyType));
+            field.SetValue(result, Convert(value, field.FieldType));
         }
     }
 

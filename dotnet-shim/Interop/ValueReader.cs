@@ -1,3 +1,4 @@
+using System.Buffers.Binary;
 using System.Collections;
 using System.Collections.Specialized;
 using System.Globalization;
@@ -5,22 +6,41 @@ using System.Net;
 using System.Numerics;
 using System.Runtime.InteropServices;
 using System.Security;
+using System.Text;
 
 namespace Dsc.PipelineRunner.Interop;
 
-/// <summary>Decodes values from Rust.</summary>
+/// <summary>Decodes values from Rust, in place: a BinaryReader for each callback would cost more than most callbacks do.</summary>
 internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
-    : BinaryReader(new UnmanagedMemoryStream(bytes.Data, (long)bytes.Length))
 {
-    public static object?[] Decode(Bytes bytes, bool growableLists)
+    private nuint _position;
+
+    public static object?[] Decode(Bytes bytes, bool growableLists) => new ValueReader(bytes, growableLists).ReadValues();
+
+    private byte* Take(int count)
     {
-        using ValueReader reader = new(bytes, growableLists);
-        return reader.ReadValues();
+        byte* start = bytes.Data + _position;
+        _position += (uint)count;
+        return _position <= bytes.Length ? start : throw new EndOfStreamException();
+    }
+
+    private int ReadCount()
+    {
+        int lowest = *Take(1);
+        return lowest < 0x80 ? lowest : (lowest & 0x7F) | (ReadCount() << 7);
+    }
+
+    private long ReadInt64() => BinaryPrimitives.ReadInt64LittleEndian(new(Take(sizeof(long)), sizeof(long)));
+
+    private string ReadString()
+    {
+        int length = ReadCount();
+        return Encoding.UTF8.GetString(Take(length), length);
     }
 
     private object?[] ReadValues()
     {
-        object?[] values = new object?[Read7BitEncodedInt()];
+        object?[] values = new object?[ReadCount()];
         for (int index = 0; index < values.Length; index++)
         {
             values[index] = ReadValue();
@@ -29,16 +49,16 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
         return values;
     }
 
-    private object? ReadValue() => (Tag)ReadByte() switch
+    private object? ReadValue() => (Tag)(*Take(1)) switch
     {
         Tag.Null => null,
         Tag.False => false,
         Tag.True => true,
-        Tag.Int => ReadInt32(),
+        Tag.Int => BinaryPrimitives.ReadInt32LittleEndian(new(Take(sizeof(int)), sizeof(int))),
         Tag.Long => ReadInt64(),
         Tag.Big => BigInteger.Parse(ReadString(), CultureInfo.InvariantCulture),
         Tag.Decimal => decimal.Parse(ReadString(), CultureInfo.InvariantCulture),
-        Tag.Double => ReadDouble(),
+        Tag.Double => BitConverter.Int64BitsToDouble(ReadInt64()),
         Tag.String => ReadString(),
         Tag.List => growableLists ? new List<object?>(ReadValues()) : ReadValues(),
         Tag.Hashtable => ReadEntries(new Hashtable(StringComparer.OrdinalIgnoreCase)),
@@ -52,7 +72,7 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
 
     private IDictionary ReadEntries(IDictionary entries)
     {
-        for (int left = Read7BitEncodedInt(); left > 0; left--)
+        for (int left = ReadCount(); left > 0; left--)
         {
             entries[ReadString()] = ReadValue();
         }
@@ -88,7 +108,7 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
     private object ReadResult(ResultClass type)
     {
         object result = type.Create();
-        for (int left = Read7BitEncodedInt(); left > 0; left--)
+        for (int left = ReadCount(); left > 0; left--)
         {
             type.Set(result, ReadString(), ReadValue());
         }

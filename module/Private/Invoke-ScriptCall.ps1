@@ -1,4 +1,4 @@
-# Runs every piece of PowerShell that Rust asks for; dotnet-shim/Hosting/ScriptRunner.cs steps it.
+# Runs the PowerShell that Rust asks for; dotnet-shim/Hosting/ScriptRunner.cs steps it.
 # Its variables are private, so that the code it runs sees a configuration's variables of the same name.
 begin {
     $private:call = [Dsc.PipelineRunner.Hosting.ScriptCall] $args[0]
@@ -9,10 +9,6 @@ process {
     # The loop stops a stray break or continue from reaching the caller's own loop.
     do {
         try {
-            if ($call.SkipsPipeline) {
-                $call.InvokeWithoutPipeline()
-                return
-            }
             $private:positional = $call.Positional
             $private:named = $call.Named
             $call.Output = @(
