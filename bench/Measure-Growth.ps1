@@ -18,7 +18,9 @@ function Get-Resource([string] $Name, [string] $Value = 'text', [string] $Keys) 
     "- { type: Bench/Item, name: $Name, properties: { Value: '$Value' }, $Keys }"
 }
 
-# Each makes the files of a repository of that size, and says how many resources a run of it has.
+$engine = { @{ InDesiredState = $args[0].Property.Value -ne 'drifted' } }
+
+# Each makes the files of a repository of that size, and says how many resources pass in a run of it.
 $dimensions = [ordered] @{
     'nodes'                       = 200, {
         param([int] $Size)
@@ -58,7 +60,11 @@ $dimensions = [ordered] @{
         param([int] $Size)
         @{
             'Composites/Group' = , 'resources:' + (1..$Size | ForEach-Object { Get-Resource $_ })
-            'Layers/1'         = 'resources: [{ type: Composite/Group, name: a }, { type: Composite/Group, name: b, dependsOn: Composite/Group/a }]'
+            'Layers/1'         = @(
+                'resources:', (Get-Resource first drifted)
+                '- { type: Composite/Group, name: a, notify: Composite/Group/b }'
+                '- { type: Composite/Group, name: b, dependsOn: Composite/Group/a }'
+            )
         }, (2 * $Size)
     }
     'characters of a value'       = 1000000, {
@@ -92,7 +98,7 @@ function Measure-Size([string] $Folder, [int] $Size, [scriptblock] $Make) {
     $times = foreach ($run in 1..$Runs) {
         [GC]::Collect()
         $start = [Environment]::CpuUsage.TotalTime
-        $result = Invoke-DscRunner -ConfigurationSourcePath $Folder -EngineAction { @{ InDesiredState = $true } } -InformationAction SilentlyContinue -WarningAction SilentlyContinue
+        $result = Invoke-DscRunner -ConfigurationSourcePath $Folder -EngineAction $engine -InformationAction SilentlyContinue -WarningAction SilentlyContinue
         ([Environment]::CpuUsage.TotalTime - $start).TotalSeconds
         if ($result.PassCount -ne $expected) { throw "$Folder did $($result.PassCount) of $expected." }
     }

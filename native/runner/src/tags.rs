@@ -35,11 +35,14 @@ impl TagFilter {
         let mut left_out: HashMap<_, _> = resources.iter().map(|it| (&it.identity, it)).collect();
         let is_wanted = |it: &&Resource| self.wanted.is_empty() || has_any(it, &self.wanted);
         let mut due: Vec<_> = resources.iter().filter(is_wanted).map(|it| &it.identity).collect();
+        let mut followed = HashSet::new();
         while let Some(identity) = due.pop() {
             if left_out.get(identity).is_some_and(|resource| !has_any(resource, &self.skipped)) {
                 left_out.remove(identity);
-                due.extend(graph.dependencies(identity, Some(EdgeKind::DependsOn)));
-                due.extend(graph.notified_by(identity));
+                let links =
+                    [EdgeKind::DependsOn, EdgeKind::Notify].map(|it| graph.links(identity, it));
+                let new = links.into_iter().flatten().filter(|link| followed.insert(*link));
+                due.extend(new.flat_map(|link| graph.follow(link)));
             }
         }
         left_out.into_keys().cloned().collect()

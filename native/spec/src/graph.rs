@@ -1,9 +1,12 @@
 //! Who waits for whom, and the order that follows from it. Nothing here recurses.
 
+mod causes;
+
 use std::cell::LazyCell;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
+pub use causes::Causes;
 use petgraph::Direction::{self, Incoming, Outgoing};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
@@ -33,6 +36,10 @@ pub struct Graph {
     has_notify: bool,
 }
 
+/// Where one of a resource's links leads. All the links to one composite instance are equal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Link(NodeIndex, EdgeKind);
+
 struct Declaration {
     identity: Text,
     /// Its index among the declared resources.
@@ -56,9 +63,7 @@ impl Graph {
             findings.extend(this.link(resources, kind));
         }
         this.has_notify = resources.iter().any(|resource| !resource.notify.is_empty());
-        let is_idle = |it: &&Resource| {
-            it.refresh_only && this.dependencies(&it.identity, Some(EdgeKind::Notify)).is_empty()
-        };
+        let is_idle = |it: &&Resource| it.refresh_only && !this.is_notified(&it.identity);
         findings.extend(resources.iter().filter(is_idle).map(never_notified));
         let misplaced = resources.iter().filter_map(|it| this.misplaced_link(resources, it));
         findings.extend(misplaced.take(MOST_SUGGESTIONS));
@@ -109,6 +114,21 @@ impl Graph {
 
     pub fn notified_by(&self, identity: &Text) -> Vec<&Text> {
         self.neighbours(identity, Outgoing, Some(EdgeKind::Notify))
+    }
+
+    pub fn is_notified(&self, identity: &Text) -> bool {
+        self.edges(identity, Incoming).any(|(_, kind)| kind == EdgeKind::Notify)
+    }
+
+    /// What the resource's own `dependsOn` or `notify` names. Whoever skips the links that it has
+    /// followed before visits a linked instance once, and not once for each resource that names it.
+    pub fn links(&self, identity: &Text, kind: EdgeKind) -> impl Iterator<Item = Link> + use<'_> {
+        let edges = self.edges(identity, away_from_author(kind));
+        edges.filter(move |edge| edge.1 == kind).map(|(node, kind)| Link(node, kind))
+    }
+
+    pub fn follow(&self, Link(node, kind): Link) -> impl Iterator<Item = &Text> {
+        self.behind(node, away_from_author(kind)).map(|node| &self.nodes[node].identity)
     }
 
     /// Whether `caller` may read `source` through `using`, and if so, `source` as declared.
@@ -176,25 +196,36 @@ impl Graph {
         }
     }
 
+    /// The far end and the kind of each edge.
+    fn edges(
+        &self,
+        identity: &Text,
+        direction: Direction,
+    ) -> impl Iterator<Item = (NodeIndex, EdgeKind)> + use<'_> {
+        let own = self.find(identity).into_iter();
+        own.flat_map(move |node| self.nodes.edges_directed(node, direction)).map(move |edge| {
+            (if direction == Outgoing { edge.target() } else { edge.source() }, *edge.weight())
+        })
+    }
+
+    /// The resources on the far side of a junction, or else `node` itself.
+    fn behind(&self, node: NodeIndex, direction: Direction) -> impl Iterator<Item = NodeIndex> {
+        let is_junction = self.nodes[node].is_junction;
+        let beyond = is_junction.then(|| self.nodes.neighbors_directed(node, direction));
+        beyond.into_iter().flatten().chain((!is_junction).then_some(node))
+    }
+
     fn neighbours(
         &self,
         identity: &Text,
         direction: Direction,
         kind: Option<EdgeKind>,
     ) -> Vec<&Text> {
-        let edges = self
-            .find(identity)
-            .into_iter()
-            .flat_map(|node| self.nodes.edges_directed(node, direction));
-        let mut nodes: Vec<_> = edges
-            .filter(|edge| kind.is_none_or(|kind| *edge.weight() == kind))
-            .map(|edge| if direction == Outgoing { edge.target() } else { edge.source() })
+        let mut nodes: Vec<_> = self
+            .edges(identity, direction)
+            .filter(|edge| kind.is_none_or(|kind| edge.1 == kind))
+            .flat_map(|(node, _)| self.behind(node, direction))
             .collect();
-        let junctions: Vec<_> =
-            nodes.extract_if(.., |node| self.nodes[*node].is_junction).collect();
-        for junction in junctions {
-            nodes.extend(self.nodes.neighbors_directed(junction, direction));
-        }
         nodes.sort_unstable();
         nodes.dedup();
         nodes.into_iter().map(|node| &self.nodes[node].identity).collect()
@@ -269,6 +300,13 @@ impl Graph {
         let error = Diagnostic::error("CircularDependency", message)
             .help("Remove one 'dependsOn' or 'notify' along it; each arrow reads 'waits for'.");
         resources[self.nodes[node].position].locate("dependsOn", error)
+    }
+}
+
+fn away_from_author(kind: EdgeKind) -> Direction {
+    match kind {
+        EdgeKind::DependsOn => Incoming,
+        EdgeKind::Notify => Outgoing,
     }
 }
 

@@ -16,7 +16,7 @@ mod target;
 
 pub use condition::Condition;
 pub use credential::Credential;
-pub use graph::Graph;
+pub use graph::{Causes, Graph, Link};
 pub use instances::Instances;
 pub use kind::{Key, Kind, Passing};
 pub use links::EdgeKind;

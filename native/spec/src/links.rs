@@ -4,7 +4,7 @@ use pipeline_model::{Diagnostic, Entry, Text, caseless, suggest};
 
 use crate::resource::Resource;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EdgeKind {
     DependsOn,
     Notify,

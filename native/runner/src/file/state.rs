@@ -1,13 +1,13 @@
 //! What a file remembers from one resource to the next. Nothing of it reaches the next file.
 
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use pipeline_model::host::RunningFile;
 use pipeline_model::redaction::ResourceSecrets;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
-use pipeline_spec::{Graph, Resource};
+use pipeline_spec::{Causes, Graph, Resource};
 use pipeline_template::Files;
 
 use super::outputs::{Output, Outputs};
@@ -30,9 +30,9 @@ pub(super) struct FileState {
     outputs: RefCell<Outputs>,
     is_expanding_properties: Cell<bool>,
     /// For each resource that failed, or was skipped because one did: the one that failed.
-    failure_causes: RefCell<HashMap<Text, Text>>,
+    failure_causes: RefCell<Causes>,
     /// For each resource that was left drifted, or depends on one that was: that one.
-    drift_causes: RefCell<HashMap<Text, Text>>,
+    drift_causes: RefCell<Causes>,
 
     current: RefCell<Current>,
 }
@@ -107,29 +107,29 @@ impl FileState {
     }
 
     pub(super) fn blame(&self, identity: &Text, cause: Text) {
-        self.failure_causes.borrow_mut().insert(identity.clone(), cause);
-    }
-
-    pub(super) fn has_failures(&self) -> bool {
-        !self.failure_causes.borrow().is_empty()
+        self.failure_causes.borrow_mut().note(self.graph(), identity, cause);
     }
 
     pub(super) fn failure_cause(&self, identity: &Text) -> Option<Text> {
-        self.failure_causes.borrow().get(identity).cloned()
+        self.failure_causes.borrow().of(identity).cloned()
+    }
+
+    /// A resource that failed among those that `identity` depends on.
+    pub(super) fn failed_dependency(&self, identity: &Text) -> Option<Text> {
+        self.failure_causes.borrow().among_dependencies(self.graph(), identity).cloned()
     }
 
     pub(super) fn note_drift(&self, identity: &Text, cause: Text) {
-        self.drift_causes.borrow_mut().insert(identity.clone(), cause);
+        self.drift_causes.borrow_mut().note(self.graph(), identity, cause);
     }
 
     /// A resource that was left drifted among those that `identity` depends on, however indirectly.
     pub(super) fn drifted_dependency(&self, identity: &Text) -> Option<Text> {
-        let causes = self.drift_causes.borrow();
-        let graph = self.graph.get().filter(|_| !causes.is_empty())?;
-        graph
-            .dependencies(identity, None)
-            .into_iter()
-            .find_map(|needed| causes.get(needed).cloned())
+        self.drift_causes.borrow().among_dependencies(self.graph(), identity).cloned()
+    }
+
+    fn graph(&self) -> &Graph {
+        self.graph.get().expect("no resource runs before the plan is set")
     }
 }
 

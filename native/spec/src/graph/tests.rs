@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use pipeline_model::{Value, map};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -60,6 +62,36 @@ fn a_link_to_an_instance_equals_links_to_its_members() {
         for Resource { identity, .. } in &long.0 {
             assert_eq!(short.1.dependencies(identity, None), long.1.dependencies(identity, None));
             assert_eq!(short.1.notified_by(identity), long.1.notified_by(identity));
+            assert_eq!(short.1.is_notified(identity), long.1.is_notified(identity));
+            for kind in [EdgeKind::DependsOn, EdgeKind::Notify] {
+                let [short, long] = [&short.1, &long.1].map(|graph| {
+                    graph
+                        .links(identity, kind)
+                        .flat_map(|link| graph.follow(link))
+                        .collect::<BTreeSet<_>>()
+                });
+                assert_eq!(short, long);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_cause_is_that_of_the_first_declared_dependency_that_has_one() {
+    let (instance, members) = (&["Composite/C/x"][..], &["A/B/x::2", "A/B/x::1"][..]);
+    let situations =
+        [(&["x::2", "x::1"][..], Some("x::1")), (&["x::2"], Some("x::2")), (&["y::1"], None)];
+    for (links, (affected, expected)) in
+        [instance, members].into_iter().flat_map(|it| situations.map(|case| (it, case)))
+    {
+        let (_, graph) = linked("dependsOn", [&[], &[], links, links]);
+        let mut causes = Causes::default();
+        for name in affected {
+            causes.note(&graph, &format!("A/B/{name}").into(), (*name).into());
+        }
+        for dependant in ["A/B/y::1", "A/B/y::2"] {
+            let cause = causes.among_dependencies(&graph, &dependant.into());
+            assert_eq!(cause.map(|it| &**it), expected);
         }
     }
 }

@@ -7,10 +7,11 @@ mod folder;
 mod record;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use pipeline_hooks::{Connection, Connections};
 use pipeline_model::{Host, Result, Text, caseless};
+use pipeline_spec::{Graph, Link};
 use record::{Place, Record};
 
 use crate::configuration::NodeFile;
@@ -23,14 +24,37 @@ pub(super) struct Notifications<'a> {
     estate: OnceCell<Estate>,
     /// For each notified resource, its record in each place that has been looked at.
     records: HashMap<Text, Vec<Record>>,
+    /// The links whose records have all been read, each with the channel or computer at which.
+    followed: HashSet<(Link, Option<Text>)>,
     /// For each notified resource, the notifiers whose change in this run has succeeded.
     raised: HashMap<Text, Vec<Text>>,
 }
 
 impl<'a> Notifications<'a> {
     pub(super) fn new(host: &'a dyn Host, options: &'a Options, file: &'a NodeFile) -> Self {
-        let (records, raised) = (HashMap::new(), HashMap::new());
-        Self { host, options, file, estate: OnceCell::new(), records, raised }
+        let (records, followed, raised) = Default::default();
+        Self { host, options, file, estate: OnceCell::new(), records, followed, raised }
+    }
+
+    /// [Looks up](Self::look_up) each resource that `link` leads to.
+    pub(super) fn look_along(
+        &mut self,
+        connections: &mut Connections,
+        connection: Option<&Connection>,
+        graph: &Graph,
+        link: Link,
+    ) -> Result<()> {
+        let place = connection.and_then(|it| {
+            it.channel().map(|channel| channel.id().clone()).or_else(|| it.computer_name.clone())
+        });
+        let visit = (link, place);
+        if !self.followed.contains(&visit) {
+            for notified in graph.follow(link) {
+                self.look_up(connections, connection, notified)?;
+            }
+            self.followed.insert(visit);
+        }
+        Ok(())
     }
 
     /// Reads what is on record for `notified` at the end of `connection`, unless that is known.

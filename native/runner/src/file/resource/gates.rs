@@ -47,17 +47,10 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn check_dependencies(&self) -> Step {
-        if self.run.runner.settings.on_dependency_failure == OnDependencyFailure::Continue
-            || !self.run.state.has_failures()
-        {
+        if self.run.runner.settings.on_dependency_failure == OnDependencyFailure::Continue {
             return Ok(());
         }
-        let dependencies = self.prepared.graph.dependencies(self.identity(), None);
-        let Some(cause) =
-            dependencies.into_iter().find_map(|needed| self.run.state.failure_cause(needed))
-        else {
-            return Ok(());
-        };
+        let Some(cause) = self.run.state.failed_dependency(self.identity()) else { return Ok(()) };
         let message = format!("Resource skipped because its dependency [{cause}] failed.");
         self.run.state.blame(self.identity(), cause);
         Err(Halt::Skipped { message, note: "dependency failed" })

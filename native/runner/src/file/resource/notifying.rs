@@ -12,13 +12,9 @@ impl<'a> Evaluation<'a, '_> {
         if !self.prepared.graph.has_notify() {
             return Ok(());
         }
-        let own = (!self.notifiers().is_empty()).then_some(self.identity());
-        for notified in self.notified().into_iter().chain(own) {
-            let (run, connection) = (&mut *self.run, self.connection.as_ref());
-            let found = run.notifications.look_up(&mut run.connections, connection, notified);
-            found.map(drop).map_err(|error| self.not_kept("read", &error))?;
-        }
-        if own.is_some() {
+        let is_notified = self.prepared.graph.is_notified(self.identity());
+        self.try_read_notifications(is_notified).map_err(|error| self.not_kept("read", &error))?;
+        if is_notified {
             let pending = self.run.notifications.pending(self.identity());
             self.due = pending.into_iter().filter(|it| !self.holds_back(it)).collect();
         }
@@ -75,7 +71,20 @@ impl<'a> Evaluation<'a, '_> {
 
     /// A Set that was only forced is not passed on, unless the resource knows no other kind.
     pub(super) fn to_notify(&self) -> Vec<&'a Text> {
-        if self.drifted() || self.resource.refresh_only { self.notified() } else { Vec::new() }
+        let passes_on = self.drifted() || self.resource.refresh_only;
+        if passes_on { self.prepared.graph.notified_by(self.identity()) } else { Vec::new() }
+    }
+
+    fn try_read_notifications(&mut self, is_notified: bool) -> Result<()> {
+        let (graph, identity) = (&self.prepared.graph, self.identity());
+        let (run, connection) = (&mut *self.run, self.connection.as_ref());
+        for link in graph.links(identity, EdgeKind::Notify) {
+            run.notifications.look_along(&mut run.connections, connection, graph, link)?;
+        }
+        if is_notified {
+            run.notifications.look_up(&mut run.connections, connection, identity)?;
+        }
+        Ok(())
     }
 
     fn try_record_notifications(&mut self) -> Result<()> {
@@ -98,15 +107,8 @@ impl<'a> Evaluation<'a, '_> {
     }
 
     fn failed_notifier(&self) -> Option<&'a Text> {
-        self.notifiers().into_iter().find(|it| self.run.state.failure_cause(it).is_some())
-    }
-
-    fn notifiers(&self) -> Vec<&'a Text> {
-        self.prepared.graph.dependencies(self.identity(), Some(EdgeKind::Notify))
-    }
-
-    fn notified(&self) -> Vec<&'a Text> {
-        self.prepared.graph.notified_by(self.identity())
+        let notifiers = self.prepared.graph.dependencies(self.identity(), Some(EdgeKind::Notify));
+        notifiers.into_iter().find(|it| self.run.state.failure_cause(it).is_some())
     }
 
     fn not_kept(&mut self, verb: &str, cause: &Diagnostic) -> Halt {
