@@ -31,7 +31,7 @@ pub use call::{Call, Declared, Method};
 pub use configuration_document::convert_to_document_command;
 use pipeline_model::actions::{Action, ActionScript, Catalog, Hook};
 use pipeline_model::{Diagnostic, Handle, Host, Result, caseless};
-pub use pipeline_remote::ModuleSettings;
+pub use pipeline_remote::{Catalogue, ModuleSettings};
 pub use result::{MethodResult, flat_state};
 pub use selection::{choose, resolve_auto};
 

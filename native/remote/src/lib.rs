@@ -12,5 +12,5 @@ mod modules;
 mod session;
 
 pub use channel::{Channel, SessionChannel};
-pub use modules::{ModuleSettings, Shipment, Shipper, is_module_name};
+pub use modules::{Catalogue, ModuleSettings, Shipment, Shipper, is_module_name};
 pub use session::{Server, Session, Ssh, start_process};

@@ -1,6 +1,6 @@
 //! What the files of one run share.
 
-use pipeline_engines::{Engine, Engines};
+use pipeline_engines::{Catalogue, Engine, Engines};
 use pipeline_expression::Evaluator;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text};
 use pipeline_report::Reporting;
@@ -54,6 +54,11 @@ impl Runner {
             settings,
             options,
         })
+    }
+
+    pub(crate) fn with_catalogue(mut self, catalogue: Catalogue) -> Self {
+        self.settings.modules.catalogue = catalogue;
+        Self { engines: self.engines.with_modules(&self.settings.modules), ..self }
     }
 
     pub(crate) fn setting_warnings(&self) -> Vec<Diagnostic> {

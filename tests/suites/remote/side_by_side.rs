@@ -69,6 +69,23 @@ fn each_has_its_own_variables_and_its_hosts_facts() {
 }
 
 #[test]
+fn each_ships_the_modules_that_one_has_looked_up() {
+    let sandbox = sandbox();
+    let Some(server) = test_servers::SshServer::start(&sandbox) else { return };
+    for node in ["a", "b", "c"] {
+        let resources = [deed(&sandbox, node, &server.target(), "")];
+        sandbox.write(&format!("nodes/{node}.json"), json!({ "resources": resources }).to_string());
+    }
+
+    let outcome = sandbox.json(
+        "$run = Invoke-DscRunner -ConfigurationDirectory nodes -Engine Direct -Mode Set -ThrottleLimit 3 -RunnerSettings @{ ShipModules = $true } 6>$null
+         $run.Status, $run.ChangeCount",
+    );
+
+    assert_eq!(outcome, json!(["Completed", 3]));
+}
+
+#[test]
 fn a_file_that_cannot_start_throws_its_own_error() {
     let sandbox = sandbox();
     let resource =

@@ -87,7 +87,14 @@ impl Modules {
             return Ok(Some(Module { listing, shipment: Some(shipment), ..Module::default() }));
         }
         let parameters = map! { "ModuleName" => name, "Version" => self.settings.pin(name) };
-        let answer = host.copy_as_data(&machine.run(host, "Find-ResourceModule", parameters)?)?;
+        let script = "Find-ResourceModule";
+        let answer = match machine {
+            Machine::Local => {
+                let output = self.settings.catalogue.describe(host, script, &parameters)?;
+                Value::from_output(output.items().to_vec())
+            }
+            Machine::Remote(_) => host.copy_as_data(&machine.run(host, script, parameters)?)?,
+        };
         Ok(answer.as_map().map(|listing| Module { listing: listing.clone(), ..Module::default() }))
     }
 

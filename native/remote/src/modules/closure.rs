@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use pipeline_model::host::Script;
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, map};
 
 use super::version::Version;
@@ -49,7 +48,7 @@ fn choose(
     name: &str,
     range: &Map,
 ) -> Result<Option<Installed>> {
-    let mut copies = installed(host, name)?;
+    let mut copies = installed(host, settings, name)?;
     if let Some(pin) = settings.pin(name) {
         let versions: Vec<_> = copies.iter().map(|copy| copy.version.clone()).collect();
         copies.retain(|copy| *copy.version == *pin);
@@ -70,9 +69,9 @@ fn fits(version: &Version, range: &Map) -> bool {
         && bound("MaximumVersion").is_none_or(|limit| version.is_at_most(&limit))
 }
 
-fn installed(host: &dyn Host, name: &str) -> Result<Vec<Installed>> {
-    let output = host.call(Script::Private("Get-ModuleCopy"), &map! { "Name" => name })?;
-    let described = host.copy_as_data(&output.into())?;
+fn installed(host: &dyn Host, settings: &ModuleSettings, name: &str) -> Result<Vec<Installed>> {
+    let described =
+        settings.catalogue.describe(host, "Get-ModuleCopy", &map! { "Name" => name })?;
     let read = |copy: &Map| Installed {
         name: text(copy, "Name"),
         version: text(copy, "Version"),

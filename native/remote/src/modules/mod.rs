@@ -1,20 +1,23 @@
 //! Which version of a resource module runs, and how it gets to a target.
 
+mod catalogue;
 mod closure;
 mod parcel;
 mod shipping;
 mod version;
 
+pub use catalogue::Catalogue;
 use pipeline_model::{Category, Diagnostic, Map, Result, SettingsBlock, Text, Value};
 pub use shipping::{Shipment, Shipper};
 use version::Version;
 
-/// The settings `Modules` and `ShipModules`.
+/// The settings `Modules` and `ShipModules`, and where the modules are looked up.
 #[derive(Clone, Debug, Default)]
 pub struct ModuleSettings {
     /// Each version as text.
     pins: Map,
     pub ship: bool,
+    pub catalogue: Catalogue,
 }
 
 impl ModuleSettings {
@@ -26,7 +29,8 @@ impl ModuleSettings {
                 block.invalid(&entry.key, "a version as in the module's manifest, such as 1.2.0")
             })
         })?;
-        Ok(Self { pins, ship: settings.flag("ShipModules")?.unwrap_or(false) })
+        let ship = settings.flag("ShipModules")?.unwrap_or(false);
+        Ok(Self { pins, ship, catalogue: Catalogue::default() })
     }
 
     pub fn pin(&self, module_name: &str) -> Option<&str> {

@@ -1,7 +1,8 @@
 //! The folder through which workers are given jobs, and in which they journal their events.
 //!
 //! A worker's third job is `<worker>.2.job`. The events of the node with the index 7 are the lines
-//! of `7.journal`. Once `closed` exists, a worker that has no job ends.
+//! of `7.journal`. Once `closed` exists, a worker that has no job ends. Workers in the caller's
+//! process also keep their [`Catalogue`](pipeline_engines::Catalogue) there.
 
 use std::fmt::Display;
 use std::fs::{self, File};

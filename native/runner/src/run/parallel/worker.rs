@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use pipeline_engines::Catalogue;
 use pipeline_model::{Arguments, Host, Result};
 
 use super::console;
@@ -19,9 +20,14 @@ const POLL_INTERVAL: Duration = Duration::from_millis(2);
 pub(crate) fn work(host: &dyn Host, options: Options, arguments: &Arguments) -> Result<()> {
     let exchange = Exchange::at(arguments.required_path(host, "Exchange")?);
     let name = arguments.required_text("Worker")?;
-    let runner = Runner::new(options, arguments.table(host, "RunnerSettings")?)?;
     let owns_process = arguments.switch("OwnsProcess");
-    let environment = if owns_process { Environment::Exported } else { Environment::Untouched };
+    let (environment, catalogue) = if owns_process {
+        (Environment::Exported, Catalogue::default())
+    } else {
+        (Environment::Untouched, Catalogue::shared_in(exchange.folder().to_owned()))
+    };
+    let settings = arguments.table(host, "RunnerSettings")?;
+    let runner = Runner::new(options, settings)?.with_catalogue(catalogue);
     let capture =
         |topic: &str| owns_process.then(|| console::capture(&exchange, topic)).transpose();
 
