@@ -115,7 +115,7 @@ function Measure-OneHost {
         Set-Content "$scratch/connection.json"
     $ours = @{ Case = 'Run'; Path = Get-Estate Bench/Item -Nodes 1 -Resources 200 -GetPolicy Always; Expected = 200 }
     $bare = @{ Case = 'InvokeCommand'; Path = "$scratch/connection.json"; Expected = 200 }
-    $pairs = foreach ($round in 1..3) { @{ Ours = Measure-Process $ours; Bare = Measure-Process $bare } }
+    $pairs = foreach ($round in 1..11) { @{ Ours = Measure-Process $ours; Bare = Measure-Process $bare } }
     Get-Row '200 resources on one host' (Get-Median $pairs.Ours) '200 bare Invoke-Command' (Get-Median $pairs.Bare) -AtMost 1
 }
 

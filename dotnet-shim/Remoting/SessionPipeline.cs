@@ -17,7 +17,7 @@ public sealed class SessionPipeline : IDisposable
     private readonly Runspace _runspace;
     private readonly PowerShell _shell;
     private readonly IAsyncResult _running;
-    private volatile bool _isBusy;
+    private int _unanswered;
 
     public SessionPipeline(PSSession session, string folder)
     {
@@ -25,7 +25,7 @@ public sealed class SessionPipeline : IDisposable
         _shell = PowerShell.Create(_runspace).AddScript(Read("Remote/Invoke-Request.ps1"), useLocalScope: true).AddArgument(Read("Remote/Stop-Overrun.ps1"));
         Collect(_replies, reply =>
         {
-            _isBusy = false;
+            Interlocked.Decrement(ref _unanswered);
             return reply;
         });
         Collect(_shell.Streams.Error, record => News("Error", record));
@@ -36,17 +36,17 @@ public sealed class SessionPipeline : IDisposable
         _running = _shell.BeginInvoke(_requests, _replies, new PSInvocationSettings { Host = new SilentHost() }, null, null);
     }
 
-    /// <summary>Sends the request, if any, and returns the next reply or message. Null when there is none after a moment.</summary>
-    public object? Exchange(Hashtable? request)
+    /// <summary>Sends the requests, if any, and returns the next reply or message. Null when there is none after a moment.</summary>
+    public object? Exchange(Hashtable[] requests)
     {
-        if (request is not null)
+        foreach (Hashtable request in requests)
         {
             if (request["IsNew"] is true)
             {
                 request["Source"] = Read((string)request["Script"]!);
             }
 
-            _isBusy = true;
+            Interlocked.Increment(ref _unanswered);
             _requests.Add(request);
         }
 
@@ -56,7 +56,7 @@ public sealed class SessionPipeline : IDisposable
     /// <summary>Leaves the session free for other commands.</summary>
     public void Dispose()
     {
-        if (_isBusy)
+        if (Volatile.Read(ref _unanswered) > 0)
         {
             _shell.BeginStop(null, null);
         }

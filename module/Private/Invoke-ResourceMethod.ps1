@@ -8,16 +8,22 @@ param(
     [string] $Method,
     [hashtable] $Property,
     # The properties that are CIM instances, as powershell/cim.rs describes them.
-    [hashtable] $CimProperty,
-    [bool] $ShowVerbose
+    [hashtable] $CimProperty = @{},
+    [bool] $ShowVerbose,
+    # For a Get that was sent before its Test had answered.
+    [bool] $OnlyAfterVerdict
 )
+
+if ($OnlyAfterVerdict -and -not $Store['has verdict']) { return }
+$Store['has verdict'] = $false
 
 $resource = $Store[$Key]
 $name = $null
 try {
     if ($resource -is [type]) {
         $instance = [Activator]::CreateInstance($resource)
-        foreach ($name in $Property.psbase.Keys) { $instance.$name = $Property[$name] }
+        # A property named Keys would hide .Keys, and .psbase is slow.
+        foreach ($name in $Property.get_Keys()) { $instance.$name = $Property[$name] }
         $call = { $instance.Set() }
     }
     else {
@@ -42,7 +48,7 @@ try {
             elseif ($value -is [securestring]) { $value = [Net.NetworkCredential]::new('', $value).Password }
             , [Management.Automation.LanguagePrimitives]::ConvertTo($value, [type] $Described.Type)
         }
-        foreach ($name in $CimProperty.psbase.Keys) { $Property[$name] = ConvertTo-Cim $CimProperty[$name] }
+        foreach ($name in $CimProperty.get_Keys()) { $Property[$name] = ConvertTo-Cim $CimProperty[$name] }
         $call = { & $resource.ExportedCommands["$Method-TargetResource"] @Property }
     }
 }
@@ -98,4 +104,5 @@ foreach ($item in $written) {
 }
 if ($thrown.Value) { throw $thrown.Value }
 if ($null -ne $failure) { return @{ Failure = $failure } }
+$Store['has verdict'] = $booleans -eq 1 -and $result -is [bool]
 @{ Result = $result; Booleans = $booleans; RebootRequired = [bool] $rebootRequired }

@@ -1,4 +1,4 @@
-# Sends a request, if there is one, and waits a moment for the next reply or message.
-param([Dsc.PipelineRunner.Remoting.SessionPipeline] $Pipeline, [hashtable] $Request)
+# Sends the requests, if there are any, and waits a moment for the next reply or message.
+param([Dsc.PipelineRunner.Remoting.SessionPipeline] $Pipeline, [hashtable[]] $Requests)
 
-$Pipeline.Exchange($Request)
+$Pipeline.Exchange($Requests)

@@ -48,6 +48,8 @@ pub struct Call<'a> {
     pub timeout: Option<Duration>,
     /// Whether the runner would use a `CurrentState` in place of a Get.
     pub wants_current_state: bool,
+    /// Whether a Get is the next thing to happen to the resource, if this Test gives a verdict.
+    pub get_follows: bool,
 }
 
 impl<'a> Call<'a> {

@@ -2,7 +2,7 @@
 
 use pipeline_model::{Host, Result, Shape, Text, Value, map};
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub struct MethodResult {
     /// `None` when a Test's result left the verdict out, which counts as true.
     pub in_desired_state: Option<bool>,
@@ -17,6 +17,8 @@ pub struct MethodResult {
     pub differing: Option<Vec<Text>>,
     /// The flat state that Test saw, when the engine knows.
     pub actual: Option<Value>,
+    /// How the Get that follows went, when it travelled with this Test.
+    pub following_get: Option<Result<Value>>,
 }
 
 impl MethodResult {
@@ -31,6 +33,7 @@ impl MethodResult {
             current_state: None,
             differing: None,
             actual: None,
+            following_get: None,
         }
     }
 

@@ -20,6 +20,7 @@ fn invoke(
         channel: None,
         timeout: None,
         wants_current_state: false,
+        get_follows: false,
     };
     Engines::new(Catalog::new(Vec::new(), "module".into())).invoke(host, engine, &call)
 }

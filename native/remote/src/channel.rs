@@ -39,6 +39,15 @@ pub trait Channel: Debug {
         timeout: Option<Duration>,
     ) -> Result<Value>;
 
+    /// As two [`run`](Self::run)s, in one round trip. The second is sent even if the first will fail.
+    fn run_both(
+        &self,
+        host: &dyn Host,
+        script: &str,
+        parameters: [Map; 2],
+        timeout: Option<Duration>,
+    ) -> Result<(Value, Result<Value>)>;
+
     /// The `error` of a script that used the session itself, as a lost connection if it is one.
     fn classify(&self, host: &dyn Host, error: Diagnostic) -> Diagnostic;
 }
@@ -122,18 +131,74 @@ impl SessionChannel {
         Ok(pipeline)
     }
 
-    /// Sends `request`, and passes the script's messages on until it ends.
+    fn release_if_shared(&self, host: &dyn Host) {
+        if self.is_shared {
+            self.release(host);
+        }
+    }
+
+    /// Remoting's cost is by the entry, so a request has only those that it needs.
+    fn request(&self, script: &str, parameters: Map, timeout: Option<Duration>) -> Value {
+        let has_lists = parameters.values().any(may_hold_a_list);
+        let mut request = map! { "Script" => script, "Parameter" => parameters };
+        if has_lists {
+            request.insert("HasLists", true);
+        }
+        if self.sent.borrow_mut().insert(script.to_owned()) {
+            request.insert("IsNew", true);
+        }
+        if let Some(timeout) = timeout.filter(is_a_limit) {
+            request.insert("TimeoutSeconds", timeout.as_secs_f64());
+        }
+        request.into()
+    }
+
+    /// Sends `requests`, and returns the output of the oldest that has no answer yet.
+    fn answer(
+        &self,
+        host: &dyn Host,
+        requests: Vec<Value>,
+        timeout: Option<Duration>,
+    ) -> Result<Value> {
+        let timeout = timeout.filter(is_a_limit);
+        let started = Instant::now();
+        // A reply that came later would be taken for that of the next request.
+        let ending = self
+            .exchange(host, requests, timeout.map(|timeout| timeout + TIME_TO_END))
+            .inspect_err(|_| self.release(host))
+            .map_err(|error| self.classify(host, error))?;
+        if matches!(ending, Ending::Abandoned | Ending::Lost(_)) {
+            self.release(host);
+        }
+        let failed = |message: &str| Diagnostic::error("ScriptFailed", message);
+        let cause = match ending {
+            Ending::Output(output) => return Ok(output),
+            Ending::Failure(message) => return Err(failed(&message)),
+            Ending::Abandoned => None,
+            Ending::Lost(cause) => Some(cause),
+        };
+        // Ctrl+C on a terminal ends ssh too.
+        host.cancellation().check()?;
+        let overrun = timeout.filter(|timeout| started.elapsed() >= *timeout);
+        self.is_lost.set(overrun.is_some() || cause.is_some());
+        Err(match (overrun, cause) {
+            (Some(timeout), _) => self.timed_out(timeout),
+            (None, Some(cause)) => connection_lost(&self.name, &cause),
+            (None, None) => failed("The resource called break or continue, and gave no answer."),
+        })
+    }
+
+    /// Sends `requests`, and passes messages on until a script ends.
     fn exchange(
         &self,
         host: &dyn Host,
-        request: Map,
+        mut requests: Vec<Value>,
         patience: Option<Duration>,
     ) -> Result<Ending> {
         let (pipeline, started) = (self.pipeline(host)?, Instant::now());
-        let mut request = Some(request);
         let mut first_error = None;
         while patience.is_none_or(|patience| started.elapsed() < patience) {
-            let parameters = map! { "Pipeline" => pipeline.clone(), "Request" => request.take() };
+            let parameters = map! { "Pipeline" => pipeline.clone(), "Requests" => std::mem::take(&mut requests) };
             let news =
                 Value::from_output(host.call(Script::Private("Send-SessionRequest"), &parameters)?);
             let [kind, value] =
@@ -190,37 +255,36 @@ impl Channel for SessionChannel {
         parameters: Map,
         timeout: Option<Duration>,
     ) -> Result<Value> {
-        let timeout = timeout.filter(|timeout| *timeout < LONGEST_TIMEOUT);
-        let request = map! {
-            "Script" => script,
-            "IsNew" => self.sent.borrow_mut().insert(script.to_owned()),
-            "Parameter" => parameters,
-            "TimeoutSeconds" => timeout.map(|timeout| timeout.as_secs_f64()),
-        };
-        let started = Instant::now();
-        // A reply that came later would be taken for that of the next request.
-        let ending = self
-            .exchange(host, request, timeout.map(|timeout| timeout + TIME_TO_END))
-            .inspect_err(|_| self.release(host))
-            .map_err(|error| self.classify(host, error))?;
-        if self.is_shared || matches!(ending, Ending::Abandoned | Ending::Lost(_)) {
-            self.release(host);
-        }
-        let failed = |message: &str| Diagnostic::error("ScriptFailed", message);
-        let cause = match ending {
-            Ending::Output(output) => return Ok(output),
-            Ending::Failure(message) => return Err(failed(&message)),
-            Ending::Abandoned => None,
-            Ending::Lost(cause) => Some(cause),
-        };
-        // Ctrl+C on a terminal ends ssh too.
-        host.cancellation().check()?;
-        let overrun = timeout.filter(|timeout| started.elapsed() >= *timeout);
-        self.is_lost.set(overrun.is_some() || cause.is_some());
-        Err(match (overrun, cause) {
-            (Some(timeout), _) => self.timed_out(timeout),
-            (None, Some(cause)) => connection_lost(&self.name, &cause),
-            (None, None) => failed("The resource called break or continue, and gave no answer."),
-        })
+        let output = self.answer(host, vec![self.request(script, parameters, timeout)], timeout);
+        self.release_if_shared(host);
+        output
     }
+
+    fn run_both(
+        &self,
+        host: &dyn Host,
+        script: &str,
+        parameters: [Map; 2],
+        timeout: Option<Duration>,
+    ) -> Result<(Value, Result<Value>)> {
+        let requests = parameters.map(|parameters| self.request(script, parameters, timeout));
+        let first = self.answer(host, requests.into(), timeout);
+        if self.pipeline.borrow().is_none() {
+            return Err(first.expect_err("only a failure ends the pipeline"));
+        }
+        let second = self.answer(host, Vec::new(), timeout);
+        self.release_if_shared(host);
+        Ok((first?, second))
+    }
+}
+
+fn may_hold_a_list(value: &Value) -> bool {
+    match value {
+        Value::Map(entries) => entries.values().any(may_hold_a_list),
+        other => matches!(other, Value::List(_) | Value::Object(_)),
+    }
+}
+
+fn is_a_limit(timeout: &Duration) -> bool {
+    *timeout < LONGEST_TIMEOUT
 }

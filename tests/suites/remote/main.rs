@@ -7,6 +7,7 @@ mod estate;
 mod failures;
 #[cfg(unix)]
 mod fleet_page;
+mod following_get;
 mod pins;
 mod process;
 #[cfg(unix)]

@@ -20,6 +20,8 @@ use crate::schema::Subject;
 use crate::session::Machine;
 use crate::verdict;
 
+const SCRIPT: &str = "Invoke-ResourceMethod";
+
 /// `Raw` is shaped as `Invoke-DscResource` shapes it.
 pub(crate) fn invoke(
     host: &dyn Host,
@@ -59,7 +61,7 @@ struct Reply {
 
 impl Instance<'_> {
     fn test(&self) -> Result<MethodResult> {
-        let Reply { result, booleans, .. } = self.run(Method::Test)?;
+        let (Reply { result, booleans, .. }, following_get) = self.run_test()?;
         let stray_booleans = booleans - i64::from(result.as_bool().is_some());
         let verdict = match verdict::read(&result) {
             Some(verdict) if stray_booleans == 0 => verdict,
@@ -69,9 +71,10 @@ impl Instance<'_> {
         let raw = map! { "InDesiredState" => verdict }.with_shape(Shape::CustomObject);
         let mut result = MethodResult { in_desired_state: Some(verdict), ..MethodResult::of(raw) };
         if verdict {
-            return Ok(result);
+            return Ok(MethodResult { following_get, ..result });
         }
-        match self.explain_drift(&mut result) {
+        let state = following_get.unwrap_or_else(|| self.get());
+        match state.and_then(|state| self.explain_drift(state, &mut result)) {
             Err(error) if ends_the_method(&error) => return Err(error),
             // The verdict stands without its explanation.
             Err(error) => self.host.verbose(|| {
@@ -82,8 +85,23 @@ impl Instance<'_> {
         Ok(result)
     }
 
-    fn explain_drift(&self, result: &mut MethodResult) -> Result<()> {
-        let state = self.get()?;
+    /// On a target, a Get that is sure to follow goes along, which halves the round trips.
+    fn run_test(&self) -> Result<(Reply, Option<Result<Value>>)> {
+        if let (Machine::Remote(far), true) = (self.caller.machine, self.caller.call.get_follows)
+            && let Ok(mut get) = self.parameters(Method::Get)
+        {
+            get.insert("OnlyAfterVerdict", true);
+            let both = [self.parameters(Method::Test)?, get];
+            let (test, get) =
+                far.channel.run_both(self.host, &format!("{SCRIPT}.ps1"), both, far.timeout)?;
+            let was_made = !matches!(get, Ok(Value::Null));
+            let state = was_made.then(|| Ok(self.read(Method::Get, &get?)?.result));
+            return Ok((self.read(Method::Test, &test)?, state));
+        }
+        Ok((self.run(Method::Test)?, None))
+    }
+
+    fn explain_drift(&self, state: Value, result: &mut MethodResult) -> Result<()> {
         let differing = drift::differing(self.host, &self.resource.schema, &self.desired, &state)?;
         match &drift::reasons(self.host, &state)?[..] {
             [] => result.list_differences(&differing),
@@ -106,23 +124,34 @@ impl Instance<'_> {
     }
 
     fn run(&self, method: Method) -> Result<Reply> {
+        self.read(method, &self.caller.run(SCRIPT, self.parameters(method)?)?)
+    }
+
+    fn parameters(&self, method: Method) -> Result<Map> {
         let Arguments { values, instances } = match &self.resource.functions {
             Some(functions) => functions
                 .arguments(method, &self.resource.schema, self.subject, &self.desired)
                 .map_err(|why| self.failure(method, &why))?,
             None => Arguments { values: self.desired.clone(), instances: Map::new() },
         };
-        let parameters = map! {
+        let mut parameters = map! {
             "Store" => self.resource.store.clone(),
             "Key" => self.resource.key.clone(),
             "Method" => method.name(),
             "Property" => values,
-            "CimProperty" => instances,
-            "ShowVerbose" => self.host.wants_verbose(),
         };
-        let reply = self.caller.run("Invoke-ResourceMethod", parameters)?;
+        if !instances.is_empty() {
+            parameters.insert("CimProperty", instances);
+        }
+        if self.host.wants_verbose() {
+            parameters.insert("ShowVerbose", true);
+        }
+        Ok(parameters)
+    }
+
+    fn read(&self, method: Method, reply: &Value) -> Result<Reply> {
         let fields = ["Result", "Booleans", "RebootRequired", "Refused", "Failure"];
-        match self.host.members_of(&reply, fields)? {
+        match self.host.members_of(reply, fields)? {
             [
                 Some(result),
                 Some(Value::Number(booleans)),

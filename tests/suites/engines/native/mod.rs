@@ -68,6 +68,7 @@ impl Run {
             channel: None,
             timeout: self.timeout,
             wants_current_state: self.wants_current_state,
+            get_follows: false,
         };
         self.engines.invoke(&self.host, &self.engine, &call)
     }

@@ -4,6 +4,7 @@ use pipeline_engines::{Call, Method, MethodResult};
 use pipeline_ledger::{Event, Mode, Outcome};
 use pipeline_model::host::RunningFile;
 use pipeline_model::{Category, Diagnostic, Result, Value};
+use pipeline_spec::Resource;
 
 use super::notifying::listed;
 use super::{Evaluation, Halt, Step};
@@ -133,7 +134,10 @@ impl Evaluation<'_, '_> {
         let state = match &latest.current_state {
             Some(state) if !may_have_changed => Ok(state.clone()),
             _ if !self.prepared.needs_get => return Ok(None),
-            _ => self.call(Method::Get).map(|get| get.raw),
+            _ => match &latest.following_get {
+                Some(made) => made.clone(),
+                None => self.call(Method::Get).map(|get| get.raw),
+            },
         };
         let output = state.clone().map_or(Output::GetThrew, Output::Returned);
         self.run.state.store_output(self.resource, output);
@@ -164,6 +168,15 @@ impl Evaluation<'_, '_> {
         test.in_desired_state == Some(false) && !self.resource.refresh_only
     }
 
+    /// Drift does not count: it is explained by a Get too.
+    fn nothing_comes_before_get(&self) -> bool {
+        let Resource { post_script, post_condition, retries, .. } = self.resource;
+        self.prepared.needs_get
+            && self.due.is_empty()
+            && !self.record.set_invoked
+            && matches!((post_script, post_condition, retries), (None, None, 0))
+    }
+
     fn call_test(&mut self) -> Step<MethodResult> {
         self.call(Method::Test).map_err(|error| {
             let what = format!("'Test' method failed for resource [{}]", self.identity());
@@ -185,6 +198,7 @@ impl Evaluation<'_, '_> {
             channel: channel.as_ref(),
             timeout: self.resource.timeout.or(runner.settings.timeout),
             wants_current_state: runner.settings.get_policy == GetPolicy::WhenNeeded,
+            get_follows: method == Method::Test && self.nothing_comes_before_get(),
         };
         self.host.verbose(|| format!("Calling '{method}' for resource [{}].", self.identity()));
         runner.engines.invoke(self.host, engine, &call)
