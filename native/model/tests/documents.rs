@@ -33,6 +33,14 @@ fn every_supported_encoding_gives_the_same_text() {
 }
 
 #[test]
+fn a_long_text_survives_being_read_in_pieces() {
+    let text = "aø€😀".repeat(20_000);
+    for key in ["a", "ab", "abc"] {
+        assert_eq!(parse(&format!("{key}: '{text}'")).unwrap(), map! { key => &*text }.into());
+    }
+}
+
+#[test]
 fn other_encodings_are_refused_with_the_line() {
     let error = read_bytes(b"a: 1\nTeam: Gr\xf6\xdfe\n").unwrap_err();
     assert_eq!((error.code, error.origin.as_ref().unwrap().line), ("InvalidEncoding", 2));

@@ -4,7 +4,7 @@
 //! indentation. Configurations rely on that, and strict YAML 1.2 parsers refuse it.
 
 use std::collections::HashMap;
-use std::io::{Chain, Read};
+use std::io::{BufReader, Chain, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -19,7 +19,9 @@ const NO_BREAK_SPACE: char = '\u{a0}';
 pub(super) fn parse(text: &str, file: &Path) -> Result<Value> {
     let mut parser = Parser::new();
     // The parser panics on a block scalar whose last line has no end.
-    parser.set_input(text.as_bytes().chain(&b"\n"[usize::from(text.ends_with('\n'))..]));
+    let input = text.as_bytes().chain(&b"\n"[usize::from(text.ends_with('\n'))..]);
+    // It takes four bytes for each character that it is offered, so it gets them in pieces.
+    parser.set_input(BufReader::new(input));
     let mut reader = Reader {
         parser,
         text,
@@ -55,7 +57,7 @@ pub(super) fn parse(text: &str, file: &Path) -> Result<Value> {
 }
 
 struct Reader<'a> {
-    parser: Parser<Chain<&'a [u8], &'a [u8]>>,
+    parser: Parser<BufReader<Chain<&'a [u8], &'a [u8]>>>,
     text: &'a str,
     file: Arc<Path>,
     anchors: HashMap<String, Anchored>,
