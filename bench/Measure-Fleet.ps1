@@ -145,6 +145,23 @@ function Measure-Runner([string] $Type) {
     }
 }
 
+# No runner and no ssh: a PowerShell for each host, tuned as a target's is, calls the resource itself.
+function Measure-NxFileAlone {
+    if (-not (Get-Module -ListAvailable nxtools)) { return @{} }
+    $estate = Get-Estate nxtools/nxFile -Nodes $Hosts -Resources $Files -GetPolicy WhenNeeded
+    Measure-Convergence 'nxFile alone' {
+        $arguments = "-NoProfile -File `"$PSScriptRoot/Invoke-NxFile.ps1`" -ExpectedChanges $($args[0] / $Hosts) -NodeFile"
+        $clock = [Diagnostics.Stopwatch]::StartNew()
+        $processes = foreach ($index in 1..$Hosts) {
+            $environment = @{ HOME = "$scratch/$($addresses[$index - 1])"; DOTNET_TieredCompilation = '0'; DOTNET_JITMinOpts = '1' }
+            Start-Process ([Environment]::ProcessPath) "$arguments `"$estate/Projects/Prod/host$index.yml`"" -Environment $environment -PassThru
+        }
+        $processes.WaitForExit()
+        if ($processes.ExitCode -ne 0) { throw 'nxFile alone did other work than expected.' }
+        $clock.Elapsed.TotalSeconds
+    }
+}
+
 function Measure-Ansible([switch] $Mitogen) {
     $name = $Mitogen ? 'Mitogen' : 'Ansible'
     $playbook = Get-Command ansible-playbook -CommandType Application -TotalCount 1 -ErrorAction Ignore
@@ -193,6 +210,7 @@ try {
     Measure-Memory
 
     $ours = [ordered] @{ 'a plain resource' = Measure-Runner BenchFile/File; 'nxFile' = Measure-Runner nxtools/nxFile }
+    $alone = Measure-NxFileAlone
     $withMitogen, $withPipelining = (Measure-Ansible -Mitogen), (Measure-Ansible)
     foreach ($resource in $ours.Keys) {
         foreach ($run in 'first apply', 'no change') {
@@ -200,6 +218,9 @@ try {
             Get-Row $work $ours[$resource][$run] 'Ansible, pipelining' $withPipelining[$run] -TimesAsFast 10
             Get-Row $work $ours[$resource][$run] 'Ansible, Mitogen' $withMitogen[$run] -TimesAsFast 2
         }
+    }
+    foreach ($run in 'first apply', 'no change') {
+        Get-Row "$Hosts hosts by $Files files, nxFile, $run" $ours.nxFile[$run] 'nxFile alone' $alone[$run]
     }
 }
 finally {
