@@ -17,21 +17,18 @@ internal sealed record InlineAction(ScriptBlock Block, IDictionary UsingValues)
     private static readonly PropertyInfo Binding =
         typeof(ScriptBlock).GetProperty("SessionStateInternal", BindingFlags.Instance | BindingFlags.NonPublic)!;
 
-    private static readonly PropertyInfo PublicBinding =
-        typeof(ScriptBlock).GetProperty("SessionState", BindingFlags.Instance | BindingFlags.NonPublic)!;
+    private readonly Dictionary<Ast, ScriptBlock> _launchers = [];
 
-    private ScriptBlock? _launcher;
-
-    /// <summary>Whether the block needs nothing of PowerShell's parameter binder but its positional arguments.</summary>
-    public bool IsPlain { get; } = UsingValues.Count == 0
+    /// <summary>Whether the block has a session state, and needs nothing of PowerShell's parameter binder but its positional arguments.</summary>
+    public bool IsPlain { get; } = UsingValues.Count == 0 && Binding.GetValue(Block) is not null
         && Block.Ast is ScriptBlockAst { BeginBlock: null, ProcessBlock: null, CleanBlock: null, DynamicParamBlock: null } syntax
         && syntax.ParamBlock?.Find(ast => ast is AttributeAst, false) is null;
 
     /// <summary>The preferences that its caller has otherwise than actions need them. Its first call finds them.</summary>
     public PSVariable[]? OwnPreferences { get; set; }
 
-    /// <summary>Where it runs, unless it takes the session state of whoever calls it.</summary>
-    public SessionState? Home => Binding.GetValue(Block) is null ? null : (SessionState?)PublicBinding.GetValue(Block);
+    /// <summary>Its caller's <c>$_</c>, which a driver's process block would hide.</summary>
+    public PSVariable CurrentItem { get; } = new("_");
 
     public static InlineAction Capture(ScriptBlock block, PSCmdlet caller)
     {
@@ -60,13 +57,13 @@ internal sealed record InlineAction(ScriptBlock Block, IDictionary UsingValues)
     /// <summary>A copy of <paramref name="launcher"/> that runs where the block does, so that the block inherits its variables.</summary>
     public ScriptBlock Adopt(ScriptBlock launcher)
     {
-        if (_launcher is null)
+        if (!_launchers.TryGetValue(launcher.Ast, out ScriptBlock? copy))
         {
-            _launcher = ((ScriptBlockAst)launcher.Ast).GetScriptBlock();
-            Binding.SetValue(_launcher, Binding.GetValue(Block));
+            _launchers[launcher.Ast] = copy = ((ScriptBlockAst)launcher.Ast).GetScriptBlock();
+            Binding.SetValue(copy, Binding.GetValue(Block));
         }
 
-        return _launcher;
+        return copy;
     }
 
     /// <summary>A form that remoting can copy.</summary>

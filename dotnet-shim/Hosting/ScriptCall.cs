@@ -37,13 +37,7 @@ public sealed class ScriptCall
     {
         try
         {
-            List<PSVariable> preferences = [];
-            foreach (PSVariable setting in Inline!.OwnPreferences ?? FindPreferences(Inline.Home!))
-            {
-                preferences.Add(new PSVariable(setting.Name, setting.Value));
-            }
-
-            Output = [.. ((ScriptBlock)Command!).InvokeWithContext(null, preferences, Positional)];
+            Output = [.. ((ScriptBlock)Command!).InvokeWithContext(null, [Inline!.CurrentItem], Positional)];
         }
         catch (FlowControlException)
         {
@@ -55,9 +49,12 @@ public sealed class ScriptCall
         }
     }
 
-    /// <summary>Gives an inline action's scope the preferences that it would not inherit.</summary>
-    public void DefinePreferences(SessionState session) =>
+    /// <summary>Gives the scope above an inline action the preferences that it would not inherit.</summary>
+    public void PrepareScope(SessionState session)
+    {
+        Inline!.CurrentItem.Value = session.PSVariable.GetValue("_");
         Array.ForEach(FindPreferences(session), setting => session.PSVariable.Set(setting.Name, setting.Value));
+    }
 
     /// <summary>Takes one item of the merged streams: keeps output, and has Rust redact and write the rest.</summary>
     public void Relay(PSObject? item)

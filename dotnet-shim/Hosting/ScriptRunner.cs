@@ -22,13 +22,13 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     private static readonly ConcurrentDictionary<string, ScriptBlock> OwnScripts = new();
 
     private readonly Dictionary<(ScriptKind, string), object> _commands = [];
+    private readonly Dictionary<ScriptBlock, SteppablePipeline> _plainPipelines = [];
     private readonly ErrorHistory _errors = new(cmdlet);
     private bool? _isCollected;
     private bool _isRunning;
     private Overrides? _overrides;
     private ScriptCall? _call;
     private SteppablePipeline? _pipeline;
-    private SteppablePipeline? _plainPipeline;
 
     public object Resolve(ScriptKind kind, object script)
     {
@@ -52,8 +52,7 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
 
     public object?[] Invoke(object command, object?[] positional, IDictionary named, bool redactStreams)
     {
-        bool skipsPipeline = command is InlineAction { IsPlain: true } and ({ OwnPreferences: not null } or { Home: not null })
-            && !redactStreams && !(_isCollected ??= IsCollected());
+        bool skipsPipeline = command is InlineAction { IsPlain: true } && !redactStreams && !(_isCollected ??= IsCollected());
         ScriptCall call = _call ??= new ScriptCall(preferences, runCommand);
         if (command is InlineAction inline)
         {
@@ -83,7 +82,7 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
             }
             else if (skipsPipeline)
             {
-                (_plainPipeline ??= Begin(CallDriver, Private("Invoke-PlainBlock"), call)).Process();
+                PlainPipeline(call.Inline!).Process();
             }
             else
             {
@@ -137,13 +136,22 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     public void Dispose()
     {
         _pipeline?.Dispose();
-        _plainPipeline?.Dispose();
-        _pipeline = _plainPipeline = null;
+        _pipeline = null;
+        foreach (SteppablePipeline pipeline in _plainPipelines.Values)
+        {
+            pipeline.Dispose();
+        }
+
+        _plainPipelines.Clear();
     }
 
     private ScriptBlock Driver => Private("Invoke-ScriptCall");
 
     private ScriptBlock Private(string name) => (ScriptBlock)Resolve(ScriptKind.Private, name);
+
+    // Its scope holds the block's preferences from one call to the next.
+    private SteppablePipeline PlainPipeline(InlineAction action) => _plainPipelines.GetValueOrDefault(action.Block)
+        ?? (_plainPipelines[action.Block] = Begin(CallDriver, action.Adopt(Private("Invoke-PlainBlock")), _call!));
 
     // Whether this command, or any that called it, gathers a stream in a variable.
     private bool IsCollected() => Runspace.DefaultRunspace.Debugger.GetCallStack().Select(frame => frame.InvocationInfo).Append(cmdlet.MyInvocation)

@@ -1,8 +1,8 @@
-# What Invoke-ScriptCall.ps1 is to other code, for an inline block that needs no parameter binder.
-# Within try, an error that would end one of the block's statements ends the block.
-begin { $ErrorActionPreference = 'Stop' }
+# Does the work of Invoke-ScriptCall.ps1 and Invoke-InlineAction.ps1 for a block that needs no parameter binder.
+begin { $args[0].PrepareScope($ExecutionContext.SessionState) }
 
 process {
+    # Within try, an error that would end one of the block's statements ends the block.
     try { $args[0].InvokeWithoutPipeline() }
     catch { $args[0].Failure = $_ }
 }

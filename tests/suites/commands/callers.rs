@@ -186,9 +186,11 @@ fn an_inline_block_behaves_the_same_however_it_is_called() {
     let runs = sandbox.json(
         r#"$engine = {
             param([hashtable] $Context)
+            $item = "$_ $ErrorActionPreference"
+            $ErrorActionPreference = if ($Context.Name -eq 'Divide') { 'Continue' } else { 'Stop' }
             if ($Context.Name -eq 'Break') { break }
             switch ($Context.Name) {
-                Talk { Write-Warning "warned $local $($PSBoundParameters.Count)"; Write-Error failed -ErrorAction Continue; Write-Information told; Write-Verbose detail; $local = 'changed' }
+                Talk { Write-Warning "warned $local $($PSBoundParameters.Count) $item"; Write-Error failed -ErrorAction Continue; Write-Information told; Write-Verbose detail; $local = 'changed' }
                 Throw { throw [IO.InvalidDataException]::new('thrown') }
                 Divide { 1 / 0 }
                 Stop { Get-Item /absent -ErrorAction Stop }
@@ -202,7 +204,7 @@ fn an_inline_block_behaves_the_same_however_it_is_called() {
         $local = 'as it was'
         foreach ($collect in @{}, @{ WarningVariable = 'warnings' }) {
             $Error.Clear()
-            $written = Invoke-Wrapped @collect -Verbose *>&1
+            $written = 'piped' | ForEach-Object { Invoke-Wrapped @collect -Verbose *>&1 }
             @{ Lines = $written.ForEach({ "$($_.GetType().Name) $_" -replace '\d+ms|[\d.]+ s\b' }); Errors = $Error.ForEach({ "$_" }) }
         }
         $warnings.Message"#,
@@ -212,7 +214,7 @@ fn an_inline_block_behaves_the_same_however_it_is_called() {
         runs[0].to_string().contains("FAIL T/Divide/Divide () - Attempted to divide by zero."),
         "{runs}"
     );
-    assert_eq!(runs[2], "warned as it was 1");
+    assert_eq!(runs[2], "warned as it was 1 piped Stop");
 }
 
 #[test]
