@@ -13,11 +13,21 @@ fn summary(output: &str, cargo_exit_code: i32, skips: &str) -> (String, Option<i
     sandbox.write("skips.txt", skips);
     sandbox
         .write("allowed.tsv", "Platform\tSuite\tTest\tReason\nwine\tship\tpester::*\tno Pester\n");
+    sandbox.write(
+        "bin/cargo",
+        format!("#!/bin/sh\ncat cargo.txt; cp skips.txt \"$PIPELINERUNNER_TEST_SKIP_LOG\"; exit {cargo_exit_code}"),
+    );
     let outcome = sandbox.run_bare(&format!(
-        r#"function cargo {{
-            Get-Content cargo.txt
-            Copy-Item skips.txt $env:PIPELINERUNNER_TEST_SKIP_LOG
-            $global:LASTEXITCODE = {cargo_exit_code}
+        r#"if ($IsWindows) {{
+            function cargo {{
+                Get-Content cargo.txt
+                Copy-Item skips.txt $env:PIPELINERUNNER_TEST_SKIP_LOG
+                $global:LASTEXITCODE = {cargo_exit_code}
+            }}
+        }}
+        else {{
+            chmod +x bin/cargo
+            $env:PATH = "$PWD/bin:$env:PATH"
         }}
         $rows = & "$env:BUILD/Invoke-CargoTest.ps1" -Platform wine
         & "$env:BUILD/Write-TestSummary.ps1" -Suite $rows -FailOnUnlistedSkip -AllowedSkipPath allowed.tsv
