@@ -5,8 +5,6 @@
         'PSReviewUnusedParameter'
         # It does not see a variable that another block or a dot-sourcing script reads.
         'PSUseDeclaredVarsMoreThanAssignments'
-        # Configurations call using().
-        'PSAvoidReservedWordsAsFunctionNames'
         # PowerShell 7 reads UTF-8 without a mark.
         'PSUseBOMForUnicodeEncodedFile'
     )

@@ -15,7 +15,9 @@ if (-not (Get-Module PSScriptAnalyzer -ListAvailable)) {
 }
 # The module is analysed as built, because its manifest names a generated file.
 $findings = 'build.ps1', 'bench', 'build', 'examples', 'output/Dsc.PipelineRunner', 'tests' |
-    ForEach-Object { Invoke-ScriptAnalyzer -Path $_ -Recurse -Settings ./PSScriptAnalyzerSettings.psd1 }
+    ForEach-Object { Invoke-ScriptAnalyzer -Path $_ -Recurse -Settings ./PSScriptAnalyzerSettings.psd1 } |
+    # Configurations call using(). An attribute that suppressed this would slow every import.
+    Where-Object { -not ($_.RuleName -eq 'PSAvoidReservedWordsAsFunctionNames' -and $_.ScriptName -eq 'Dsc.PipelineRunner.psm1') }
 if ($findings) {
     throw "PSScriptAnalyzer found:`n$($findings | Format-Table ScriptPath, Line, RuleName, Message -Wrap | Out-String)"
 }
