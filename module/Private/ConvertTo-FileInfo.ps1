@@ -1,6 +1,6 @@
 <#
 .SYNOPSIS
-The object that a hierarchy's code sees as $File.
+A file as an object, such as the one that a hierarchy's code sees as $File.
 #>
 param(
     [Parameter(Mandatory)] [string] $Path

@@ -12,21 +12,15 @@ begin {
     $call = @{ Runspace = [runspace]::DefaultRunspace }
     $alarm = $null
 
-    # Remoting turns each array into an ArrayList. This does not recurse, as a call costs more than a small table does.
-    function Restore-Array([hashtable] $Parameters) {
-        $pending = [Collections.Queue]::new(@($Parameters))
-        while ($pending.Count) {
-            $holder = $pending.Dequeue()
-            $keys = if ($holder -is [array]) { 0..($holder.Length - 1) } else { $holder.get_Keys() }
-            foreach ($key in $keys) {
-                $value = $holder[$key]
-                if ($value -is [Collections.ArrayList]) {
-                    $holder[$key] = $value.ToArray()
-                    if ($value.Count) { $pending.Enqueue($holder[$key]) }
-                }
-                elseif ($value -is [Collections.IDictionary]) { $pending.Enqueue($value) }
+    # Remoting turns each array into an ArrayList.
+    function Restore-Array([object] $Value) {
+        if ($Value -is [Collections.ArrayList]) { return , @(foreach ($item in $Value) { Restore-Array $item }) }
+        if ($Value -is [Collections.IDictionary]) {
+            foreach ($key in @($Value.get_Keys())) {
+                if ($Value[$key] -is [Collections.ICollection]) { $Value[$key] = Restore-Array $Value[$key] }
             }
         }
+        , $Value
     }
 
     # Remoting would flatten a class within a class to its name.
@@ -66,8 +60,7 @@ process {
     do {
         try {
             if ($request.Source) { $scripts[$request.Script] = [scriptblock]::Create($request.Source) }
-            $parameters = $request.Parameter
-            if ($request.HasLists) { Restore-Array $parameters }
+            $parameters = if ($request.HasLists) { Restore-Array $request.Parameter } else { $request.Parameter }
             if ($parameters.ContainsKey('Store')) { $parameters.Store = $store }
             if ($request.TimeoutSeconds) {
                 if (-not $alarm) { $alarm = Get-Alarm }

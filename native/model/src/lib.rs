@@ -10,6 +10,7 @@ pub mod host;
 pub mod limits;
 pub mod redaction;
 mod settings_block;
+mod shortening;
 pub mod suggest;
 mod value;
 
@@ -17,4 +18,5 @@ pub use arguments::Arguments;
 pub use diagnostic::{Category, Diagnostic, Result, Severity};
 pub use host::Host;
 pub use settings_block::SettingsBlock;
+pub use shortening::shorten;
 pub use value::{Entry, Handle, List, Map, Number, Origin, Secret, Shape, Text, Value, transfer};

@@ -2,7 +2,7 @@
 
 use pipeline_model::host::Contents;
 use pipeline_model::redaction::{REDACTED, is_sensitive_name};
-use pipeline_model::{Host, Map, Result, Shape, Text, Value, caseless, map};
+use pipeline_model::{Host, Map, Result, Shape, Text, Value, caseless, map, shorten};
 
 const DEPTH: usize = 6;
 const ITEMS: usize = 200;
@@ -95,10 +95,7 @@ impl<'a> Reducer<'a> {
     /// Redacts before it cuts, because half a secret would no longer be recognised.
     fn text(&self, text: &str) -> Text {
         let text = self.host.redact(text);
-        match text.char_indices().nth(CHARACTERS) {
-            Some((end, _)) => format!("{}...[TRUNCATED]", &text[..end]).into(),
-            None => text.into(),
-        }
+        shorten(&text, CHARACTERS, "...[TRUNCATED]").into()
     }
 
     fn list(&mut self, items: &[Value], depth: usize) -> Value {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pipeline_model::{Host, Text};
+use pipeline_model::{Host, Text, shorten};
 use similar::TextDiff;
 
 const CONTEXT: usize = 3;
@@ -37,10 +37,7 @@ pub(crate) fn shows_secret(host: &dyn Host, diff: &str) -> bool {
 }
 
 fn shortened(line: &str) -> String {
-    match line.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}...[TRUNCATED]", &line[..end]),
-        None => line.to_owned(),
-    }
+    shorten(line, MOST_CHARACTERS, "...[TRUNCATED]")
 }
 
 #[cfg(test)]

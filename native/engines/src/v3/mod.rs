@@ -8,7 +8,7 @@ pub(crate) mod type_name;
 use std::fmt::Display;
 
 pub(crate) use payload::{Payload, SECURE_WRAPPERS};
-use pipeline_model::{Category, Diagnostic, Host, Result};
+use pipeline_model::{Category, Diagnostic, Host, Result, shorten};
 use pipeline_process::Output;
 use serde_json::Value as Json;
 use trace::Line;
@@ -114,9 +114,6 @@ impl<'a> Request<'a> {
     fn shortened(&self, text: &str, longest: usize) -> String {
         let text = self.payload.secrets.redact(text.trim());
         let text = self.host.redact(&text);
-        match text.char_indices().nth(longest) {
-            Some((end, _)) => format!("{}...", &text[..end]),
-            None => text.into_owned(),
-        }
+        shorten(&text, longest, "...")
     }
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use pipeline_model::host::Script;
-use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Value, caseless};
+use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Value, caseless, map};
 
 /// Each choice of `-Pipeline`, with where its system looks for the file.
 const PIPELINES: [(&str, &str); 2] =
@@ -38,8 +38,8 @@ pub(super) fn command(host: &dyn Host, module_root: &Path, arguments: &Arguments
     copies.sort_by(|left, right| left.1.cmp(&right.1));
     write_all_or_none(&copies)?;
     for (_, path) in &copies {
-        let item = Script::Source("[IO.FileInfo] $args[0]");
-        let info = host.call_with(item, &[path.display().to_string().into()], &Map::new())?;
+        let arguments = map! { "Path" => path.display().to_string() };
+        let info = host.call(Script::Private("ConvertTo-FileInfo"), &arguments)?;
         host.output(Value::from_output(info));
     }
     Ok(())

@@ -5,7 +5,7 @@ use std::fmt;
 
 use indexmap::IndexMap;
 use pipeline_model::redaction::{REDACTED, as_log_line, is_sensitive_name};
-use pipeline_model::{Map, Shape, Text, Value, map};
+use pipeline_model::{Map, Shape, Text, Value, map, shorten};
 
 use super::fields::{Field, Fields, is_sealed};
 use super::subjects::Node;
@@ -279,10 +279,7 @@ fn line(property: &PropertyChange, sources: &BTreeSet<Text>) -> String {
 }
 
 pub(super) fn shortened(text: &str) -> String {
-    match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}...", &text[..end]),
-        None => text.to_owned(),
-    }
+    shorten(text, MOST_CHARACTERS, "...")
 }
 
 pub(super) fn first_of(names: impl IntoIterator<Item: ToString>) -> String {

@@ -131,13 +131,11 @@ impl Evaluation<'_, '_> {
     pub(super) fn get(&self, latest: &MethodResult) -> Step<Option<Value>> {
         let may_have_changed = self.resource.post_script.is_some()
             || (self.record.set_invoked && self.failure.is_some());
-        let state = match &latest.current_state {
-            Some(state) if !may_have_changed => Ok(state.clone()),
+        let state = match (&latest.current_state, &latest.following_get) {
+            (Some(state), _) if !may_have_changed => Ok(state.clone()),
             _ if !self.prepared.needs_get => return Ok(None),
-            _ => match &latest.following_get {
-                Some(made) => made.clone(),
-                None => self.call(Method::Get).map(|get| get.raw),
-            },
+            (_, Some(made)) => made.clone(),
+            (_, None) => self.call(Method::Get).map(|get| get.raw),
         };
         let output = state.clone().map_or(Output::GetThrew, Output::Returned);
         self.run.state.store_output(self.resource, output);
