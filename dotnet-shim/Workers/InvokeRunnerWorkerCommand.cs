@@ -39,7 +39,9 @@ public sealed class InvokeRunnerWorkerCommand : RunnerCmdlet
         foreach (DictionaryEntry parameter in Parameter)
         {
             object? value = (parameter.Value as PSObject)?.BaseObject ?? parameter.Value;
-            parameters.Add(((string)parameter.Key, value is ArrayList items ? new WireList(items.ToArray()) : InlineAction.FromPortable(value) ?? value));
+
+            // Remoting makes an ArrayList of a list, and a runspace of this process gets the array itself.
+            parameters.Add(((string)parameter.Key, value is IList items ? new WireList(items.Cast<object?>()) : InlineAction.FromPortable(value) ?? value));
         }
 
         return parameters;

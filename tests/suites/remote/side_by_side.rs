@@ -103,3 +103,25 @@ fn a_file_that_cannot_start_throws_its_own_error() {
 
     assert_eq!(thrown, json!(["UnknownDependency", "a"]));
 }
+
+#[test]
+fn a_parameter_that_is_a_list_reaches_them() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    for node in ["a", "b"] {
+        let resources = ["safe", "danger"].map(|tag| {
+            with(
+                deed(&sandbox, &format!("{node}-{tag}"), &json!(null), ""),
+                &json!({ "tags": tag }),
+            )
+        });
+        let document = json!({ "defaultTarget": server.target(), "resources": resources });
+        sandbox.write(&format!("nodes/{node}.json"), document.to_string());
+    }
+    let outcomes = sandbox.json(
+        "$run = Invoke-DscRunner -ConfigurationDirectory nodes -Engine Direct -Mode Set -SkipTag danger -ThrottleLimit 2 6>$null
+        $run.Configurations.Results.Outcome",
+    );
+    assert_eq!(outcomes, json!(["Changed", "Skipped", "Changed", "Skipped"]));
+    assert!(!sandbox.path("a-danger").exists() && !sandbox.path("b-danger").exists());
+}
