@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use pipeline_model::{Category, Diagnostic, Origin};
+use pipeline_model::{Category, Diagnostic, Failure, Origin};
 
 /// The error for `path`, if it is, or would lie in, a submodule that is not checked out.
 pub(crate) fn not_fetched(path: &Path) -> Option<Diagnostic> {
@@ -20,7 +20,7 @@ pub(crate) fn not_fetched(path: &Path) -> Option<Diagnostic> {
             (key.trim() == "path" && checkout.join(name) == folder).then_some((index, name))
         })?;
         let message = format!("The Git submodule '{name}' is not checked out, so its files are missing.");
-        let error = Diagnostic::error("EmptySubmodule", message)
+        let error = Diagnostic::error("EmptySubmodule", message).failure(Failure::NotFetched)
             .category(Category::ObjectNotFound)
             .help("Run 'git submodule update --init --recursive', or have the pipeline's checkout step fetch submodules.");
         Some(error.at(Some(&Origin::new(list, index + 1))))

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use pipeline_model::host::Script;
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Value, map};
+use pipeline_model::{Diagnostic, Host, Map, Result, Value, map};
 
 use crate::call::Call;
 use crate::objects::items_of;
@@ -33,7 +33,5 @@ pub(crate) fn run_within(
         call.method,
         call.resource_type()
     );
-    Err(Diagnostic::error("ResourceTimedOut", message)
-        .category(Category::OperationTimeout)
-        .help(MORE_TIME))
+    Err(Diagnostic::timed_out("ResourceTimedOut", message).help(MORE_TIME))
 }

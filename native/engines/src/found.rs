@@ -1,6 +1,6 @@
 //! What a search for a resource type among the PowerShell modules can come to.
 
-use pipeline_model::{Category, Diagnostic, suggest};
+use pipeline_model::{Category, Diagnostic, Failure, suggest};
 
 use crate::call::ResourceType;
 
@@ -34,5 +34,8 @@ pub(crate) fn not_found(wanted: ResourceType<'_>, suggestion: Option<String>) ->
         format!("Resource [{}] was not found in module [{}]", wanted.name, wanted.module_name);
     let help =
         suggestion.unwrap_or_else(|| "Check the type's spelling, and that it is installed.".into());
-    Diagnostic::error("ResourceTypeNotFound", message).category(Category::ObjectNotFound).help(help)
+    Diagnostic::error("ResourceTypeNotFound", message)
+        .category(Category::ObjectNotFound)
+        .failure(Failure::UnknownType)
+        .help(help)
 }

@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use pipeline_model::{Category, Diagnostic, Host, Origin, Result, Value};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Origin, Result, Value};
 
 use crate::allow_list::{self, ConditionKind};
 use crate::evaluator::Evaluator;
-use crate::hand_over::{self, SYNTAX_ERROR};
+use crate::hand_over::{self};
 use crate::parsed::{Form, Parsed};
 use crate::scalars;
 use crate::usage::Usage;
@@ -56,7 +56,7 @@ impl Evaluator {
     fn validated(&self, host: &dyn Host, text: &str, kind: ConditionKind) -> Result<Rc<Parsed>> {
         let parsed = self.cache.parsed(Form::Condition, text);
         let facts = parsed.facts(host).map_err(|mut error| {
-            if error.code == SYNTAX_ERROR {
+            if error.is(Failure::Syntax) {
                 error.code = "InvalidCondition";
                 error.message = format!(
                     "[Dsc.PipelineRunner] Invalid 'condition' expression [{text}]: {error}"

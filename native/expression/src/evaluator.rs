@@ -3,9 +3,8 @@
 use std::sync::LazyLock;
 
 use pipeline_model::host::Script;
-use pipeline_model::{Category, Diagnostic, Host, Map, Origin, Result, Text, Value};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Origin, Result, Text, Value};
 
-use crate::hand_over::SYNTAX_ERROR;
 use crate::parsed::{Cache, Form, Parsed};
 use crate::undefined::Undefined;
 use crate::usage::Usage;
@@ -109,7 +108,7 @@ pub(crate) fn as_text(expanded: Result<Value>) -> Result<Text> {
 
 /// Words a syntax error without quoting the template, which may be a password.
 fn explained(error: Diagnostic, restricted: bool) -> Diagnostic {
-    if error.code != SYNTAX_ERROR {
+    if !error.is(Failure::Syntax) {
         return error;
     }
     if restricted {

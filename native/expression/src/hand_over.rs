@@ -1,15 +1,14 @@
 //! Giving a text to PowerShell, to run or to read.
 
 use pipeline_model::host::Script;
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, caseless, map};
+use pipeline_model::{
+    Category, Diagnostic, Failure, Host, Map, Result, Text, Value, caseless, map,
+};
 
 use crate::fact::Fact;
 use crate::read::{Context, Extent, Name, Position, Read};
 use crate::syntax::{self, BlankTest, Expression, Piece};
 use crate::vocabulary::Function;
-
-/// The code of an error whose message is the parser's reason.
-pub(crate) const SYNTAX_ERROR: &str = "InvalidSyntax";
 
 pub(crate) fn run(host: &dyn Host, script: &str, locals: &Map) -> Result<Value> {
     // Building `$Datum` in PowerShell costs as much as the hierarchy is large.
@@ -89,7 +88,9 @@ fn position(word: &str) -> Position {
 }
 
 fn syntax_error(reason: &str) -> Diagnostic {
-    Diagnostic::error(SYNTAX_ERROR, reason).category(Category::ParserError)
+    Diagnostic::error("InvalidSyntax", reason)
+        .failure(Failure::Syntax)
+        .category(Category::ParserError)
 }
 
 /// `template` as a script. `ExpandString` will not do: it drops whatever follows a typographic or

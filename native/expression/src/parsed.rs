@@ -64,7 +64,7 @@ impl Parsed {
         self.sensitive_variables.iter().for_each(|name| host.keep_variable_secret(name));
     }
 
-    /// Fails with the code [`hand_over::SYNTAX_ERROR`] when the source does not parse.
+    /// Fails with [`Failure::Syntax`](pipeline_model::Failure::Syntax) when the source does not parse.
     pub(crate) fn facts(&self, host: &dyn Host) -> Result<&[Fact]> {
         Ok(&self.known().map_or_else(|| self.ask_powershell(host), Ok)?.facts)
     }

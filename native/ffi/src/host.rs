@@ -207,7 +207,7 @@ impl Session {
 pub(crate) fn error_values(error: &Diagnostic) -> [Value; 5] {
     [
         error.to_value(),
-        format!("{:?}", error.category).into(),
+        error.category_name().into(),
         error.advice().into(),
         error.exception.clone().into(),
         error.parts.iter().map(Diagnostic::to_value).collect(),

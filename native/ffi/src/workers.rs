@@ -1,7 +1,7 @@
 //! The [`Workers`] trait, as calls to the shim.
 
-use pipeline_model::{Diagnostic, Handle, Map, Result, Value};
-use pipeline_runner::workers::{Isolation, Loss, WORKER_FAILED, WorkerNews, WorkerState, Workers};
+use pipeline_model::{Diagnostic, Failure, Handle, Map, Result, Value};
+use pipeline_runner::workers::{Isolation, Loss, WorkerNews, WorkerState, Workers};
 
 use crate::abi::Operation;
 use crate::decode::WireError;
@@ -31,7 +31,8 @@ impl Workers for Session {
             _ if !has_ended => WorkerState::Running,
             (None, _) => WorkerState::Finished,
             (Some(message), Some(record)) => {
-                let mut error = Diagnostic::error(WORKER_FAILED, &*message);
+                let mut error =
+                    Diagnostic::error("WorkerFailed", &*message).failure(Failure::ThrownByWorker);
                 error.exception = Some(record.clone());
                 WorkerState::Threw(error)
             }

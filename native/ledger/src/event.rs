@@ -24,6 +24,8 @@ pub enum Event {
     Finished(ResourceResult),
     /// The records so far, without a secret that became known only after they were made.
     Redacted(Vec<ResourceResult>),
+    /// A report of the node could not be made, for this reason.
+    ReportFailed(Text),
     /// Comes last, once the node has been reported.
     Ended(Ending),
 }

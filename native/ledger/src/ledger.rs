@@ -64,13 +64,7 @@ impl Ledger {
 
     /// Ends the run. Of two conclusions the worse stands, and of two equally bad the first.
     pub fn conclude(&mut self, conclusion: Conclusion) {
-        match (&self.conclusion, &conclusion) {
-            (None | Some(Conclusion::Finished), _)
-            | (Some(Conclusion::Failed(_)), Conclusion::Aborted(_)) => {
-                self.conclusion = Some(conclusion);
-            }
-            _ => {}
-        }
+        self.conclusion.get_or_insert(Conclusion::Finished).worsen(conclusion);
     }
 
     pub fn node(&self, node: usize) -> &NodeLedger {

@@ -25,6 +25,7 @@ pub struct NodeLedger {
     waiting: Option<VecDeque<Text>>,
     records: Vec<ResourceResult>,
     being_set: Option<ResourceResult>,
+    report_failure: Option<Text>,
     ending: Option<Ending>,
 }
 
@@ -45,6 +46,7 @@ impl NodeLedger {
             waiting: None,
             records: Vec::new(),
             being_set: None,
+            report_failure: None,
             ending: None,
         }
     }
@@ -67,6 +69,7 @@ impl NodeLedger {
             Event::Redacted(records) => {
                 self.records.iter_mut().zip(records).for_each(|(old, new)| *old = new);
             }
+            Event::ReportFailed(reason) => _ = self.report_failure.get_or_insert(reason),
             Event::Ended(ending) => self.ending = Some(ending),
         }
     }
@@ -94,6 +97,11 @@ impl NodeLedger {
         Totals::of_file(self.status(), Duration::ZERO, outcomes).status().is_failure()
     }
 
+    /// [`into_result`](Self::into_result), for a node that may yet be told more.
+    pub fn result(&self) -> Option<FileResult> {
+        self.clone().into_result()
+    }
+
     /// The node's result if nothing more were to happen. It has none until it has started.
     pub fn into_result(self) -> Option<FileResult> {
         let status = self.status();
@@ -111,7 +119,11 @@ impl NodeLedger {
             Some(Ending { error_message, duration, rsop, .. }) => (error_message, duration, rsop),
             None => (None, at.elapsed().unwrap_or_default(), None),
         };
-        let is_aborted = status == FileStatus::AbortedByException;
+        let error_message = match status {
+            FileStatus::AbortedByException => message.or_else(|| Some(UNFINISHED.into())),
+            FileStatus::ReportFailed => self.report_failure,
+            FileStatus::Completed | FileStatus::StoppedByRequest => message,
+        };
         Some(FileResult {
             configuration_file: self.configuration_file,
             node_name: self.name,
@@ -120,7 +132,7 @@ impl NodeLedger {
             engine,
             status,
             duration,
-            error_message: message.or_else(|| is_aborted.then(|| UNFINISHED.into())),
+            error_message,
             results,
             not_run: not_run.into(),
             rsop,
@@ -133,9 +145,10 @@ impl NodeLedger {
         let is_whole = self.being_set.is_none()
             && self.waiting.as_ref().is_some_and(VecDeque::is_empty)
             && self.has_started();
-        match &self.ending {
-            Some(ending) if is_whole => ending.status,
-            _ => FileStatus::AbortedByException,
+        match self.ending.as_ref().filter(|_| is_whole).map(|ending| ending.status) {
+            None | Some(FileStatus::AbortedByException) => FileStatus::AbortedByException,
+            Some(_) if self.report_failure.is_some() => FileStatus::ReportFailed,
+            Some(status) => status,
         }
     }
 }

@@ -32,6 +32,8 @@ pub struct Heading {
     /// The parameters that chose the nodes and resources, such as `-Node web*`. It is empty when none did.
     pub filter: Option<Text>,
     pub shard: Option<Shard>,
+    /// A fingerprint of the names of the nodes that the shards share out.
+    pub sharded_nodes: Option<Text>,
     /// Whether tags left resources out.
     pub is_partial: bool,
 }
@@ -48,6 +50,22 @@ pub enum Conclusion {
 }
 
 impl Conclusion {
+    /// Becomes `other`, if that is worse.
+    pub(crate) fn worsen(&mut self, other: Self) {
+        if other.at_best() > self.at_best() {
+            *self = other;
+        }
+    }
+
+    /// The best status that a run with this conclusion can have.
+    pub fn at_best(&self) -> RunStatus {
+        match self {
+            Self::Finished => RunStatus::Completed,
+            Self::Failed(_) => RunStatus::Failed,
+            Self::Aborted(_) => RunStatus::Aborted,
+        }
+    }
+
     pub fn reason(&self) -> Option<&Text> {
         match self {
             Self::Finished => None,
@@ -57,11 +75,15 @@ impl Conclusion {
 }
 
 impl RunSummary {
+    /// As [`Ledger::conclude`](crate::Ledger::conclude), for a run that is put together from reports.
+    pub fn conclude(&mut self, conclusion: Conclusion) {
+        self.conclusion.worsen(conclusion);
+    }
+
     pub fn totals(&self) -> Totals {
         let at_best = match self.conclusion {
-            Conclusion::Finished if self.not_run.is_empty() => RunStatus::Completed,
-            Conclusion::Failed(_) => RunStatus::Failed,
-            Conclusion::Finished | Conclusion::Aborted(_) => RunStatus::Aborted,
+            Conclusion::Finished if !self.not_run.is_empty() => RunStatus::Aborted,
+            _ => self.conclusion.at_best(),
         };
         self.files.iter().map(FileResult::totals).chain([Totals { at_best, ..Totals::NONE }]).sum()
     }
@@ -86,10 +108,11 @@ impl RunSummary {
         let is_whole = self.not_run.is_empty() && self.conclusion == Conclusion::Finished;
         self.not_run.extend(earlier.not_run.iter().filter(|name| is_other(name)).cloned());
         if is_whole && !self.not_run.is_empty() {
-            self.conclusion = Conclusion::Failed("Some nodes have still not run.".into());
+            self.conclude(Conclusion::Failed("Some nodes have still not run.".into()));
         }
         self.heading.filter.clone_from(&earlier.heading.filter);
         self.heading.shard = earlier.heading.shard;
+        self.heading.sharded_nodes.clone_from(&earlier.heading.sharded_nodes);
         self.heading.is_partial |= earlier.heading.is_partial;
     }
 }

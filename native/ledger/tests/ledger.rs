@@ -106,3 +106,25 @@ fn nodes_start_in_order_within_the_limit_until_the_run_is_concluded() {
     ledger.take_back(0);
     assert_eq!(schedule.next(&ledger), Next::Stop);
 }
+
+#[test]
+fn a_failed_report_fails_a_node_that_came_to_its_end_and_hides_no_abort() {
+    let failures = ["No room.", "No network."].map(|it| Event::ReportFailed(it.into()));
+    let file =
+        |events: Vec<Event>| finished(events.into_iter().chain(failures.clone())).files.remove(0);
+
+    let whole = file(events(Outcome::Unchanged));
+    assert_eq!(whole.status, FileStatus::ReportFailed);
+    assert_eq!(whole.error_message.as_deref(), Some("No room."));
+    assert_eq!(file(events(Outcome::Unchanged)[..3].into()).status, FileStatus::AbortedByException);
+}
+
+#[test]
+fn a_run_does_not_hold_the_state_that_its_nodes_captured() {
+    let captured = ResourceResult { state: Some("large".into()), ..record("a", Outcome::Changed) };
+    let mut all = events(Outcome::Unchanged);
+    all[3] = Event::Finished(captured.clone());
+    assert_eq!(finished(all.clone()).files[0].results[0].state, None);
+    all.push(Event::Redacted(vec![captured]));
+    assert_eq!(finished(all).files[0].results[0].state, None);
+}

@@ -12,10 +12,34 @@ pub enum Severity {
     Warning,
 }
 
-/// The members of PowerShell's `ErrorCategory` that we use, under the same names.
+/// The kinds of failure that change what happens next. Code asks for one with [`Diagnostic::is`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Failure {
+    Cancelled,
+    /// No session could be opened, so nothing ran on the target.
+    Unreachable,
+    /// The session ended during a call, whose effect is unknown.
+    ConnectionLost,
+    TimedOut,
+    /// A module or a program is absent from this machine, and another may have it.
+    NotInstalled,
+    /// What is installed has no resource type of that name.
+    UnknownType,
+    /// An expression does not parse. The message is the parser's reason.
+    Syntax,
+    /// Git has not fetched a file's content, or a submodule.
+    NotFetched,
+    UnknownRevision,
+    PolicyViolation,
+    /// One of the runner's settings, as opposed to a resource, violates the policy.
+    SettingViolation,
+    /// A worker threw it, and has already redacted it.
+    ThrownByWorker,
+}
+
+/// The members of PowerShell's `ErrorCategory` that we use, under the same names. It is only shown.
+#[derive(Clone, Copy, Debug)]
 pub enum Category {
-    /// The connection to a target was lost during a call, whose effect is unknown.
     ConnectionError,
     InvalidArgument,
     InvalidData,
@@ -28,7 +52,6 @@ pub enum Category {
     OperationTimeout,
     ParserError,
     ReadError,
-    /// A target could not be reached, so nothing ran there.
     ResourceUnavailable,
     SecurityError,
     WriteError,
@@ -45,7 +68,8 @@ pub struct Details {
     pub severity: Severity,
     /// Stable, in `PascalCase`. It becomes the error record's id.
     pub code: &'static str,
-    pub category: Category,
+    category: Category,
+    failure: Option<Failure>,
     pub message: String,
     pub help: Option<String>,
     pub origin: Option<Origin>,
@@ -59,13 +83,12 @@ pub struct Details {
 }
 
 impl Diagnostic {
-    const CANCELLED: &'static str = "Cancelled";
-
     pub fn error(code: &'static str, message: impl Into<String>) -> Self {
         Self(Box::new(Details {
             severity: Severity::Error,
             code,
             category: Category::InvalidData,
+            failure: None,
             message: message.into(),
             help: None,
             origin: None,
@@ -83,11 +106,33 @@ impl Diagnostic {
     }
 
     pub fn cancelled() -> Self {
-        Self::error(Self::CANCELLED, "The run was cancelled.").category(Category::OperationStopped)
+        Self::error("Cancelled", "The run was cancelled.")
+            .category(Category::OperationStopped)
+            .failure(Failure::Cancelled)
     }
 
     pub fn is_cancellation(&self) -> bool {
-        self.code == Self::CANCELLED
+        self.is(Failure::Cancelled)
+    }
+
+    pub fn is(&self, failure: Failure) -> bool {
+        self.0.failure == Some(failure)
+    }
+
+    #[must_use]
+    pub fn failure(mut self, failure: Failure) -> Self {
+        self.0.failure = Some(failure);
+        self
+    }
+
+    /// The error for something that was ended because its time was up.
+    pub fn timed_out(code: &'static str, message: impl Into<String>) -> Self {
+        Self::error(code, message).category(Category::OperationTimeout).failure(Failure::TimedOut)
+    }
+
+    /// The name of its `ErrorCategory`, for the error record.
+    pub fn category_name(&self) -> String {
+        format!("{:?}", self.0.category)
     }
 
     pub fn is_error(&self) -> bool {

@@ -15,7 +15,7 @@ pub mod suggest;
 mod value;
 
 pub use arguments::Arguments;
-pub use diagnostic::{Category, Diagnostic, Result, Severity};
+pub use diagnostic::{Category, Diagnostic, Failure, Result, Severity};
 pub use host::Host;
 pub use settings_block::SettingsBlock;
 pub use shortening::shorten;

@@ -1,12 +1,12 @@
 //! Holding `PipelineRunnerSettings` to the values that a policy permits.
 
-use pipeline_model::{Diagnostic, Map, Origin, Text, Value, caseless};
+use pipeline_model::{Diagnostic, Failure, Map, Origin, Text, Value, caseless};
 use pipeline_spec::LOCAL_TARGET;
 
 use crate::capability::{Capability, Need};
 use crate::pattern::Pattern;
 use crate::territory::{DEFINITION, Territory};
-use crate::violation::{SETTING_VIOLATION, violation};
+use crate::violation::violation;
 
 const OFF: &str = "False";
 
@@ -77,7 +77,8 @@ impl Territory {
         let place = limit.origin.as_ref().map(Origin::to_string).unwrap_or_default();
         let mut error = violation(message, settings.origin_of(key))
             .help(format!("To allow it, add '{value}' to 'Settings.{key}' at {place}."));
-        error.code = SETTING_VIOLATION;
+        error.code = "PolicySettingViolation";
+        error = error.failure(Failure::SettingViolation);
         Some(error)
     }
 }

@@ -2,24 +2,21 @@
 
 use std::fmt::Write;
 
-use pipeline_model::{Category, Diagnostic, Origin, Result};
+use pipeline_model::{Category, Diagnostic, Failure, Origin, Result};
 
 use crate::capability::{Capability, Need};
 use crate::policy::{Owner, Policy};
-
-const VIOLATION: &str = "PolicyViolation";
-pub(crate) const SETTING_VIOLATION: &str = "PolicySettingViolation";
 
 /// How many violations one message spells out.
 const LISTED: usize = 50;
 
 pub fn is_violation(problem: &Diagnostic) -> bool {
-    [VIOLATION, SETTING_VIOLATION].contains(&problem.code)
+    problem.is(Failure::PolicyViolation) || problem.is(Failure::SettingViolation)
 }
 
 /// The one error for a command that these violations, if any, stop before it has done anything.
 pub fn refusal(violations: Vec<Diagnostic>) -> Result<()> {
-    let about_settings = violations.iter().all(|it| it.code == SETTING_VIOLATION);
+    let about_settings = violations.iter().all(|it| it.is(Failure::SettingViolation));
     let rule = if about_settings { "Assert-RunnerSettingsPolicy" } else { "Capability policy" };
     let count = violations.len();
     gather(format!("[{rule}] {count} violation(s); nothing was compiled or run:"), violations)
@@ -38,7 +35,10 @@ pub(crate) fn gather(mut message: String, violations: Vec<Diagnostic>) -> Result
 }
 
 pub(crate) fn violation(message: String, origin: Option<&Origin>) -> Diagnostic {
-    Diagnostic::error(VIOLATION, message).category(Category::SecurityError).at(origin)
+    Diagnostic::error("PolicyViolation", message)
+        .failure(Failure::PolicyViolation)
+        .category(Category::SecurityError)
+        .at(origin)
 }
 
 impl Policy {

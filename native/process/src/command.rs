@@ -133,11 +133,11 @@ impl Command {
     fn interrupted(&self, why: Interruption) -> Diagnostic {
         let (code, category, what) = match why {
             Interruption::Cancelled => return Diagnostic::cancelled(),
-            Interruption::TimedOut(limit) => (
-                "ProcessTimedOut",
-                Category::OperationTimeout,
-                format!("did not finish within {} seconds and was ended", limit.as_secs_f64()),
-            ),
+            Interruption::TimedOut(limit) => {
+let (program, seconds) = (self.program.display(), limit.as_secs_f64());
+let message = format!("'{program}' did not finish within {seconds} seconds and was ended.");
+return Diagnostic::timed_out("ProcessTimedOut", message);
+}
             Interruption::TooMuchOutput => (
                 "ProcessOutputTooLarge",
                 Category::LimitsExceeded,

@@ -227,7 +227,7 @@ impl SessionChannel {
             self.name,
             timeout.as_secs_f64()
         );
-        Diagnostic::error("TargetTimedOut", message).category(Category::OperationTimeout)
+        Diagnostic::timed_out("TargetTimedOut", message)
     }
 }
 

@@ -2,9 +2,6 @@
 
 use pipeline_model::{Diagnostic, Handle, Map, Result, Text, Value};
 
-/// The code of the error in [`WorkerState::Threw`].
-pub const WORKER_FAILED: &str = "WorkerFailed";
-
 pub trait Workers {
     /// Starts `Invoke-RunnerWorker` with copies of `parameters`, and with the caller's location and
     /// preferences. [`Host::dispose`](pipeline_model::Host::dispose) stops and ends it.

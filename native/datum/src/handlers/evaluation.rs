@@ -1,7 +1,7 @@
 //! Evaluating one handler, and those in its result, within limits.
 
 use pipeline_model::{
-    Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, document, limits,
+    Category, Diagnostic, Failure, Map, Origin, Result, Text, Value, caseless, document, limits,
 };
 
 use super::Handlers;
@@ -176,6 +176,7 @@ fn refuse_lfs_pointer(result: &Value) -> Result<()> {
     }
     let message = "A handler read a Git LFS pointer, not the content that it stands for.";
     Err(Diagnostic::error(document::LFS_POINTER, message)
+        .failure(Failure::NotFetched)
         .help("Install Git LFS, and run 'git lfs pull' in the checkout."))
 }
 

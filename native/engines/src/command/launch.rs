@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use pipeline_model::host::Script;
-use pipeline_model::{Category, Diagnostic, Map, Result, Value};
+use pipeline_model::{Category, Diagnostic, Failure, Map, Result, Value};
 use pipeline_process::{Command, Environment, Output, find_program_in};
 use serde_json::Value as Json;
 
@@ -39,7 +39,7 @@ impl<'a> Launcher<'a> {
         let command = self.command(operation, input)?.timeout(left);
         let output = command.run(self.request.host.cancellation()).map_err(|mut error| {
             // The process had only what was left of the limit.
-            if let (Category::OperationTimeout, Some(limit)) = (error.category, timeout) {
+            if let Some(limit) = timeout.filter(|_| error.is(Failure::TimedOut)) {
                 let (program, seconds) = (&operation.executable, limit.as_secs_f64());
                 error.message =
                     format!("'{program}' did not finish within {seconds} seconds and was ended.");

@@ -2,7 +2,7 @@
 
 mod routing;
 
-use pipeline_model::{Category, Diagnostic, Host, Result};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result};
 use pipeline_process::find_program;
 use pipeline_remote::ModuleSettings;
 use routing::{Route, Router};
@@ -48,7 +48,7 @@ impl Direct {
             Route::Command(resource) => resource.invoke(&Request::new(host, DIRECT, call)?),
             Route::Dsc { reason, suggestion } => {
                 dsc.invoke(&Request::new(host, DIRECT, call)?, &machine).map_err(|mut error| {
-                    if [dsc::NOT_INSTALLED, dsc::UNKNOWN_TYPE].contains(&error.code) {
+                    if dsc::lacks_type(&error) {
                         error.message = format!("{error} (It went to dsc because {reason}.)");
                         error.help = suggestion.or(error.help.take());
                     }
@@ -76,7 +76,7 @@ impl Direct {
                 Knowledge::Absent(problem.category(Category::NotInstalled).help("Install DSC v3."))
             }
             Route::Command(_) | Route::Dsc { .. } => Knowledge::Opaque,
-            Route::Refused(why) if why.category == Category::NotInstalled => Knowledge::Absent(why),
+            Route::Refused(why) if why.is(Failure::NotInstalled) => Knowledge::Absent(why),
             Route::Refused(why) => Knowledge::Unusable(why),
             Route::Unknown { has_module: true } => Knowledge::Unusable(not_found(wanted, None)),
             Route::Unknown { has_module: false } => Knowledge::Absent(not_found(wanted, None)),
@@ -108,9 +108,7 @@ impl Direct {
         Ok(match modules.find(host, &Machine::Local, wanted)? {
             Found::Resource(resource) => Knowledge::of(resource.known_schema()),
             // The target may have the pinned version that this machine lacks.
-            Found::Unsupported(why)
-                if why.category == Category::NotInstalled && !modules.settings.ship =>
-            {
+            Found::Unsupported(why) if why.is(Failure::NotInstalled) && !modules.settings.ship => {
                 Knowledge::Opaque
             }
             Found::Unsupported(why) => Knowledge::Unusable(why),
@@ -129,9 +127,7 @@ impl Direct {
         wanted: ResourceType<'_>,
     ) -> Result<Knowledge> {
         Ok(match self.router.without_listing(host, dsc, wanted)? {
-            Some(Route::Refused(why)) if why.category == Category::ObjectNotFound => {
-                Knowledge::Unusable(why)
-            }
+            Some(Route::Refused(why)) if why.is(Failure::UnknownType) => Knowledge::Unusable(why),
             _ => Knowledge::Opaque,
         })
     }

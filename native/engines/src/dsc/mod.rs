@@ -8,7 +8,7 @@ use std::path::Path;
 
 use listing::Listing;
 use narrowing::Narrowing;
-use pipeline_model::{Category, Diagnostic, Host, Result};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result};
 use pipeline_process::{Command, Output, find_program};
 use serde_json::Value as Json;
 
@@ -19,9 +19,6 @@ use crate::{Call, DSC_V3, Method, MethodResult};
 
 /// The code of the error for a machine without `dsc`.
 pub(crate) const NOT_INSTALLED: &str = "DscNotInstalled";
-
-/// The code of the error for a type that `dsc` does not know.
-pub(crate) const UNKNOWN_TYPE: &str = "DscResourceNotFound";
 
 const EXIT_RESOURCE_NOT_FOUND: i32 = 7;
 
@@ -56,9 +53,7 @@ impl Dsc {
         }
         self.invoke(&request, &Machine::of(host, DSC_V3, call)?).map_err(|mut error| {
             // A type with no dot is most likely left over from a DscV2 configuration.
-            if [NOT_INSTALLED, UNKNOWN_TYPE].contains(&error.code)
-                && !call.module_name.contains('.')
-            {
+            if lacks_type(&error) && !call.module_name.contains('.') {
                 error.message = format!("{} {error}", not_v3());
             }
             error
@@ -114,6 +109,11 @@ impl Dsc {
     }
 }
 
+/// Whether `dsc` is absent, or does not know the type.
+pub(crate) fn lacks_type(error: &Diagnostic) -> bool {
+    error.is(Failure::NotInstalled) || error.is(Failure::UnknownType)
+}
+
 /// A pin is a promise, which `dsc` cannot be made to keep.
 pub(crate) fn cannot_pin(call: &Call<'_>) -> Diagnostic {
     let message = format!(
@@ -138,6 +138,7 @@ fn not_installed(request: &Request<'_>, machine: &Machine) -> Diagnostic {
     request
         .error(NOT_INSTALLED, text)
         .category(Category::NotInstalled)
+        .failure(Failure::NotInstalled)
         .help("Install DSC v3 there.")
 }
 
@@ -148,7 +149,11 @@ fn read(request: &Request<'_>, output: &Output) -> Result<MethodResult> {
         let is_unknown = output.exit_code == Some(EXIT_RESOURCE_NOT_FOUND);
         let (verb, cause) = (request.verb(), request.cause(output));
         let text = format!("'dsc resource {verb}' failed for [{type_name}] (exit {exit}): {cause}");
-        return Err(request.error(if is_unknown { UNKNOWN_TYPE } else { "DscFailed" }, text));
+        return Err(if is_unknown {
+            request.error("DscResourceNotFound", text).failure(Failure::UnknownType)
+        } else {
+            request.error("DscFailed", text)
+        });
     }
     request.relay(&output.stderr);
     if output.stdout.trim().is_empty() {

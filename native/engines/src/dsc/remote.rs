@@ -41,11 +41,13 @@ pub(super) fn run(
                 stderr: text(stderr).to_string(),
             }));
         }
-        "TimedOut" => (
-            "ProcessTimedOut",
-            Category::OperationTimeout,
-            format!("did not finish within {} seconds and was ended", seconds.unwrap_or_default()),
-        ),
+        "TimedOut" => {
+            let seconds = seconds.unwrap_or_default();
+            let message = format!(
+                "'dsc' on the target did not finish within {seconds} seconds and was ended."
+            );
+            return Err(Diagnostic::timed_out("ProcessTimedOut", message));
+        }
         "TooMuchOutput" => (
             "ProcessOutputTooLarge",
             Category::LimitsExceeded,

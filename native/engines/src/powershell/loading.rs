@@ -7,7 +7,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, map};
+use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text, Value, map};
 
 use super::functions::Functions;
 use crate::call::{Call, ResourceType};
@@ -137,7 +137,7 @@ impl Resource {
             "Reload" => !self.imports.files.borrow().contains(&self.path),
         };
         let answer = caller.run("Import-Resource", parameters).map_err(|mut error| {
-            if !error.is_cancellation() && error.category != Category::OperationTimeout {
+            if !error.is_cancellation() && !error.is(Failure::TimedOut) {
                 let path = &self.path;
                 error.message =
                     format!("[Actions/Engine/Direct] Could not import '{path}': {error}");

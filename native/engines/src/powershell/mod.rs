@@ -12,7 +12,7 @@ use functions::Arguments;
 pub(crate) use loading::Resource;
 use loading::{Caller, Loaded};
 pub(crate) use lookup::Modules;
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Shape, Text, Value, map};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Shape, Text, Value, map};
 
 use crate::call::{Call, Method};
 use crate::result::MethodResult;
@@ -176,6 +176,7 @@ impl Instance<'_> {
 
 /// After these, the resource must not go on to its Set.
 fn ends_the_method(error: &Diagnostic) -> bool {
-    error.is_cancellation()
-        || matches!(error.category, Category::OperationTimeout | Category::ConnectionError)
+    [Failure::Cancelled, Failure::TimedOut, Failure::ConnectionLost]
+        .into_iter()
+        .any(|it| error.is(it))
 }

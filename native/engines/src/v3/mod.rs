@@ -8,7 +8,7 @@ pub(crate) mod type_name;
 use std::fmt::Display;
 
 pub(crate) use payload::{Payload, SECURE_WRAPPERS};
-use pipeline_model::{Category, Diagnostic, Host, Result, shorten};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result, shorten};
 use pipeline_process::Output;
 use serde_json::Value as Json;
 use trace::Line;
@@ -58,7 +58,7 @@ impl<'a> Request<'a> {
             let method = self.call.method;
             error.message = self.say(format!("{method} failed for [{}]: {error}", self.type_name));
         }
-        if error.category == Category::OperationTimeout {
+        if error.is(Failure::TimedOut) {
             error = error.help(MORE_TIME);
         }
         error

@@ -1,6 +1,6 @@
 //! The built-in Git action.
 
-use pipeline_model::{Category, Host, Map, Result, document, files};
+use pipeline_model::{Category, Failure, Host, Map, Result, document, files};
 use tempfile::TempDir;
 
 use super::authorization::Authorization;
@@ -93,7 +93,7 @@ fn fetch_large_files(remote: &Remote<'_>) -> Result<()> {
     let tracked = git.run(&["ls-files", "-z", "--", ":(attr:filter=lfs)"])?.stdout;
     let is_pointer = |path: &&str| {
         let refusal = document::read_text(&git.directory.join(path)).err();
-        refusal.is_some_and(|error| error.code == document::LFS_POINTER)
+        refusal.is_some_and(|error| error.is(Failure::NotFetched))
     };
     let Some(pointer) = tracked.split('\0').find(is_pointer) else { return Ok(()) };
     let mut output = git.run(&["lfs", "install", "--local", "--force", "--skip-repo"])?;

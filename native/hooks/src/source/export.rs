@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use pipeline_model::files::private_directory;
-use pipeline_model::{Category, Diagnostic, Host, Result};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result};
 use tempfile::TempDir;
 
 use super::git::Git;
@@ -22,13 +22,13 @@ pub struct Export {
 }
 
 impl Export {
-    pub const NO_SUCH_REVISION: &str = "RevisionNotFound";
-
     /// Exports `revision` of the repository that holds `folder`, with its submodules and large files.
     pub fn of(host: &dyn Host, folder: &Path, revision: &str) -> Result<Self> {
         let not_found = |why: &str| {
             let message = format!("'{revision}' is neither a folder nor a Git revision: {why}");
-            Diagnostic::error(Self::NO_SUCH_REVISION, message).category(Category::ObjectNotFound)
+            Diagnostic::error("RevisionNotFound", message)
+                .failure(Failure::UnknownRevision)
+                .category(Category::ObjectNotFound)
         };
         if !folder.is_dir() {
             return Err(not_found(&format!("'{}' is not a folder.", folder.display())));

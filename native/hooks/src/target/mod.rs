@@ -9,7 +9,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pipeline_model::actions::{Action, Catalog, Hook};
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, caseless};
+use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text, Value, caseless};
 
 use self::address::Address;
 pub use self::connection::Connection;
@@ -95,7 +95,7 @@ impl Connections {
         let opened = Connection::open(host, route);
         match &opened {
             Ok(connection) => self.open.push(connection.clone()),
-            Err(reason) if reason.category == Category::ResourceUnavailable => {
+            Err(reason) if reason.is(Failure::Unreachable) => {
                 self.unreachable.push((address, reason.clone()));
             }
             Err(_) => {}

@@ -2,7 +2,7 @@
 
 use pipeline_model::actions::{Action, ActionScript, stem};
 use pipeline_model::host::Script;
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Value, map};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Value, map};
 use pipeline_remote::{Session, start_process};
 
 use super::address::Address;
@@ -70,7 +70,7 @@ impl Route {
         let output = host.call(script, &map! { "Context" => self.context.clone() });
         output.map(returned).map_err(|error| {
             if is_connection_failure(host, &error) {
-                error.category(Category::ResourceUnavailable)
+                error.category(Category::ResourceUnavailable).failure(Failure::Unreachable)
             } else {
                 error
             }

@@ -11,7 +11,7 @@ use std::path::Path;
 
 pub use yaml_writer::to_yaml;
 
-use crate::{Category, Diagnostic, Entry, Origin, Result, Value, limits};
+use crate::{Category, Diagnostic, Entry, Failure, Origin, Result, Value, limits};
 
 /// The code of the error for a file whose content Git LFS has not fetched.
 pub const LFS_POINTER: &str = "LfsPointer";
@@ -70,6 +70,7 @@ pub fn read_text(path: &Path) -> Result<String> {
         let reason = "the file is a Git LFS pointer, not the content that it stands for";
         return Err(problem(LFS_POINTER, &Origin::whole_file(path), reason)
             .category(Category::ReadError)
+            .failure(Failure::NotFetched)
             .help("Install Git LFS, and run 'git lfs pull' in the checkout."));
     }
     Ok(text.into_owned())

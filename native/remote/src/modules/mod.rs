@@ -7,7 +7,7 @@ mod shipping;
 mod version;
 
 pub use catalogue::Catalogue;
-use pipeline_model::{Category, Diagnostic, Map, Result, SettingsBlock, Text, Value};
+use pipeline_model::{Category, Diagnostic, Failure, Map, Result, SettingsBlock, Text, Value};
 pub use shipping::{Shipment, Shipper};
 use version::Version;
 
@@ -45,6 +45,7 @@ impl ModuleSettings {
             format!("Module [{module_name}] is pinned to version {version}, but {place} has {has}");
         Diagnostic::error("ModuleVersionNotFound", message)
             .category(Category::NotInstalled)
+            .failure(Failure::NotInstalled)
             .help("Install that version, or change PipelineRunnerSettings.Modules.")
             .at(self.pins.origin_of(module_name))
     }

@@ -53,20 +53,19 @@ fn unite(parts: Vec<Part<'_>>) -> RunSummary {
         repository: shared(headings().map(|it| it.repository.clone())),
         filter: shared(headings().map(|it| it.filter.clone())),
         shard: None,
+        sharded_nodes: None,
         is_partial: headings().any(|it| it.is_partial),
     };
-    let conclusions = || parts.iter().map(|part| &part.summary.conclusion);
-    let worst = conclusions().find(|it| matches!(it, Conclusion::Aborted(_)));
-    let worst = worst.or_else(|| conclusions().find(|it| matches!(it, Conclusion::Failed(_))));
-    let conclusion = worst.cloned().unwrap_or(Conclusion::Finished);
-    let (mut files, mut not_run) = (Vec::new(), Vec::new());
+    let (files, not_run) = (Vec::new(), Vec::new());
+    let mut whole = RunSummary { heading, files, not_run, conclusion: Conclusion::Finished };
     for Part { summary, .. } in parts {
-        files.extend(summary.files);
-        not_run.extend(summary.not_run);
+        whole.files.extend(summary.files);
+        whole.not_run.extend(summary.not_run);
+        whole.conclude(summary.conclusion);
     }
-    files.sort_by(|left, right| caseless::cmp(&left.node_name, &right.node_name));
-    not_run.sort_by(|left, right| caseless::cmp(left, right));
-    RunSummary { heading, files, not_run, conclusion }
+    whole.files.sort_by(|left, right| caseless::cmp(&left.node_name, &right.node_name));
+    whole.not_run.sort_by(|left, right| caseless::cmp(left, right));
+    whole
 }
 
 /// Shards of different runs do not add up to all the nodes of either.
@@ -74,7 +73,22 @@ fn check_headings(parts: &[Part<'_>]) -> Result<()> {
     check_agreement(parts, "mode", |it| it.mode.map(|mode| mode.as_str().into()))?;
     check_agreement(parts, "repository", |it| it.repository.clone())?;
     check_agreement(parts, "commit", |it| it.commit.clone())?;
-    check_agreement(parts, "node filter", |it| it.filter.clone())
+    check_agreement(parts, "node filter", |it| it.filter.clone())?;
+    check_node_lists(parts)
+}
+
+/// Shards take the nodes in turn, so one node more or fewer moves others between them.
+fn check_node_lists(parts: &[Part<'_>]) -> Result<()> {
+    let mut known = parts
+        .iter()
+        .filter_map(|it| Some((it.folder.display(), it.summary.heading.sharded_nodes.as_ref()?)));
+    let Some((first, expected)) = known.next() else { return Ok(()) };
+    let Some((second, _)) = known.find(|(_, nodes)| *nodes != expected) else { return Ok(()) };
+    let reason = format!(
+        "The shards differ in their list of nodes: a node was added, removed or renamed between \
+         '{first}' and '{second}', so one may not have run."
+    );
+    Err(refusal("ShardMismatch", &reason).help("Run every shard from the same configuration."))
 }
 
 fn check_agreement(

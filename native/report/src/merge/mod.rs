@@ -6,7 +6,7 @@ mod objects;
 use std::path::{Path, PathBuf};
 
 use objects::Given;
-use pipeline_ledger::{Conclusion, Heading, RunStatus, RunSummary, Totals};
+use pipeline_ledger::{Conclusion, Heading, RunSummary, Totals};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Value};
 
 use crate::exit::ExitPolicy;
@@ -21,7 +21,7 @@ const UNFINISHED: &str = "The merge did not come to its end.";
 /// What came of the inputs. After a refusal it holds what may still be shown of them.
 struct Merged {
     summary: RunSummary,
-    totals: Totals,
+    totals_of_inputs: Totals,
     /// What the page says of where the results came from.
     provenance: Option<String>,
     given: Option<Given>,
@@ -31,8 +31,9 @@ struct Merged {
 pub fn merge_command(host: &dyn Host, arguments: &Arguments) -> Result<()> {
     let merged = merge(host, arguments);
     // A refusal ends only the statement, so without this a lost shard could leave the step green.
-    ExitPolicy::of(arguments).apply(host, merged.as_ref().ok().map(|merged| merged.totals));
-    let Merged { summary, totals, given, .. } = merged?;
+    ExitPolicy::of(arguments).apply(host, merged.as_ref().ok().map(Merged::totals));
+    let merged = merged?;
+    let (totals, Merged { summary, given, .. }) = (merged.totals(), merged);
     log::log_totals(host, &totals, summary.not_run.len());
     host.output(match given {
         Some(given) => given.into_summary_object(&summary, &totals),
@@ -54,13 +55,13 @@ fn merge(host: &dyn Host, arguments: &Arguments) -> Result<Merged> {
     };
     let (mut merged, refusal) = read.unwrap_or_else(|error| (Merged::nothing(), Some(error)));
     if let Some(refusal) = &refusal {
-        merged.conclude(Conclusion::Aborted(host.sanitise(&refusal.message).into()));
+        merged.summary.conclude(Conclusion::Aborted(host.sanitise(&refusal.message).into()));
     }
     if let Some(folder) = &report_path
         && let Err(error) = merged.save(host, folder, wants_page)
     {
         host.report(&error);
-        merged.conclude(Conclusion::Failed(host.sanitise(&error.message).into()));
+        merged.summary.conclude(Conclusion::Failed(host.sanitise(&error.message).into()));
         // The file that could be written must tell of the one that could not.
         _ = merged.save(host, folder, wants_page);
     }
@@ -94,14 +95,19 @@ fn take_over_report_path(
     }
     folder::prepare_folder(&folder)?;
     let mut unfinished = Merged::nothing();
-    unfinished.conclude(Conclusion::Aborted(UNFINISHED.into()));
+    unfinished.summary.conclude(Conclusion::Aborted(UNFINISHED.into()));
     begin_run(&folder, &unfinished.summary)?;
     Ok(Some(folder))
 }
 
 impl Merged {
     fn of(summary: RunSummary) -> Self {
-        Self { totals: fields::run_totals(&summary), summary, provenance: None, given: None }
+        Self {
+            totals_of_inputs: fields::run_totals(&summary),
+            summary,
+            provenance: None,
+            given: None,
+        }
     }
 
     fn nothing() -> Self {
@@ -109,19 +115,14 @@ impl Merged {
         Self::of(RunSummary { heading, files: Vec::new(), not_run: Vec::new(), conclusion })
     }
 
-    /// Takes `conclusion` unless the inputs have brought a worse one.
-    fn conclude(&mut self, conclusion: Conclusion) {
-        let is_abort = matches!(conclusion, Conclusion::Aborted(_));
-        let at_best = if is_abort { RunStatus::Aborted } else { RunStatus::Failed };
-        self.totals.at_best = self.totals.at_best.max(at_best);
-        if is_abort || self.summary.conclusion == Conclusion::Finished {
-            self.summary.conclusion = conclusion;
-        }
+    fn totals(&self) -> Totals {
+        let concluded = Totals { at_best: self.summary.conclusion.at_best(), ..Totals::NONE };
+        [self.totals_of_inputs, concluded].into_iter().sum()
     }
 
     /// Tries both files, and returns the first failure.
     fn save(&self, host: &dyn Host, folder: &Path, with_page: bool) -> Result<()> {
-        let Self { summary, totals, provenance, given } = self;
+        let (Self { summary, provenance, given, .. }, totals) = (self, &self.totals());
         let report = folder::save(&folder.join(RUN_REPORT), |to| match given {
             Some(given) => given.write(host, to, summary, totals),
             None => json::run_report(to, summary),

@@ -45,7 +45,12 @@ pub(super) fn join(host: &dyn Host, result: &Value) -> Result<Merged> {
     };
     let summary =
         RunSummary { heading, files, not_run: Vec::new(), conclusion: Conclusion::Finished };
-    Ok(Merged { summary, totals: totals.into_iter().sum(), provenance: None, given: Some(given) })
+    Ok(Merged {
+        summary,
+        totals_of_inputs: totals.into_iter().sum(),
+        provenance: None,
+        given: Some(given),
+    })
 }
 
 impl Given {

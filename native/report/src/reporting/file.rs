@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::path::Path;
 
-use pipeline_ledger::{FileResult, FileStatus, ResourceResult};
+use pipeline_ledger::{self as ledger, FileResult, FileStatus, NodeLedger, ResourceResult};
 use pipeline_model::{Diagnostic, Host, Result, Text, Value};
 
 use super::Reporting;
@@ -60,26 +60,32 @@ impl<'a> FileReporting<'a> {
         }
     }
 
-    /// Writes the files and calls the reporters. It needs no PowerShell for the files, so they are
-    /// written after Ctrl+C too. Captured state is released, and the status may become `ReportFailed`.
-    pub fn finish(mut self, host: &dyn Host, file: &mut FileResult) {
+    /// Writes the files of a node that has ended, and calls the reporters. It needs no PowerShell for
+    /// the files, so they are written after Ctrl+C too. Returns the events that it has added to `node`.
+    pub fn finish(mut self, host: &dyn Host, node: &mut NodeLedger) -> Vec<ledger::Event> {
+        let mut events = Vec::new();
+        let Some(mut file) = node.result() else { return events };
+        let mut tell = |event: ledger::Event| {
+            node.apply(event.clone());
+            events.push(event);
+            node.result().expect("it has started")
+        };
         if host.secrets().are_present() {
-            remove_later_secrets(host, file);
+            file = tell(ledger::Event::Redacted(without_later_secrets(host, file.results)));
         }
-        if let Err(error) = self.save(file) {
-            let error = not_written(file, error);
+        if let Err(error) = self.save(&file) {
+            let error = not_written(&file, error);
             host.report(&error);
-            self.fail(host, file, host.sanitise(&error.message).into());
+            file = tell(ledger::Event::ReportFailed(host.sanitise(&error.message).into()));
+            self.save_again(host, &file);
         }
-        self.call_reporters(host, file);
-        let failure = self.first_failure.take().filter(|_| self.reporting.failure_fails_file);
-        if let Some(message) = failure {
-            self.fail(host, file, message);
+        self.call_reporters(host, &file);
+        if let Some(reason) =
+            self.first_failure.take().filter(|_| self.reporting.failure_fails_file)
+        {
+            self.save_again(host, &tell(ledger::Event::ReportFailed(reason)));
         }
-        for result in &mut file.results {
-            result.state = None;
-        }
-        file.results.shrink_to_fit();
+        events
     }
 
     fn save(&self, file: &FileResult) -> Result<()> {
@@ -89,15 +95,12 @@ impl<'a> FileReporting<'a> {
         save_own_files(folder, file, state.as_ref())
     }
 
-    /// The files that were written so far say that the node succeeded, so they are written again.
-    fn fail(&self, host: &dyn Host, file: &mut FileResult, message: Text) {
-        if file.status.for_run().is_failure() {
-            return;
+    /// The files that were written so far may say that the node succeeded.
+    fn save_again(&self, host: &dyn Host, file: &FileResult) {
+        if file.status == FileStatus::ReportFailed {
+            _ = self.save(file);
+            _ = self.reporting.folder_of(host, OnDisk::JUnit).map(|it| junit::save_file(&it, file));
         }
-        file.status = FileStatus::ReportFailed;
-        file.error_message = Some(message);
-        _ = self.save(file);
-        _ = self.reporting.folder_of(host, OnDisk::JUnit).map(|it| junit::save_file(&it, file));
     }
 
     fn call_reporters(&mut self, host: &dyn Host, file: &FileResult) {
@@ -151,8 +154,8 @@ fn not_written(file: &FileResult, mut error: Diagnostic) -> Diagnostic {
 }
 
 /// A password that a later resource brought may stand in what an earlier one returned.
-fn remove_later_secrets(host: &dyn Host, file: &mut FileResult) {
-    for result in &mut file.results {
+fn without_later_secrets(host: &dyn Host, mut results: Vec<ResourceResult>) -> Vec<ResourceResult> {
+    for result in &mut results {
         if let Some(message) = &mut result.error_message {
             *message = host.redact(message).into();
         }
@@ -164,4 +167,5 @@ fn remove_later_secrets(host: &dyn Host, file: &mut FileResult) {
             *value = redact_again(host, value);
         }
     }
+    results
 }

@@ -36,6 +36,7 @@ struct Stored<'a> {
     #[serde(default)]
     partial: bool,
     shard: Option<String>,
+    sharded_nodes: Option<Text>,
     /// Absent in the reports of the script module.
     schema_version: Option<String>,
 }
@@ -81,6 +82,7 @@ pub fn read_report(command: &str, path: &Path) -> Result<RunSummary> {
             repository: stored.repository,
             filter: stored.filter,
             is_partial: stored.partial,
+            sharded_nodes: stored.sharded_nodes,
             shard: stored.shard.map(|shard| shard.parse()).transpose()?,
         },
         not_run: stored.not_run,

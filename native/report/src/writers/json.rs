@@ -3,6 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use pipeline_ledger::{FileResult, RunSummary, Totals};
+use pipeline_model::Text;
 use serde::{Serialize, Serializer};
 
 use crate::SCHEMA_VERSION;
@@ -53,6 +54,8 @@ struct RunReport<L, F, C> {
     configurations: C,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sharded_nodes: Option<Text>,
     schema_version: &'static str,
 }
 
@@ -96,6 +99,7 @@ pub(crate) fn run_report_around(
         failed_resources,
         configurations,
         shard: summary.heading.shard.map(|shard| shard.to_string()),
+        sharded_nodes: summary.heading.sharded_nodes.clone(),
         schema_version: SCHEMA_VERSION,
     };
     pretty(to, &report)

@@ -73,13 +73,13 @@ fn the_run_s_report_ends_with_its_version() {
 }
 
 #[test]
-fn state_is_written_without_late_secrets_and_then_released() {
+fn state_is_written_without_late_secrets() {
     let mut web =
         FileResult { rsop: Some(yaml("{ A: 1 }")), policy_bypassed: true, ..mixed("web") };
     web.results[0].state = Some(yaml("{ Actual: [hunter2] }"));
     let folder = Folder::new();
 
-    let web = report(&folder.reporting("State: Full"), &host_knowing("hunter2"), web);
+    report(&folder.reporting("State: Full"), &host_knowing("hunter2"), web);
 
     let written = yaml(&folder.read("web.state.json"));
     let expected = format!(
@@ -92,7 +92,6 @@ fn state_is_written_without_late_secrets_and_then_released() {
     );
     assert_eq!(json(at(&written, "Results/0/State")), r#"{"Actual":["[REDACTED]"]}"#);
     assert_eq!(yaml(&folder.read("web.rsop.json")), yaml("{ A: 1 }"));
-    assert_eq!(web.results[0].state, None);
 }
 
 #[test]

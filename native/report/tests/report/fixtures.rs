@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use pipeline_ledger::{
-    Conclusion, Difference, FileResult, FileStatus, Heading, Mode, Outcome, ResourceResult,
-    RunSummary,
+    Conclusion, Difference, Ending, Event, FileResult, FileStatus, Heading, Mode, NodeLedger,
+    Outcome, ResourceResult, RunSummary,
 };
 use pipeline_model::actions::Catalog;
 use pipeline_model::host::{Contents, FakeHost};
@@ -144,13 +144,28 @@ pub(crate) fn reporting(report: &str, folder: Option<&Path>, inline: bool) -> Re
 }
 
 /// Reports a file as the runner does, and returns what the runner would return.
-pub(crate) fn report(reporting: &Reporting, host: &FakeHost, mut file: FileResult) -> FileResult {
+pub(crate) fn report(reporting: &Reporting, host: &FakeHost, file: FileResult) -> FileResult {
     let mut session = reporting.start_file(&file.node_name, &file.configuration_file);
+    let mut node = NodeLedger::not_run(
+        file.node_name,
+        file.configuration_file,
+        file.mode.unwrap_or(Mode::Test),
+    );
+    let FileResult { engine, policy_bypassed, status, error_message, duration, rsop, .. } = file;
+    node.apply(Event::Started {
+        at: file.started_at.unwrap_or(std::time::UNIX_EPOCH),
+        engine,
+        policy_bypassed,
+    });
+    let identities = file.results.iter().map(|result| result.identity().into());
+    node.apply(Event::Planned(identities.chain(file.not_run).collect()));
     for result in &file.results {
         session.resource_done(host, file.results.len(), result);
+        node.apply(Event::Finished(result.clone()));
     }
-    session.finish(host, &mut file);
-    file
+    node.apply(Event::Ended(Ending { status, error_message, duration, rsop }));
+    session.finish(host, &mut node);
+    FileResult { started_at: file.started_at, ..node.into_result().unwrap() }
 }
 
 /// A report directory, which doubles as the module's root.

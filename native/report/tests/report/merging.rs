@@ -19,6 +19,7 @@ fn heading(shard: Option<&str>) -> Heading {
         repository: Some("https://git.example/estate".into()),
         filter: Some("".into()),
         shard: shard.map(|text| text.parse().unwrap()),
+        sharded_nodes: shard.map(|_| "5eed".into()),
         is_partial: true,
     }
 }
@@ -103,6 +104,7 @@ fn anything_but_one_whole_run_is_refused_and_fails_the_step() {
             "ShardMissing",
             "2 of 4 shard(s) missing: 2/4, 4/4.",
         ),
+        (foreign("5eed", "f00d"), "ShardMismatch", "differ in their list of nodes"),
         (vec![shard("1/99999999999", "a")], "ShardMissing", "21/99999999999, ..."),
         (vec![shard("1/2", "a"), shard("1/2", "b")], "ShardRepeated", "Shard 1/2 is repeated"),
         (vec![shard("1/2", "a"), shard("2/3", "b")], "ShardMismatch", "holds shard 2/3."),

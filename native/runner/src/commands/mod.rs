@@ -10,12 +10,12 @@ use std::path::Path;
 use pipeline_datum::{commands as datum, read_settings};
 use pipeline_model::actions::Catalog;
 use pipeline_model::redaction::as_log_line;
-use pipeline_model::{Arguments, Category, Diagnostic, Host, Result};
+use pipeline_model::{Arguments, Category, Diagnostic, Failure, Host, Result};
 use pipeline_secrets::commands as secrets;
 
 use crate::options::Options;
 use crate::run::Request;
-use crate::workers::{WORKER_FAILED, Workers};
+use crate::workers::Workers;
 use crate::{check, comparison, run};
 
 /// Runs the cmdlet called `name`. Its error ends the cmdlet.
@@ -94,7 +94,7 @@ fn catalog(host: &dyn Host, module_root: &Path, arguments: &Arguments) -> Result
 
 fn without_secrets(host: &dyn Host, mut error: Diagnostic) -> Diagnostic {
     // A worker has already seen to its own error.
-    if !host.secrets().are_present() || error.code == WORKER_FAILED {
+    if !host.secrets().are_present() || error.is(Failure::ThrownByWorker) {
         return error;
     }
     error.message = host.redact(&error.message).into_owned();

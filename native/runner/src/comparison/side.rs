@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use pipeline_hooks::Export;
 use pipeline_ledger::Mode;
 use pipeline_model::{
-    Arguments, Category, Diagnostic, Host, Map, Result, Severity, caseless, document,
+    Arguments, Category, Diagnostic, Failure, Host, Map, Result, Severity, caseless,
 };
 
 use super::subjects::Node;
@@ -99,10 +99,8 @@ impl Side {
         let errors = diagnostics.into_iter().filter(Diagnostic::is_error);
         let errors: Vec<_> = errors.map(|error| self.place.name_in(error)).collect();
         // No change to the configuration mends a file that was not fetched.
-        let is_fatal = |error: &Diagnostic| {
-            error.is_cancellation()
-                || [document::LFS_POINTER, "EmptySubmodule"].contains(&error.code)
-        };
+        let is_fatal =
+            |error: &Diagnostic| error.is_cancellation() || error.is(Failure::NotFetched);
         if !self.is_earlier || errors.iter().any(is_fatal) {
             return fail_on_any(errors);
         }
@@ -128,7 +126,7 @@ impl Place {
             Ok(export) => {
                 Ok(Self { root: export.folder.clone(), export: Some((name.to_owned(), export)) })
             }
-            Err(error) if error.code != Export::NO_SUCH_REVISION => Err(error),
+            Err(error) if !error.is(Failure::UnknownRevision) => Err(error),
             Err(error) => folder.map(|root| Self { root, export: None }).ok_or(error),
         }
     }

@@ -220,19 +220,14 @@ impl<'a> FileRun<'a> {
         };
         let error_message = failure.map(|cause| self.host.sanitise(&cause.message).as_ref().into());
         let (duration, rsop) = (self.started.elapsed(), self.rsop);
-        self.account.apply(Event::Ended(Ending { status, error_message, duration, rsop }));
+        let ended = Event::Ended(Ending { status, error_message, duration, rsop });
+        self.account.apply(ended.clone());
         drop(self.published);
         self.connections.close(self.host);
-
-        let Some(mut result) = self.account.into_result() else { return Ok(()) };
-        self.reporting.finish(self.host, &mut result);
-        if began {
+        let events = self.reporting.finish(self.host, &mut self.account);
+        if let Some(result) = self.account.into_result().filter(|_| began) {
             pipeline_report::log_file_summary(self.host, &result);
         }
-        if self.host.secrets().are_present() {
-            (self.journal)(&Event::Redacted(result.results))?;
-        }
-        let (status, error_message, rsop) = (result.status, result.error_message, result.rsop);
-        (self.journal)(&Event::Ended(Ending { status, error_message, duration, rsop }))
+        events.iter().chain([&ended]).try_for_each(self.journal)
     }
 }

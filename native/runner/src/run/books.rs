@@ -78,6 +78,10 @@ impl<'a> Books<'a> {
         Ok(())
     }
 
+    pub(super) fn note_sharded_nodes(&self, fingerprint: Option<Text>) {
+        self.ledger.lock().heading.sharded_nodes = fingerprint;
+    }
+
     pub(super) fn attribute_to(&self, provenance: &Provenance) {
         let heading = &mut self.ledger.lock().heading;
         heading.commit = provenance.commit.as_deref().map(Text::from);
@@ -99,20 +103,23 @@ impl<'a> Books<'a> {
     /// After an error there is no summary, but still a report.
     pub(super) fn close(self, outcome: Result<()>) -> Result<Closed> {
         let host = self.host;
-        self.ledger.lock().conclude(Conclusion::Finished);
-        let mut summary = self.ledger.take_summary();
+        let conclude = |conclusion| {
+            self.ledger.lock().conclude(conclusion);
+            self.ledger.snapshot()
+        };
+        let mut summary = conclude(Conclusion::Finished);
         // All that can still go wrong comes before the report, so that the report can say so.
         let mut object = outcome
             .and_then(|()| pipeline_report::summary_object(host, &summary))
             .and_then(|object| host.cancellation().check().map(|()| object));
         if let Err(cause) = &object {
-            summary.conclusion = Conclusion::Aborted(host.sanitise(&cause.message).into());
+            summary = conclude(Conclusion::Aborted(host.sanitise(&cause.message).into()));
         }
         if object.is_ok() || self.folder.is_some() {
             if let Err(error) = self.write(&summary) {
                 host.report(&error);
                 if object.is_ok() {
-                    summary.conclusion = Conclusion::Failed(host.sanitise(&error.message).into());
+                    summary = conclude(Conclusion::Failed(host.sanitise(&error.message).into()));
                     object = pipeline_report::summary_object(host, &summary);
                     // Whatever can still be written must not be green.
                     _ = self.write(&summary);

@@ -3,7 +3,7 @@
 use std::slice;
 use std::time::SystemTime;
 
-use pipeline_ledger::{Conclusion, FileStatus, Heading};
+use pipeline_ledger::{Conclusion, Event, Heading};
 use pipeline_model::{Arguments, Host, Result};
 use pipeline_policy::{Governance, Policy};
 
@@ -53,16 +53,12 @@ pub(crate) fn one_file(host: &dyn Host, mut options: Options, arguments: &Argume
     drop(watchdog);
 
     ledger.lock().conclude(Conclusion::Finished);
-    let mut summary = ledger.take_summary();
-    let page = runner.reporting.finish_page(host, &summary).inspect_err(|error| host.report(error));
+    if let Err(error) = runner.reporting.finish_page(host, &ledger.snapshot()) {
+        host.report(&error);
+        ledger.lock().apply(0, Event::ReportFailed(host.sanitise(&error.message).into()));
+    }
     outcome?;
-    for result in &mut summary.files {
-        if let (Err(error), FileStatus::Completed | FileStatus::StoppedByRequest) =
-            (&page, result.status)
-        {
-            result.status = FileStatus::ReportFailed;
-            result.error_message = Some(host.sanitise(&error.message).into());
-        }
+    for result in &ledger.snapshot().files {
         host.output(pipeline_report::file_object(result));
     }
     Ok(())

@@ -34,11 +34,6 @@ impl SharedLedger {
         self.lock().clone().into_summary()
     }
 
-    /// The run as it stands, which leaves the ledger empty.
-    pub(super) fn take_summary(&self) -> RunSummary {
-        std::mem::replace(&mut *self.lock(), Ledger::new(Heading::default())).into_summary()
-    }
-
     /// Until the result is dropped, a run that is cancelled and stays stuck is reported all the same.
     pub(super) fn watched(&self, host: &dyn Host, reports: LastResort) -> Result<Watchdog> {
         let ledger = self.clone();

@@ -13,6 +13,7 @@ use pipeline_ledger::{Batch, RunSummary, Shard};
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Arguments, Host, Result, Text};
 use rollout::Rollout;
+use sha2::{Digest, Sha256};
 
 pub(crate) struct Selection {
     filter: Filter,
@@ -27,6 +28,8 @@ pub(crate) struct Chosen {
     pub batches: Vec<Batch>,
     /// Those that the filters match, but that another shard has or that need no retry.
     pub passed_over: Vec<Text>,
+    /// For a shard: a fingerprint of all the nodes that the filters match, in the order in which they are dealt.
+    pub sharded_nodes: Option<Text>,
 }
 
 impl Chosen {
@@ -60,6 +63,8 @@ impl Selection {
         earlier: Option<&RunSummary>,
     ) -> Result<Chosen> {
         let matching = self.filter.apply(host, fleet)?;
+        let sharded_nodes =
+            self.shard.map(|_| format!("{:.16x}", Sha256::digest(matching.join("\n"))).into());
         let canaries = self.rollout.canaries_among(host, &matching)?;
         let unproven: Option<HashSet<_>> =
             earlier.map(|run| run.unproven().map(Caseless).collect());
@@ -73,6 +78,6 @@ impl Selection {
             if is_chosen { &mut nodes } else { &mut passed_over }.push(name);
         }
         let (nodes, batches) = self.rollout.arrange(host, fleet, nodes, &canaries)?;
-        Ok(Chosen { nodes, batches, passed_over })
+        Ok(Chosen { nodes, batches, passed_over, sharded_nodes })
     }
 }

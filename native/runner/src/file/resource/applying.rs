@@ -3,7 +3,7 @@
 use pipeline_engines::{Call, Method, MethodResult};
 use pipeline_ledger::{Event, Mode, Outcome};
 use pipeline_model::host::RunningFile;
-use pipeline_model::{Category, Diagnostic, Result, Value};
+use pipeline_model::{Diagnostic, Failure, Result, Value};
 use pipeline_spec::Resource;
 
 use super::notifying::listed;
@@ -48,9 +48,9 @@ impl Evaluation<'_, '_> {
         self.record.set_invoked = true;
         self.record.forced_by_notify = !self.drifted();
         self.run.tell(Event::AboutToSet(self.record.clone())).map_err(Halt::Aborted)?;
-        let set = self.call(Method::Set).map_err(|error| match error.category {
-            Category::ConnectionError => self.set_failed(Outcome::Interrupted, &error),
-            _ => self.set_failed(Outcome::Error, &error),
+        let set = self.call(Method::Set).map_err(|error| {
+            let is_lost = error.is(Failure::ConnectionLost);
+            self.set_failed(if is_lost { Outcome::Interrupted } else { Outcome::Error }, &error)
         })?;
         self.has_been_set = true;
         self.record.restarted &= !set.reboot_required;

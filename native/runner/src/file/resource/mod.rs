@@ -14,7 +14,7 @@ use std::time::Instant;
 use pipeline_engines::MethodResult;
 use pipeline_hooks::Connection;
 use pipeline_ledger::{Outcome, ResourceResult};
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text};
+use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text};
 use pipeline_spec::{Resource, ScriptKey};
 
 use super::{FileRun, Prepared};
@@ -172,10 +172,8 @@ impl<'a, 'file> Evaluation<'a, 'file> {
 
     /// As [`Self::report`], and the resource fails.
     fn fail(&mut self, code: &'static str, what: &str, key: &str, cause: &Diagnostic) -> Halt {
-        let outcome = match cause.category {
-            Category::ResourceUnavailable if !self.record.set_invoked => Outcome::Unreachable,
-            _ => Outcome::Error,
-        };
+        let is_untouched = cause.is(Failure::Unreachable) && !self.record.set_invoked;
+        let outcome = if is_untouched { Outcome::Unreachable } else { Outcome::Error };
         self.fail_as(outcome, code, what, key, cause)
     }
 
@@ -187,7 +185,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         key: &str,
         cause: &Diagnostic,
     ) -> Halt {
-        if cause.category == Category::ResourceUnavailable {
+        if cause.is(Failure::Unreachable) {
             self.retries_left = 0;
         }
         let failed = self.mark_failed(outcome, &cause.message);
