@@ -2,9 +2,9 @@ namespace Dsc.PipelineRunner.Commands;
 
 // The commands for starting a configuration and for reviewing a change to it.
 
-[Cmdlet(VerbsCommon.New, "DscRunnerConfiguration")]
+[Cmdlet(VerbsCommon.New, "DscRunnerConfiguration", SupportsShouldProcess = true)]
 [OutputType(typeof(FileInfo))]
-public sealed class NewDscRunnerConfigurationCommand : RunnerCmdlet
+public sealed class NewDscRunnerConfigurationCommand : SettingCmdlet
 {
     [Parameter(Position = 0, Mandatory = true)]
     public string? Path { get; set; }

@@ -63,7 +63,7 @@ public abstract class RunnerCmdlet : PSCmdlet, IDisposable
         using Bridge bridge = new(this, Scope, preferences);
         bridge.Streams.WritesOutputAtOnce = WritesOutputAtOnce;
         _cancel = bridge.Cancel;
-        using TerminationGuard? guard = AnswersSignals ? new TerminationGuard(bridge.Cancel) : null;
+        using TerminationGuard? guard = AnswersSignals ? new TerminationGuard(bridge.Cancel, bridge.Streams.WriteWarning) : null;
 
         // The name under which it was called may carry an import prefix.
         CmdletAttribute declared = (CmdletAttribute)Attribute.GetCustomAttribute(GetType(), typeof(CmdletAttribute))!;

@@ -23,9 +23,9 @@ public sealed class ProtectDscRunnerSecretCommand : RunnerCmdlet
         parameter == nameof(InputObject) ? new WireList(_secrets) : base.Marshal(parameter, value);
 }
 
-[Cmdlet(VerbsData.Update, "DscRunnerSecret")]
+[Cmdlet(VerbsData.Update, "DscRunnerSecret", SupportsShouldProcess = true)]
 [OutputType(typeof(string))]
-public sealed class UpdateDscRunnerSecretCommand : RunnerCmdlet
+public sealed class UpdateDscRunnerSecretCommand : SettingCmdlet
 {
     [Parameter(Position = 0, Mandatory = true)]
     public string? Path { get; set; }

@@ -2,7 +2,7 @@ using Dsc.PipelineRunner.Interop;
 
 namespace Dsc.PipelineRunner.Commands;
 
-/// <summary>A cmdlet that can set resources. Rust previews the whole run, so ShouldProcess is never asked.</summary>
+/// <summary>A cmdlet that can change resources or a repository. Rust previews the whole command, so ShouldProcess is never asked.</summary>
 public abstract class SettingCmdlet : RunnerCmdlet
 {
     private const string WhatIf = "WhatIf";

@@ -1,6 +1,5 @@
 using System.Collections;
 using System.Management.Automation.Language;
-using System.Reflection;
 using System.Text;
 
 namespace Dsc.PipelineRunner.Hosting;
@@ -13,22 +12,7 @@ internal sealed record InlineAction(ScriptBlock Block, IDictionary UsingValues)
 
     private const string PortableType = "Dsc.PipelineRunner.InlineAction";
 
-    // Nothing public binds a block to the session state of a script. Pester depends on this property too.
-    private static readonly PropertyInfo Binding =
-        typeof(ScriptBlock).GetProperty("SessionStateInternal", BindingFlags.Instance | BindingFlags.NonPublic)!;
-
-    private readonly Dictionary<Ast, ScriptBlock> _launchers = [];
-
-    /// <summary>Whether the block has a session state, and needs nothing of PowerShell's parameter binder but its positional arguments.</summary>
-    public bool IsPlain { get; } = UsingValues.Count == 0 && Binding.GetValue(Block) is not null
-        && Block.Ast is ScriptBlockAst { BeginBlock: null, ProcessBlock: null, CleanBlock: null, DynamicParamBlock: null } syntax
-        && syntax.ParamBlock?.Find(ast => ast is AttributeAst, false) is null;
-
-    /// <summary>The preferences that its caller has otherwise than actions need them. Its first call finds them.</summary>
-    public PSVariable[]? OwnPreferences { get; set; }
-
-    /// <summary>Its caller's <c>$_</c>, which a driver's process block would hide.</summary>
-    public PSVariable CurrentItem { get; } = new("_");
+    private ScriptBlock? _launcher;
 
     public static InlineAction Capture(ScriptBlock block, PSCmdlet caller)
     {
@@ -57,13 +41,14 @@ internal sealed record InlineAction(ScriptBlock Block, IDictionary UsingValues)
     /// <summary>A copy of <paramref name="launcher"/> that runs where the block does, so that the block inherits its variables.</summary>
     public ScriptBlock Adopt(ScriptBlock launcher)
     {
-        if (!_launchers.TryGetValue(launcher.Ast, out ScriptBlock? copy))
+        if (_launcher is null)
         {
-            _launchers[launcher.Ast] = copy = ((ScriptBlockAst)launcher.Ast).GetScriptBlock();
-            Binding.SetValue(copy, Binding.GetValue(Block));
+            ScriptBlock copy = ((ScriptBlockAst)launcher.Ast).GetScriptBlock();
+            Internals.BindLike(copy, Block);
+            _launcher = copy;
         }
 
-        return copy;
+        return _launcher;
     }
 
     /// <summary>A form that remoting can copy.</summary>

@@ -68,7 +68,7 @@ internal static class ObjectReader
 
     private static WireMap Entries(IDictionary dictionary)
     {
-        WireMap entries = new(ordered: dictionary is IOrderedDictionary or OrderedHashtable);
+        WireMap entries = new(ordered: dictionary is IOrderedDictionary or OrderedHashtable || WrittenOrder.IsKept(dictionary));
         for (IDictionaryEnumerator entry = dictionary.GetEnumerator(); entry.MoveNext();)
         {
             entries.Add((LanguagePrimitives.ConvertTo<string>(entry.Key), entry.Value));

@@ -5,10 +5,9 @@ internal sealed class Overrides(PSVariable[] variables, object?[] values) : IDis
 {
     private object?[]? _before;
 
-    /// <summary>Called again, it undoes what code has assigned to them since.</summary>
     public Overrides Apply()
     {
-        _before ??= Array.ConvertAll(variables, variable => variable.Value);
+        _before = Array.ConvertAll(variables, variable => variable.Value);
         Assign(values);
         return this;
     }

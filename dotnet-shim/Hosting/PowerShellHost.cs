@@ -25,11 +25,6 @@ internal sealed class PowerShellHost : IDisposable
     {
         string Text(int index) => (string)request[index]!;
 
-        if (operation is Operation.StartWorker or Operation.SetExitCode)
-        {
-            _scripts.RestorePreferences();
-        }
-
         switch (operation)
         {
             case Operation.Invoke: return Invoke(request);
@@ -56,11 +51,7 @@ internal sealed class PowerShellHost : IDisposable
         return [];
     }
 
-    public void Dispose()
-    {
-        _scripts.RestorePreferences();
-        _scripts.Dispose();
-    }
+    public void Dispose() => _scripts.Dispose();
 
     private object?[] Invoke(object?[] request)
     {

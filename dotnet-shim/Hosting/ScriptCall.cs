@@ -30,30 +30,13 @@ public sealed class ScriptCall
 
     public ErrorRecord? Failure { get; set; }
 
-    internal InlineAction? Inline { get; set; }
-
-    /// <summary>Costs a third of the call operator, but hides the block's records from -WarningVariable and its like.</summary>
-    public void InvokeWithoutPipeline()
-    {
-        try
-        {
-            Output = [.. ((ScriptBlock)Command!).InvokeWithContext(null, [Inline!.CurrentItem], Positional)];
-        }
-        catch (FlowControlException)
-        {
-            Output = null;
-        }
-        catch (RuntimeException error) when (error is not PipelineStoppedException)
-        {
-            Failure = error.ErrorRecord.Exception is ParentContainsErrorRecordException ? new ErrorRecord(error.ErrorRecord, error) : error.ErrorRecord;
-        }
-    }
-
     /// <summary>Gives the scope above an inline action the preferences that it would not inherit.</summary>
     public void PrepareScope(SessionState session)
     {
-        Inline!.CurrentItem.Value = session.PSVariable.GetValue("_");
-        Array.ForEach(FindPreferences(session), setting => session.PSVariable.Set(setting.Name, setting.Value));
+        foreach (PSVariable setting in _preferences.OfActions)
+        {
+            session.PSVariable.Set(setting.Name, setting.Value);
+        }
     }
 
     /// <summary>Takes one item of the merged streams: keeps output, and has Rust redact and write the rest.</summary>
@@ -82,9 +65,6 @@ public sealed class ScriptCall
         Failure is not null ? throw new ScriptFailure(Failure.Exception.Message, Failure.Exception)
         : Output is null ? throw new ScriptFailure(LeftEarly)
         : RedactStreams ? [.. _relayedOutput] : Output;
-
-    private PSVariable[] FindPreferences(SessionState session) =>
-        Inline!.OwnPreferences ??= Array.FindAll(_preferences.OfActions, setting => !Equals(session.PSVariable.GetValue(setting.Name), setting.Value));
 
     private static WireMap Describe(object record) => record switch
     {

@@ -1,4 +1,3 @@
-using System.Reflection;
 using Dsc.PipelineRunner.Interop;
 
 namespace Dsc.PipelineRunner.Hosting;
@@ -13,11 +12,6 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
     private readonly Queue<ErrorRecord> _heldErrors = [];
     private ErrorRecord? _failure;
 
-    // Nothing public says whether a command follows 6>&1. Where this cannot be read, one is assumed.
-    private readonly bool _logReachesCode = cmdlet.CommandRuntime.GetType()
-        .GetProperty("InformationOutputPipe", BindingFlags.Instance | BindingFlags.NonPublic) is not { } pipe
-        || pipe.GetValue(cmdlet.CommandRuntime) is not null;
-
     public bool WritesOutputAtOnce { get; set; }
 
     public bool WantsVerbose => preferences.Verbose is not (ActionPreference.SilentlyContinue or ActionPreference.Ignore);
@@ -27,11 +21,6 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
 
     public void Write(Operation operation, object?[] request)
     {
-        if (operation != Operation.WriteInformation || _logReachesCode)
-        {
-            scripts.RestorePreferences();
-        }
-
         switch (operation)
         {
             case Operation.WriteInformation: WriteInformation(request); break;
@@ -39,7 +28,7 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
             case Operation.WriteWarning: WriteWarning((string)request[0]!); break;
             case Operation.WriteError: WriteError(ToErrorRecord(request)); break;
             case Operation.WriteProgress: WriteProgress((int)request[0]!, (string)request[1]!, (string)request[2]!, (int)request[3]!); break;
-            case Operation.WriteRelayed: Relay(request[0]); break;
+            case Operation.WriteRelayed: Relay(request[1] is string text ? Reworded(request[0], text) : request[0]); break;
             case Operation.WriteScriptError: Hold((string)request[0]!, (string)request[1]!, (string)request[2]!); break;
             case Operation.WriteOutput when WritesOutputAtOnce: cmdlet.WriteObject(request[0]); break;
             case Operation.WriteOutput: _output.Add(request[0]); break;
@@ -53,7 +42,6 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
     {
         while (_heldErrors.TryDequeue(out ErrorRecord? error))
         {
-            scripts.RestorePreferences();
             WriteError(error);
         }
     }
@@ -83,6 +71,24 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
         };
     }
 
+    // Any other part of the record could hold what its text did.
+    private static object Reworded(object? record, string text) => record switch
+    {
+        InformationRecord information => Tagged(new InformationRecord(text, information.Source), information.Tags),
+        WarningRecord => new WarningRecord(text),
+        ErrorRecord error => Redacted(text, error.FullyQualifiedErrorId, error.CategoryInfo.Category),
+        _ => new VerboseRecord(text),
+    };
+
+    private static InformationRecord Tagged(InformationRecord record, List<string> tags)
+    {
+        record.Tags.AddRange(tags);
+        return record;
+    }
+
+    private static ErrorRecord Redacted(string message, string code, ErrorCategory category) =>
+        new(new RuntimeException(message), code, category, new Diagnostic { Severity = "Error", Code = code, Message = message });
+
     private void Relay(object? record)
     {
         switch (record)
@@ -94,8 +100,7 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
         }
     }
 
-    private void Hold(string message, string code, string category) => _heldErrors.Enqueue(new ErrorRecord(
-        new RuntimeException(message), code, Enum.Parse<ErrorCategory>(category), new Diagnostic { Severity = "Error", Code = code, Message = message }));
+    private void Hold(string message, string code, string category) => _heldErrors.Enqueue(Redacted(message, code, Enum.Parse<ErrorCategory>(category)));
 
     private void WriteInformation(object?[] request) =>
         cmdlet.WriteInformation(request[0], request is [_, object[] tags] ? [.. tags.Cast<string>()] : Tags);
@@ -112,7 +117,7 @@ internal sealed class Streams(PSCmdlet cmdlet, Preferences preferences, ScriptRu
         }
     }
 
-    private void WriteWarning(string message)
+    public void WriteWarning(string message)
     {
         if (preferences.CmdletWouldPrompt)
         {

@@ -1,5 +1,4 @@
 using System.Management.Automation.Runspaces;
-using System.Reflection;
 using System.Runtime.InteropServices;
 
 namespace Dsc.PipelineRunner.Hosting;
@@ -13,14 +12,14 @@ internal sealed class TerminationGuard : IDisposable
     private readonly PosixSignalRegistration _registration;
     private volatile bool _signalled;
 
-    public TerminationGuard(Action cancel)
+    public TerminationGuard(Action cancel, Action<string> warn)
     {
-        Runspace runspace = Runspace.DefaultRunspace;
+        Action? stopPipeline = PipelineStopper(warn);
         _registration = PosixSignalRegistration.Create(PosixSignal.SIGTERM, _ =>
         {
             _signalled = true;
             cancel();
-            RunningPipeline(runspace)?.StopAsync();
+            stopPipeline?.Invoke();
             _cleanedUp.Task.Wait(Grace);
         });
     }
@@ -36,9 +35,17 @@ internal sealed class TerminationGuard : IDisposable
         }
     }
 
-    // PowerShell has no public way to stop a pipeline that another started. Without this method,
-    // the run still ends, once the script in hand has returned.
-    private static Pipeline? RunningPipeline(Runspace runspace) => runspace.GetType()
-        .GetMethod("GetCurrentlyRunningPipeline", BindingFlags.Instance | BindingFlags.NonPublic)?
-        .Invoke(runspace, null) as Pipeline;
+    // Without it the run still ends, once the script in hand has returned.
+    private static Action? PipelineStopper(Action<string> warn)
+    {
+        try
+        {
+            return Internals.PipelineStopper(Runspace.DefaultRunspace);
+        }
+        catch (MissingMemberException missing)
+        {
+            warn(missing.Message);
+            return null;
+        }
+    }
 }

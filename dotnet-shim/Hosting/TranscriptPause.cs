@@ -1,6 +1,5 @@
 using System.Collections;
 using System.Management.Automation.Runspaces;
-using System.Reflection;
 
 namespace Dsc.PipelineRunner.Hosting;
 
@@ -10,9 +9,6 @@ namespace Dsc.PipelineRunner.Hosting;
 /// </summary>
 internal sealed class TranscriptPause
 {
-    // PowerShell has no public way to pause a transcript.
-    private const BindingFlags Internal = BindingFlags.Instance | BindingFlags.NonPublic;
-
     private readonly List<object> _paused = [];
 
     public void Begin()
@@ -28,13 +24,12 @@ internal sealed class TranscriptPause
     {
         for (int index = 0; index < _paused.Count; index++)
         {
-            Running()!.Insert(index, _paused[index]);
+            Running().Insert(index, _paused[index]);
         }
 
         _paused.Clear();
     }
 
-    private static IList? Running() => Read(Read(Runspace.DefaultRunspace, "TranscriptionData"), "Transcripts") as IList;
-
-    private static object? Read(object? owner, string property) => owner?.GetType().GetProperty(property, Internal)?.GetValue(owner);
+    // Where they cannot be found this throws, and so the code does not run.
+    private static IList Running() => Internals.Transcripts(Runspace.DefaultRunspace);
 }

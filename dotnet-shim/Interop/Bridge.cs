@@ -84,7 +84,7 @@ internal sealed unsafe class Bridge : IDisposable
         Bridge bridge = (Bridge)GCHandle.FromIntPtr(context).Target!;
         try
         {
-            object?[] arguments = ValueReader.Decode(request, growableLists: operation == Operation.Pin);
+            object?[] arguments = ValueReader.Decode(request, isPinned: operation == Operation.Pin);
             if (operation == Operation.Begin)
             {
                 bridge._session = (nint)(long)arguments[0]!;

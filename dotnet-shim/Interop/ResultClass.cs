@@ -9,9 +9,9 @@ internal sealed class ResultClass(Type type)
 {
     private static readonly ConcurrentDictionary<string, ResultClass> Known = new();
 
-    // Reflection compiles a stub for each setter that it calls, and none for a field. That of the property Name is <Name>k__BackingField.
-    private readonly Dictionary<string, FieldInfo> _fields =
-        type.GetFields(BindingFlags.Instance | BindingFlags.NonPublic).ToDictionary(field => field.Name.Split('<', '>')[1]);
+    // What only a view shows is internal, so that it stays out of ConvertTo-Json.
+    private readonly Dictionary<string, PropertyInfo> _properties =
+        type.GetProperties(BindingFlags.Instance | BindingFlags.Public | BindingFlags.NonPublic).ToDictionary(property => property.Name);
 
     public static ResultClass Named(string name) => Known.GetOrAdd(
         name, static name => new(typeof(ResultClass).Assembly.GetType($"Dsc.PipelineRunner.{name}", throwOnError: true)!));
@@ -21,13 +21,13 @@ internal sealed class ResultClass(Type type)
     /// <summary>A field that the class lacks, because it is there only at times, becomes a note property.</summary>
     public void Set(object result, string name, object? value)
     {
-        if (!_fields.TryGetValue(name, out FieldInfo? field))
+        if (!_properties.TryGetValue(name, out PropertyInfo? property))
         {
             PSObject.AsPSObject(result).Properties.Add(new PSNoteProperty(name, value));
         }
         else if (value is not null)
         {
-            field.SetValue(result, Convert(value, field.FieldType));
+            property.SetValue(result, Convert(value, property.PropertyType));
         }
     }
 

@@ -11,11 +11,12 @@ using System.Text;
 namespace Dsc.PipelineRunner.Interop;
 
 /// <summary>Decodes values from Rust, in place: a BinaryReader for each callback would cost more than most callbacks do.</summary>
-internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
+/// <remarks>A pinned value is one that scripts share and may change, so its lists can grow.</remarks>
+internal sealed unsafe class ValueReader(Bytes bytes, bool isPinned)
 {
     private nuint _position;
 
-    public static object?[] Decode(Bytes bytes, bool growableLists) => new ValueReader(bytes, growableLists).ReadValues();
+    public static object?[] Decode(Bytes bytes, bool isPinned) => new ValueReader(bytes, isPinned).ReadValues();
 
     private byte* Take(int count)
     {
@@ -60,9 +61,9 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
         Tag.Decimal => decimal.Parse(ReadString(), CultureInfo.InvariantCulture),
         Tag.Double => BitConverter.Int64BitsToDouble(ReadInt64()),
         Tag.String => ReadString(),
-        Tag.List => growableLists ? new List<object?>(ReadValues()) : ReadValues(),
-        Tag.Hashtable => ReadEntries(new Hashtable(StringComparer.OrdinalIgnoreCase)),
-        Tag.OrderedDictionary => ReadEntries(new OrderedDictionary(StringComparer.OrdinalIgnoreCase)),
+        Tag.List => isPinned ? new List<object?>(ReadValues()) : ReadValues(),
+        Tag.Hashtable => ReadHashtable(),
+        Tag.OrderedDictionary => ReadOrdered(),
         Tag.CustomObject => ReadCustomObject(),
         Tag.Class => ReadResult(ResultClass.Named(ReadString())),
         Tag.Secret => ReadSecret(),
@@ -70,8 +71,20 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
         var tag => throw new InvalidDataException($"Unknown value tag {tag}."),
     };
 
-    private IDictionary ReadEntries(IDictionary entries)
+    private Hashtable ReadHashtable()
     {
+        WireMap entries = [];
+        for (int left = ReadCount(); left > 0; left--)
+        {
+            entries.Add((ReadString(), ReadValue()));
+        }
+
+        return WrittenOrder.Table(entries, isReadAgain: isPinned);
+    }
+
+    private OrderedDictionary ReadOrdered()
+    {
+        OrderedDictionary entries = new(StringComparer.OrdinalIgnoreCase);
         for (int left = ReadCount(); left > 0; left--)
         {
             entries[ReadString()] = ReadValue();
@@ -82,7 +95,7 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
 
     private object ReadCustomObject()
     {
-        IDictionary entries = ReadEntries(new OrderedDictionary(StringComparer.OrdinalIgnoreCase));
+        OrderedDictionary entries = ReadOrdered();
         try
         {
             return ToCustomObject(entries);
@@ -94,7 +107,7 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool growableLists)
         }
     }
 
-    private static PSObject ToCustomObject(IDictionary entries)
+    private static PSObject ToCustomObject(OrderedDictionary entries)
     {
         PSObject custom = new(entries.Count);
         foreach (DictionaryEntry entry in entries)

@@ -38,12 +38,14 @@ public sealed class InvokeRunnerWorkerCommand : RunnerCmdlet
         WireMap parameters = [];
         foreach (DictionaryEntry parameter in Parameter)
         {
-            object? value = (parameter.Value as PSObject)?.BaseObject ?? parameter.Value;
-
-            // Remoting makes an ArrayList of a list, and a runspace of this process gets the array itself.
-            parameters.Add(((string)parameter.Key, value is IList items ? new WireList(items.Cast<object?>()) : InlineAction.FromPortable(value) ?? value));
+            object? value = Unwrap(parameter.Value);
+            parameters.Add(((string)parameter.Key, value is IList objects ? new WireList(objects.Cast<object?>().Select(Restore)) : value));
         }
 
         return parameters;
     }
+
+    private static object? Unwrap(object? value) => (value as PSObject)?.BaseObject ?? value;
+
+    private static object? Restore(object? item) => InlineAction.FromPortable(Unwrap(item)) ?? item;
 }

@@ -29,7 +29,7 @@ internal sealed class Worker : IDisposable
         Hashtable portable = [];
         foreach (DictionaryEntry parameter in parameters)
         {
-            portable[parameter.Key] = (parameter.Value as InlineAction)?.ToPortable() ?? parameter.Value;
+            portable[parameter.Key] = parameter.Value is object?[] objects ? Array.ConvertAll(objects, item => (item as InlineAction)?.ToPortable() ?? item) : parameter.Value;
         }
 
         object[] arguments = [Path.Join(module.Folder, "Dsc.PipelineRunner.psd1"), Surroundings.Capture(caller.SessionState, ownsProcess), portable];

@@ -61,6 +61,14 @@ function Add-Definition([string] $Path, [hashtable] $Types, [hashtable] $Seen) {
     }
 }
 
+# Describes a type of .NET's own that holds a text, a number, a boolean or a secret, or a list of them.
+function Get-PlainType([Management.Automation.Language.ITypeName] $Name, [hashtable] $Types) {
+    $plain = $Name.FullName -replace '^(System\.)?Nullable\[(.*)\]$', '$2' -replace '\[\]$'
+    $isPlain = $plain -match '^(System\.)?(string|bool(ean)?|s?byte|u?int(16|32|64)?|u?long|double|pscredential|securestring)$'
+    $type = if ($isPlain -and -not $Types.ContainsKey($plain)) { $plain -as [type] }
+    if ($type) { @{ ElementType = $type.Name; IsArray = $Name.IsArray } } else { @{} }
+}
+
 # What a class says of its settable properties. Nothing, when a class that it derives from is out of sight.
 function Get-Outline([Management.Automation.Language.TypeDefinitionAst] $Class, [hashtable] $Types) {
     $properties = [ordered] @{}
@@ -84,7 +92,12 @@ function Get-Outline([Management.Automation.Language.TypeDefinitionAst] $Class, 
             # Of the attributes that an enum can have, only [Flags()] is in use.
             $enum = $Types[$member.PropertyType.TypeName.FullName -replace '^.*\[(?=\w)|[\[\]]']
             if (-not $values -and $enum.IsEnum -and -not $enum.Attributes) { $values = $enum.Members.Name }
-            $properties[$member.Name] = @{ Name = $member.Name; IsMandatory = 'Key' -in $flags -or 'Mandatory' -in $flags; Values = @($values) }
+            $properties[$member.Name] = (Get-PlainType $member.PropertyType.TypeName $Types) + @{
+                Name        = $member.Name
+                IsKey       = 'Key' -in $flags
+                IsMandatory = 'Key' -in $flags -or 'Mandatory' -in $flags
+                Values      = @($values)
+            }
         }
         if (-not $Class.BaseTypes) { return , @($properties.psbase.Values) }
         $base = $Types[$Class.BaseTypes[0].TypeName.Name]
@@ -110,8 +123,8 @@ else {
 $exports = @($module.ExportedDscResources)
 if ($module.Path -like '*.psd1') { $exports += @((Read-Manifest $module.Path)['DscResourcesToExport']).Where({ $_ }) }
 
-$types = @{}
-if ($exports) { Add-Definition $module.Path $types @{} }
+$types, $read = @{}, @{}
+if ($exports) { Add-Definition $module.Path $types $read }
 $classes = foreach ($type in $types.psbase.Values) {
     foreach ($attribute in $type.Attributes) {
         if ($attribute.TypeName.GetReflectionAttributeType() -ne [Management.Automation.DscResourceAttribute]) { continue }
@@ -137,4 +150,4 @@ $folders = foreach ($parent in [IO.DirectoryInfo]::new($module.ModuleBase).GetDi
     }
 }
 
-@{ Path = $module.Path; Exports = $exports; Classes = @($classes); Folders = @($folders) }
+@{ Path = $module.Path; Files = @($read.psbase.Keys); Exports = $exports; Classes = @($classes); Folders = @($folders) }

@@ -15,7 +15,12 @@ if ($found) {
     $properties = foreach ($property in $found[0].Properties) {
         # A mock may describe it with a hashtable, which has Values of its own.
         $property = [pscustomobject] $property
-        @{ Name = $property.Name; IsMandatory = [bool] $property.IsMandatory; Values = @($property.Values) }
+        @{
+            Name        = $property.Name
+            ElementType = $property.PropertyType -eq '[bool]' ? 'Boolean' : ''
+            IsMandatory = [bool] $property.IsMandatory
+            Values      = @($property.Values)
+        }
     }
     return @{ Properties = @($properties) }
 }

@@ -97,7 +97,7 @@
 - name: calls, credential keys and reporters that cannot work
   config: |
     resources:
-      - { type: T/A, name: a, properties: { X: $(varibles Tier), Y: "$(cat file) $(equals 'a,b' 'c')" } }
+      - { type: T/A, name: a, properties: { X: $(varibles Tier), Y: "$(if ($false) { cat file }) $(equals 'a,b' 'c')" } }
       - { type: T/B, name: b, properties: {}, preCondition: "equals('a', 'b')" }
       - { type: T/C, name: c, properties: {}, resourceCredential: { acton: Static } }
   run: |
@@ -105,8 +105,11 @@
   output:
     - ActionNotFound  …JUnit…
     - MisspeltFunction 2 Did you mean 'variables'?
+    - 'ScriptFailed 2 '
     - "CommaInCall 3 Separate them with a space: equals 'a' 'b'."
+    - 'ScriptFailed 3 '
     - MisspeltKey 4 Did you mean 'action'?
+    - 'InvalidActionContext 4 '
 
 - name: RunnerSettings lie over a repository's own
   files:

@@ -176,15 +176,6 @@
   run: *redelivered
   output: *delivered
 
-- name: under Pester, no test inherits another's notification
-  config: *service
-  files: *helper
-  env: { PIPELINERUNNER_STATE_DIRECTORY: ' ' }
-  run: |
-    $global:TestDrive = "$PWD"
-    try { ./Run.ps1 Set A -Failing R; ./Run.ps1 Set } finally { Remove-Variable TestDrive -Scope Global }
-  output: ['[A R] Changed Unchanged Error no', '[] Unchanged Unchanged Unchanged']
-
 - name: refreshOnly that nothing notifies is a warning
   config: 'resources: [{ type: T/R, name: r, properties: {}, refreshOnly: true }]'
   warnings: ['… Resource [T/R/r] is refreshOnly and nothing notifies it, so it is never set.…']

@@ -45,14 +45,16 @@
     resources:
       - { type: T/A, name: a, properties: { Text: '$(if ($Tier) { $Tier } else { $Site })' } }
       - { type: T/B, name: b, properties: { Text: $Tier }, preCondition: not (empty $Tier) }
-      - { type: T/C, name: c, properties: { Text: '$(if ($Site) { $Branch })' } }
+      - { type: T/C, name: c, properties: { Text: '$(if (-not $Site) { $Branch })' } }
       - { type: T/D, name: d, properties: { Text: $Guarded }, preCondition: $Site -eq 'other' }
       - { type: T/E, name: e, properties: { Text: $Made $env:Made }, preExecutionScript: $script:Made = $env:Made = $Scripted }
+      - { type: T/F, name: f, properties: { Text: '$(if ($Site) { $Taken })' } }
   run: *check
   output:
     - Warning 5 The variable '$Branch' is not defined.
     - Warning 6 The variable '$Guarded' is not defined.…
     - Warning 7 The variable '$Scripted' is not defined.
+    - Error 8 The variable '$Taken' is not defined.
 
 - name: a comparison with an undefined name warns once for each name and file
   config: &compared |

@@ -12,14 +12,33 @@ begin {
     $call = @{ Runspace = [runspace]::DefaultRunspace }
     $alarm = $null
 
-    # Remoting turns each array into an ArrayList.
-    function Restore-Array([object] $Value) {
-        if ($Value -is [Collections.ArrayList]) { return , @(foreach ($item in $Value) { Restore-Array $item }) }
+    # Lists its keys in the same order, as dotnet-shim/Interop/WrittenOrder.cs explains. The comparer is made of
+    # .NET's own methods, so any thread can use it. Before .NET 8 there is no way to make one.
+    function ConvertTo-Hashtable([Collections.IDictionary] $Ordered) {
+        $comparer = [StringComparer]::OrdinalIgnoreCase
+        if ([Environment]::Version.Major -ge 8) {
+            $isEqual = [Delegate]::CreateDelegate([Func[object, object, bool]], $comparer, 'Equals')
+            $hashOf = [Delegate]::CreateDelegate([Func[object, int]], $comparer, 'GetHashCode')
+            $distances = [Collections.Generic.Dictionary[object, int]]::new([Collections.Generic.EqualityComparer[object]]::Create($isEqual, $hashOf))
+            foreach ($key in $Ordered.get_Keys()) { $distances[$key] = $Ordered.get_Count() - $distances.get_Count() }
+            $lookUp = [Collections.Generic.CollectionExtensions].GetMethods().Where({ $_.Name -eq 'GetValueOrDefault' -and $_.GetParameters().Count -eq 2 })[0]
+            $distanceOf = [Delegate]::CreateDelegate([Func[object, int]], $distances, $lookUp.MakeGenericMethod([object], [int]))
+            $comparer = [Collections.Generic.EqualityComparer[object]]::Create($isEqual, $distanceOf)
+        }
+        $table = [hashtable]::new($Ordered.get_Count(), [Collections.IEqualityComparer] $comparer)
+        foreach ($key in $Ordered.get_Keys()) { $table[$key] = $Ordered[$key] }
+        $table
+    }
+
+    # Remoting turns each array into an ArrayList, and a map travels as an ordered dictionary.
+    function Restore-Value([object] $Value) {
+        if ($Value -is [Collections.ArrayList]) { return , @(foreach ($item in $Value) { Restore-Value $item }) }
         if ($Value -is [Collections.IDictionary]) {
             foreach ($key in @($Value.get_Keys())) {
-                if ($Value[$key] -is [Collections.ICollection]) { $Value[$key] = Restore-Array $Value[$key] }
+                if ($Value[$key] -is [Collections.ICollection]) { $Value[$key] = Restore-Value $Value[$key] }
             }
         }
+        if ($Value -is [Collections.Specialized.OrderedDictionary]) { return ConvertTo-Hashtable $Value }
         , $Value
     }
 
@@ -60,7 +79,7 @@ process {
     do {
         try {
             if ($request.Source) { $scripts[$request.Script] = [scriptblock]::Create($request.Source) }
-            $parameters = if ($request.HasLists) { Restore-Array $request.Parameter } else { $request.Parameter }
+            $parameters = if ($request.Restore) { Restore-Value $request.Parameter } else { $request.Parameter }
             if ($parameters.ContainsKey('Store')) { $parameters.Store = $store }
             if ($request.TimeoutSeconds) {
                 if (-not $alarm) { $alarm = Get-Alarm }

@@ -1,10 +1,14 @@
 //! One compile: what its nodes share, and the steps for each.
 
+use std::rc::Rc;
+
 use pipeline_expression::Evaluator;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Text, Value, limits};
+use pipeline_plan::{Analysis, Configuration, Library, Settings, Target};
 use pipeline_policy::{Governance, Lineage};
+use pipeline_template::Files;
 
-use crate::embedding::Embedder;
+use crate::embedding::{Embedding, may_name_a_file};
 use crate::governor::Governor;
 use crate::handlers::{self, Handlers, Interpreter};
 use crate::merge::Merger;
@@ -76,8 +80,11 @@ pub(crate) struct Session<'a> {
     repository: &'a Repository,
     problems: &'a Problems,
     interpreter: Interpreter<'a>,
-    embedder: Embedder<'a>,
-    /// Parses expressions for the policy.
+    /// The repository's files, which are the same for every node.
+    library: Rc<Library>,
+    /// Of a node that names none.
+    target: Target,
+    /// Parses expressions, to find the files that they name and for the policy.
     evaluator: Evaluator,
 }
 
@@ -95,8 +102,19 @@ impl<'a> Session<'a> {
             repository.governor.as_ref(),
             problems,
         );
-        let embedder = Embedder::new(host, &repository.root);
-        Self { host, repository, problems, interpreter, embedder, evaluator: Evaluator::new() }
+        let library = Library::new(Files::Folder(repository.root.clone())).into();
+        let settings = repository.definition.get("PipelineRunnerSettings").and_then(Value::as_map);
+        let action = Settings::sound_among(&settings.cloned().unwrap_or_default()).target;
+        let target = Target::of_setting(action, [].into());
+        Self {
+            host,
+            repository,
+            problems,
+            interpreter,
+            library,
+            target,
+            evaluator: Evaluator::new(),
+        }
     }
 
     /// `None` when the node met an error.
@@ -109,28 +127,37 @@ impl<'a> Session<'a> {
             lineage.instances = self.expand_composites(&mut document, node);
             self.check_nesting(&document, node);
             self.warn_if_empty(&document, node);
-            let unreadable = self.embedder.embed(&mut document).into_iter();
-            self.problems.extend(unreadable.map(|error| error.on_node(node.name.clone())));
-            let governance = self.govern(node, &document, lineage);
+            let governance = self.embed_and_govern(node, &mut document, lineage);
             Some(CompiledNode { name: node.name.clone(), document, governance })
         });
         finished.flatten()
     }
 
     /// No command gets a node that its policy refuses, since every command compiles it here.
-    fn govern(&self, node: &Node, document: &Map, mut lineage: Lineage) -> Option<Governance> {
-        let Repository { governor, definition, .. } = self.repository;
+    fn embed_and_govern(
+        &self,
+        node: &Node,
+        document: &mut Map,
+        mut lineage: Lineage,
+    ) -> Option<Governance> {
+        let Repository { governor, root, .. } = self.repository;
+        if governor.is_none() && !may_name_a_file(document) {
+            return None;
+        }
+        // What else is wrong with the node is for the check and the run to say.
+        let configuration =
+            Configuration::of(document, self.target.clone(), self.library.clone(), &mut Vec::new());
+        let analysis =
+            Analysis { host: self.host, evaluator: &self.evaluator, configuration: &configuration };
+        let embedding = Embedding::of(analysis);
+        embedding.add_to(document);
+        self.problems
+            .extend(embedding.errors.iter().map(|it| it.clone().on_node(node.name.clone())));
+
         let Governor { territory, choice } = governor.as_ref()?;
-        lineage.files = self.embedder.files_read(document);
-        let (governance, engine) =
-            (territory.attribute(&node.name, document, &lineage), choice.engine.as_deref());
-        self.problems.extend(governance.judge_document(
-            self.host,
-            &self.evaluator,
-            engine,
-            definition,
-            document,
-        ));
+        lineage.files = embedding.files_read(root);
+        let governance = territory.attribute(&node.name, document, &lineage);
+        self.problems.extend(governance.judge(analysis, choice.engine.as_deref()));
         Some(governance)
     }
 

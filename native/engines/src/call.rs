@@ -1,11 +1,14 @@
 //! What the runner asks of an engine.
 
 use std::fmt;
-use std::rc::Rc;
 use std::time::Duration;
 
-use pipeline_model::{Map, Value};
-use pipeline_remote::Channel;
+use pipeline_model::{Category, Diagnostic, Failure, Map, Result, Value};
+use pipeline_plan::Resource;
+use pipeline_remote::{Machine, ResourceRuntime};
+
+pub(crate) const MORE_TIME: &str =
+    "Raise the resource's timeoutSeconds, or the TimeoutSeconds setting.";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
@@ -31,7 +34,7 @@ impl fmt::Display for Method {
 }
 
 /// One method of one resource.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub method: Method,
     /// The part of the type before the slash.
@@ -40,10 +43,9 @@ pub struct Call<'a> {
     pub name: &'a str,
     /// Expanded, and possibly holding secrets.
     pub properties: &'a Map,
-    /// What the Target action returned; `None` for this machine.
-    pub session: Option<&'a Value>,
-    /// The way into that result's `PSSession`.
-    pub channel: Option<&'a Rc<dyn Channel>>,
+    pub machine: &'a dyn Machine,
+    /// What the Target action returned; null for the runner itself.
+    pub session: &'a Value,
     /// Bounds a method that runs as a process.
     pub timeout: Option<Duration>,
     /// Whether the runner would use a `CurrentState` in place of a Get.
@@ -56,21 +58,29 @@ impl<'a> Call<'a> {
     pub(crate) fn resource_type(&self) -> ResourceType<'a> {
         ResourceType { module_name: self.module_name, name: self.name }
     }
-}
 
-/// A resource as its file declares it, before anything is expanded.
-#[derive(Clone, Copy, Debug)]
-pub struct Declared<'a> {
-    pub identity: &'a str,
-    pub module_name: &'a str,
-    pub name: &'a str,
-    pub resource: &'a Map,
-    pub is_local: bool,
-}
+    /// Where `engine` is to run the resource.
+    pub(crate) fn runtime(&self, engine: &str) -> Result<&'a dyn ResourceRuntime> {
+        self.machine.runtime().ok_or_else(|| {
+            let message = format!(
+                "[Actions/Engine/{engine}] A remote target was resolved for [{}] with no PSSession.",
+                self.resource_type()
+            );
+            Diagnostic::error("SessionRequired", message)
+                .category(Category::InvalidOperation)
+                .help("Use a Target action that returns a PSSession, such as WinRM or SSH.")
+        })
+    }
 
-impl<'a> Declared<'a> {
-    pub(crate) fn resource_type(&self) -> ResourceType<'a> {
-        ResourceType { module_name: self.module_name, name: self.name }
+    /// Names the method and the resource in `error`, if that says that their time was up.
+    pub(crate) fn explain_timeout(&self, engine: &str, mut error: Diagnostic) -> Diagnostic {
+        if !error.is(Failure::TimedOut) {
+            return error;
+        }
+        let (method, type_name) = (self.method, self.resource_type());
+        error.message =
+            format!("[Actions/Engine/{engine}] {method} failed for [{type_name}]: {error}");
+        error.help(MORE_TIME)
     }
 }
 
@@ -79,6 +89,13 @@ impl<'a> Declared<'a> {
 pub(crate) struct ResourceType<'a> {
     pub module_name: &'a str,
     pub name: &'a str,
+}
+
+impl<'a> ResourceType<'a> {
+    /// `None` for a resource without a usable type, which fails on its own.
+    pub(crate) fn of(resource: &'a Resource) -> Option<Self> {
+        resource.split_type().map(|(module_name, name)| Self { module_name, name })
+    }
 }
 
 impl fmt::Display for ResourceType<'_> {

@@ -1,48 +1,21 @@
-//! Where the DscV2 script runs, and what the property rule learns from `Get-DscResource`.
+//! What the property rule learns from `Get-DscResource`.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use pipeline_model::actions::ActionScript;
 use pipeline_model::caseless::Caseless;
 use pipeline_model::host::Script;
-use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map};
-use pipeline_remote::ModuleSettings;
+use pipeline_model::{Diagnostic, Host, Result, Text, Value, map};
 
-use crate::call::{Call, ResourceType};
-use crate::found::{Found, not_found};
+use crate::Context;
+use crate::call::ResourceType;
+use crate::found::{Found, not_found, where_looked};
 use crate::property_rule::Knowledge;
 use crate::schema::{Property, Schema};
-use crate::{DSC_V2, deadline};
 
-pub(crate) fn invoke(
-    host: &dyn Host,
-    script: &ActionScript,
-    call: &Call<'_>,
-    mut context: Map,
-) -> Result<Vec<Value>> {
-    match (call.channel, call.session, call.timeout) {
-        (Some(channel), ..) => {
-            context.remove("Session");
-            let parameters = map! { "Context" => context, "OnTarget" => true };
-            Ok(vec![channel.run(host, &script.path.to_string_lossy(), parameters, call.timeout)?])
-        }
-        (None, None, Some(limit)) => deadline::run_within(
-            host,
-            DSC_V2,
-            call,
-            limit,
-            &script.path,
-            map! { "Context" => context },
-        ),
-        _ => script.call(host, context),
-    }
-}
-
-#[derive(Default)]
 pub(crate) struct InstalledResources {
-    modules: ModuleSettings,
+    context: Rc<Context>,
     schemas: RefCell<HashMap<Caseless<String>, Rc<Schema>>>,
     /// Why `Get-DscResource` does not work, once that is known.
     unavailable: OnceCell<Text>,
@@ -50,39 +23,49 @@ pub(crate) struct InstalledResources {
 }
 
 impl InstalledResources {
-    pub(crate) fn new(modules: ModuleSettings) -> Self {
-        Self { modules, ..Self::default() }
+    pub(crate) fn new(context: Rc<Context>) -> Self {
+        let (schemas, unavailable, has_warned) = Default::default();
+        Self { context, schemas, unavailable, has_warned }
     }
 
     pub(crate) fn look_up(&self, host: &dyn Host, wanted: ResourceType<'_>) -> Result<Knowledge> {
         Ok(match (self.find(host, wanted)?, self.unavailable.get()) {
             (_, Some(reason)) => {
                 if !self.has_warned.replace(true) {
-                    host.warn(&format!(
-                        "[Test-ResourcesForIncorrectProperties] Properties are not checked, because Get-DscResource is missing or cannot load. The 'Direct' engine does not need it. Cause: {reason}"
-                    ));
+                    (self.context.warn_once)(
+                        host,
+                        &format!(
+                            "[Test-ResourcesForIncorrectProperties] Properties are not checked, because Get-DscResource is missing or cannot load. The 'Direct' engine does not need it. Cause: {reason}"
+                        ),
+                    );
                 }
-                Knowledge::Opaque
+                Knowledge::Unseen
             }
-            (Found::NoModule, None) => Knowledge::Absent(self.absent(wanted)),
-            (Found::NotInModule, None) => Knowledge::Unusable(not_found(wanted, None)),
-            (found, None) => certain(wanted, found),
+            (Found::NoModule, None) => Knowledge::Absent(self.absent(host, wanted)?),
+            (found, None) => knowledge(wanted, found),
         })
     }
 
-    /// What holds on any machine, not only on this one with the modules that it happens to have.
-    pub(crate) fn certain(&self, host: &dyn Host, wanted: ResourceType<'_>) -> Result<Knowledge> {
-        Ok(certain(wanted, self.find(host, wanted)?))
+    /// What the runner's modules say of a type that runs on a target.
+    pub(crate) fn by_runners_copy(
+        &self,
+        host: &dyn Host,
+        wanted: ResourceType<'_>,
+    ) -> Result<Knowledge> {
+        Ok(knowledge(wanted, self.find(host, wanted)?))
     }
 
-    fn absent(&self, wanted: ResourceType<'_>) -> Diagnostic {
-        let pin = self.modules.pin(wanted.module_name);
-        not_found(
-            wanted,
-            pin.map(|pin| {
-                format!("Install version {pin}, which PipelineRunnerSettings.Modules pins.")
-            }),
-        )
+    /// It begins with the script module's message.
+    fn absent(&self, host: &dyn Host, wanted: ResourceType<'_>) -> Result<Diagnostic> {
+        let pin = self.context.modules.pin(wanted.module_name);
+        let advice = pin
+            .map(|it| format!("Install version {it}, which PipelineRunnerSettings.Modules pins."));
+        let mut error = not_found(wanted, advice);
+        error.message = format!(
+            "{error}: the module is not installed. {}",
+            where_looked(host, &*self.context.runner)?
+        );
+        Ok(error)
     }
 
     fn find(&self, host: &dyn Host, wanted: ResourceType<'_>) -> Result<Found<Rc<Schema>>> {
@@ -96,7 +79,7 @@ impl InstalledResources {
         let parameters = map! {
             "ModuleName" => wanted.module_name,
             "Name" => wanted.name,
-            "Version" => self.modules.pin(wanted.module_name),
+            "Version" => self.context.modules.pin(wanted.module_name),
         };
         let output = host.call(Script::Private("Get-InstalledResource"), &parameters)?;
         let answer = host.copy_as_data(&Value::from_output(output))?;
@@ -121,11 +104,12 @@ impl InstalledResources {
     }
 }
 
-fn certain(wanted: ResourceType<'_>, found: Found<Rc<Schema>>) -> Knowledge {
+fn knowledge(wanted: ResourceType<'_>, found: Found<Rc<Schema>>) -> Knowledge {
     match found {
         Found::Resource(schema) => Knowledge::Schema(schema),
         Found::Unsupported(why) => Knowledge::Unusable(why),
         Found::Misspelt { suggestion } => Knowledge::Unusable(not_found(wanted, Some(suggestion))),
-        Found::NotInModule | Found::NoModule => Knowledge::Opaque,
+        Found::NotInModule => Knowledge::Unusable(not_found(wanted, None)),
+        Found::NoModule => Knowledge::Unseen,
     }
 }

@@ -1,6 +1,8 @@
 //! What a search for a resource type among the PowerShell modules can come to.
 
-use pipeline_model::{Category, Diagnostic, Failure, suggest};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result, suggest};
+
+use pipeline_remote::ResourceRuntime;
 
 use crate::call::ResourceType;
 
@@ -38,4 +40,26 @@ pub(crate) fn not_found(wanted: ResourceType<'_>, suggestion: Option<String>) ->
         .category(Category::ObjectNotFound)
         .failure(Failure::UnknownType)
         .help(help)
+}
+
+/// The error for a type whose module is not on a machine.
+pub(crate) fn module_missing(
+    host: &dyn Host,
+    runtime: &dyn ResourceRuntime,
+    wanted: ResourceType<'_>,
+) -> Result<Diagnostic> {
+    let message = format!(
+        "Module [{}] is not installed on {}, so [{wanted}] cannot run. {}",
+        wanted.module_name,
+        runtime.name(),
+        where_looked(host, runtime)?
+    );
+    Ok(Diagnostic::error("ResourceTypeNotFound", message)
+        .category(Category::ObjectNotFound)
+        .failure(Failure::NotInstalled)
+        .help("Install it in one of those folders, or add its folder to PSModulePath."))
+}
+
+pub(crate) fn where_looked(host: &dyn Host, runtime: &dyn ResourceRuntime) -> Result<String> {
+    Ok(format!("It was looked for in PSModulePath: {}", runtime.module_folders(host)?.join(", ")))
 }

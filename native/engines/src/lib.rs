@@ -9,11 +9,11 @@
 mod call;
 mod command;
 mod configuration_document;
-mod deadline;
 mod direct;
 mod dsc;
 mod dsc_v2;
 mod found;
+mod inspecting;
 mod objects;
 mod powershell;
 mod property_rule;
@@ -21,25 +21,31 @@ mod result;
 mod schema;
 mod scripted;
 mod selection;
-mod session;
 mod v3;
 mod verdict;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::mem::Discriminant;
+use std::rc::Rc;
 
-pub use call::{Call, Declared, Method};
+pub use call::{Call, Method};
 pub use configuration_document::convert_to_document_command;
+pub use inspecting::Depth;
 use pipeline_model::actions::{Action, ActionScript, Catalog, Hook};
-use pipeline_model::{Diagnostic, Handle, Host, Result, caseless};
-pub use pipeline_remote::{Catalogue, ModuleSettings};
+use pipeline_model::caseless::{self, Caseless};
+use pipeline_model::{Handle, Host, Result};
+use pipeline_plan::ModuleSettings;
+use pipeline_remote::ThisMachine;
+pub use property_rule::Inspection;
 pub use result::{MethodResult, flat_state};
-pub use selection::{choose, resolve_auto};
+pub use selection::resolve_auto;
 
 use crate::call::ResourceType;
 use crate::direct::Direct;
 use crate::dsc::Dsc;
 use crate::dsc_v2::InstalledResources;
-use crate::property_rule::{Knowledge, Side};
+use crate::property_rule::Knowledge;
 
 const DSC_V2: &str = "DscV2";
 const DSC_V3: &str = "DscV3";
@@ -57,36 +63,53 @@ pub enum Engine {
     Direct,
 }
 
+/// What the engines of a run work with.
+pub struct Context {
+    pub modules: ModuleSettings,
+    pub runner: Rc<ThisMachine>,
+    /// Writes a warning that a run shows once, however many of its workers come upon it.
+    pub warn_once: fn(&dyn Host, &str),
+}
+
 /// The engines of one run, with what they have looked up so far. Dropping it deletes their
 /// temporary files.
 pub struct Engines {
     catalog: Catalog,
-    modules: ModuleSettings,
+    context: Rc<Context>,
     has_warned_of_shipping: Cell<bool>,
     installed: InstalledResources,
     dsc: Dsc,
     direct: Direct,
+    knowledge: RefCell<HashMap<Question, Knowledge>>,
+}
+
+/// An engine, whether the resource is local, and its type.
+type Question = (Discriminant<Engine>, bool, Caseless<String>);
+
+impl Default for Context {
+    fn default() -> Self {
+        let (modules, runner) = Default::default();
+        Self { modules, runner, warn_once: |host, text| host.warn(text) }
+    }
+}
+
+impl Context {
+    fn is_pinned(&self, wanted: ResourceType<'_>) -> bool {
+        self.modules.pin(wanted.module_name).is_some()
+    }
 }
 
 impl Engines {
-    pub fn new(catalog: Catalog) -> Self {
+    pub fn new(catalog: Catalog, context: Context) -> Self {
+        let context = Rc::new(context);
         Self {
             catalog,
-            modules: ModuleSettings::default(),
             has_warned_of_shipping: Cell::default(),
-            installed: InstalledResources::default(),
+            installed: InstalledResources::new(context.clone()),
             dsc: Dsc::default(),
-            direct: Direct::default(),
-        }
-    }
-
-    #[must_use]
-    pub fn with_modules(self, modules: &ModuleSettings) -> Self {
-        Self {
-            installed: InstalledResources::new(modules.clone()),
-            direct: Direct::new(modules.clone()),
-            modules: modules.clone(),
-            ..self
+            direct: Direct::new(context.clone()),
+            knowledge: RefCell::default(),
+            context,
         }
     }
 
@@ -107,96 +130,33 @@ impl Engines {
         engine: &Engine,
         call: &Call<'_>,
     ) -> Result<MethodResult> {
-        let version = self.modules.pin(call.module_name);
-        let context = |call| scripted::context(call, version);
-        if self.modules.ship
-            && call.channel.is_some()
+        let version = self.context.modules.pin(call.module_name);
+        let context = || scripted::context(call, version);
+        if self.context.modules.ship
             && *engine != Engine::Direct
+            && call.machine.runtime().is_some_and(|it| it.session_id().is_some())
             && !self.has_warned_of_shipping.replace(true)
         {
-            host.warn("PipelineRunnerSettings.ShipModules is ignored: only the 'Direct' engine ships modules.");
+            let warning = "PipelineRunnerSettings.ShipModules is ignored: only the 'Direct' engine ships modules.";
+            (self.context.warn_once)(host, warning);
         }
         let output = match engine {
-            Engine::Inline(block) => host.call_inline(block, context(call)),
-            Engine::Custom(script) => script.call(host, context(call)),
-            Engine::DscV2(script) => dsc_v2::invoke(host, script, call, context(call)),
-            Engine::DscV3 if version.is_some() => return Err(dsc::cannot_pin(call)),
+            Engine::Inline(block) => host.call_inline(block, context()),
+            Engine::Custom(script) => script.call(host, context()),
+            Engine::DscV2(script) => {
+                let output = call.machine.invoke_dsc_v2(host, script, context(), call.timeout);
+                output.map_err(|error| call.explain_timeout(DSC_V2, error))
+            }
+            Engine::DscV3 if version.is_some() => {
+                return Err(dsc::cannot_pin(call.resource_type()));
+            }
             Engine::DscV3 => return self.dsc.invoke_as_engine(host, call),
             Engine::Direct => return self.direct.invoke(host, &self.dsc, call),
         };
-        let output = output.map_err(|error| match call.channel {
-            Some(channel) => channel.classify(host, error),
-            None => error,
-        });
-        scripted::normalise(host, call.method, output?)
-    }
-
-    /// The property rule, for the engines that can tell what a type accepts before it runs. Under
-    /// DscV3 it only finds misspelt types. No module is imported.
-    pub fn check_resources(
-        &self,
-        host: &dyn Host,
-        engine: &Engine,
-        resources: &[Declared<'_>],
-    ) -> Result<()> {
-        match engine {
-            Engine::DscV2(_) => {
-                property_rule::check(host, resources, |wanted| self.installed.look_up(host, wanted))
-            }
-            Engine::Direct => property_rule::check(host, resources, |wanted| {
-                self.direct.look_up(host, &self.dsc, wanted)
-            }),
-            Engine::DscV3 => {
-                property_rule::refuse(host, self.problems_on(Side::Local, host, engine, resources))
-            }
-            Engine::Inline(_) | Engine::Custom(_) => Ok(()),
-        }
-    }
-
-    /// The property rule for resources with a target, by this machine's copy of their modules.
-    pub fn check_remote_resources(
-        &self,
-        host: &dyn Host,
-        engine: &Engine,
-        resources: &[Declared<'_>],
-    ) -> Result<()> {
-        property_rule::refuse(host, self.problems_on(Side::Remote, host, engine, resources))
-    }
-
-    /// The problems that those two would find on any machine. It writes nothing, and passes over
-    /// the types that this machine cannot look into.
-    pub fn find_problems(
-        &self,
-        host: &dyn Host,
-        engine: &Engine,
-        resources: &[Declared<'_>],
-    ) -> Vec<Diagnostic> {
-        [
-            self.problems_on(Side::Local, host, engine, resources),
-            self.problems_on(Side::Remote, host, engine, resources),
-        ]
-        .concat()
-    }
-
-    fn problems_on(
-        &self,
-        side: Side,
-        host: &dyn Host,
-        engine: &Engine,
-        resources: &[Declared<'_>],
-    ) -> Vec<Diagnostic> {
-        let look_up = |wanted: ResourceType<'_>| {
-            let known = match (engine, side) {
-                (Engine::DscV2(_), _) => self.installed.certain(host, wanted),
-                (Engine::DscV3, Side::Local) => self.direct.misspelling(host, &self.dsc, wanted),
-                (Engine::Direct, Side::Local) => self.direct.certain(host, &self.dsc, wanted),
-                (Engine::Direct, Side::Remote) => self.direct.by_runners_copy(host, wanted),
-                (Engine::DscV3, Side::Remote) | (Engine::Inline(_) | Engine::Custom(_), _) => {
-                    Ok(Knowledge::Opaque)
-                }
-            };
-            Ok(known.unwrap_or(Knowledge::Opaque))
-        };
-        property_rule::problems(resources, side, look_up, &drop).unwrap_or_default()
+        scripted::normalise(
+            host,
+            call.method,
+            output.map_err(|error| call.machine.explain(host, error))?,
+        )
     }
 }

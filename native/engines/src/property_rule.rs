@@ -1,23 +1,26 @@
 //! `Test-ResourcesForIncorrectProperties`: what can be known to be wrong before anything runs.
 
-use std::collections::HashMap;
-use std::collections::hash_map::Entry as Slot;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::redaction::{REDACTED, is_sensitive_name};
-use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Value};
+use pipeline_model::{Diagnostic, Entry, Host, Result, Secret, Text, Value, caseless};
+use pipeline_plan::Resource;
+use pipeline_secrets::holds_encrypted;
 
-use crate::call::{Declared, ResourceType};
+use crate::powershell::check_value;
 use crate::schema::{Schema, Subject};
 
 const RULE: &str = "[Test-ResourcesForIncorrectProperties]";
 
 /// What an engine knows about a resource type.
+#[derive(Clone)]
 pub(crate) enum Knowledge {
     Schema(Rc<Schema>),
-    /// The type checks its own properties when it runs, or cannot be looked into.
+    /// The type checks its own properties when it runs.
     Opaque,
+    /// The runner has no copy of its module to look into.
+    Unseen,
     /// What it needs is not installed, though an earlier step may yet install it.
     Absent(Diagnostic),
     /// The type is misspelt, or of a kind that cannot run.
@@ -30,148 +33,158 @@ impl Knowledge {
     }
 }
 
-/// Which of a file's resources are meant: those for this machine, or those with a target.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Side {
-    Local,
-    Remote,
+/// What the rule has found in a file.
+#[derive(Default)]
+pub struct Inspection {
+    /// What is wrong on any machine.
+    pub problems: Vec<Diagnostic>,
+    /// What this machine lacks, and would need for the file's first resource.
+    pub not_installed: Vec<Diagnostic>,
+    /// The modules that could not be looked into.
+    pub unseen_modules: BTreeSet<Text>,
+    /// Lines that suit the verbose stream only.
+    details: Vec<String>,
+    /// Whether the engine can tell what a type accepts, so that finding nothing is a pass.
+    is_thorough: bool,
 }
 
-/// Logs the outcome, and fails when anything is wrong.
-pub(crate) fn check(
-    host: &dyn Host,
-    resources: &[Declared<'_>],
-    look_up: impl FnMut(ResourceType<'_>) -> Result<Knowledge>,
-) -> Result<()> {
-    refuse(host, problems(resources, Side::Local, look_up, &|line| host.verbose(|| line))?)?;
-    host.info(&format!("{RULE} Tests Passed"));
-    Ok(())
-}
+impl Inspection {
+    pub(crate) fn new(is_thorough: bool) -> Self {
+        Self { is_thorough, ..Self::default() }
+    }
 
-/// `detail` gets the lines that suit the verbose stream only.
-pub(crate) fn problems(
-    resources: &[Declared<'_>],
-    side: Side,
-    mut look_up: impl FnMut(ResourceType<'_>) -> Result<Knowledge>,
-    detail: &dyn Fn(String),
-) -> Result<Vec<Diagnostic>> {
-    let mut types = HashMap::new();
-    let mut problems = Vec::new();
-    let is_local = side == Side::Local;
-    for (index, declared) in resources.iter().enumerate().filter(|(_, it)| it.is_local == is_local)
-    {
-        let wanted = declared.resource_type();
-        let knowledge = match types.entry(Caseless(wanted.to_string())) {
-            Slot::Occupied(known) => known.into_mut(),
-            Slot::Vacant(slot) => slot.insert(look_up(wanted).map_err(|error| {
-                error.at(declared.resource.origin_of("type")).on_resource(declared.identity)
-            })?),
+    /// Logs the outcome, and fails when the file cannot run here.
+    pub fn enforce(self, host: &dyn Host) -> Result<()> {
+        self.details.into_iter().for_each(|line| host.verbose(|| line));
+        let problems = [self.not_installed, self.problems].concat();
+        let Some(first) = problems.first() else {
+            if self.is_thorough {
+                host.info(&format!("{RULE} Tests Passed"));
+            }
+            return Ok(());
         };
-        if let Knowledge::Absent(why) = knowledge
-            && (index > 0 || can_wait(declared, resources))
-        {
-            detail(format!(
-                "{RULE} {why}. It is looked for again when [{}] runs.",
-                declared.identity
-            ));
-            continue;
+        for problem in &problems {
+            host.info(&format!("[Dsc.PipelineRunner] {problem}"));
+            if let Some(advice) = problem.advice() {
+                host.info(&format!("    {advice}"));
+            }
         }
-        let found = problems_of(declared, knowledge, detail);
-        problems.extend(found.into_iter().map(|problem| problem.on_resource(declared.identity)));
+        let message =
+            format!("{RULE} Tests Failed ({} issue(s)). Stopping runner.", problems.len());
+        let help = format!("{first}. {}", first.help.as_deref().unwrap_or_default());
+        Err(Diagnostic::error("IncorrectProperties", message)
+            .help(help.trim_end())
+            .at(first.origin.as_ref())
+            .gathering(problems))
     }
-    Ok(problems)
-}
 
-/// Whether something may run before the first resource of a file, or keep it from running.
-fn can_wait(first: &Declared<'_>, resources: &[Declared<'_>]) -> bool {
-    let has = |declared: &Declared<'_>, key: &str| declared.resource.present(key).is_some();
-    ["dependsOn", "preCondition", "condition", "preExecutionScript"]
-        .iter()
-        .any(|key| has(first, key))
-        || resources.iter().skip(1).any(|other| has(other, "notify"))
-}
-
-/// Logs the problems and fails, if there are any.
-pub(crate) fn refuse(host: &dyn Host, problems: Vec<Diagnostic>) -> Result<()> {
-    let Some(first) = problems.first() else { return Ok(()) };
-    for problem in &problems {
-        host.info(&format!("[Dsc.PipelineRunner] {problem}"));
-        if let Some(advice) = problem.advice() {
-            host.info(&format!("    {advice}"));
-        }
-    }
-    let message = format!("{RULE} Tests Failed ({} issue(s)). Stopping runner.", problems.len());
-    let help = format!("{first}. {}", first.help.as_deref().unwrap_or_default());
-    Err(Diagnostic::error("IncorrectProperties", message)
-        .help(help.trim_end())
-        .at(first.origin.as_ref())
-        .gathering(problems))
-}
-
-fn problems_of(
-    declared: &Declared<'_>,
-    knowledge: &Knowledge,
-    detail: &dyn Fn(String),
-) -> Vec<Diagnostic> {
-    let Declared { identity, module_name, name, resource, .. } = *declared;
-    let missing_keys = || {
+    /// `can_wait` says whether something may run before `resource`, or keep it from running.
+    pub(crate) fn add(
+        &mut self,
+        resource: &Resource,
+        knowledge: &Knowledge,
+        can_wait: impl Fn() -> bool,
+    ) {
+        let (identity, written) = (&resource.identity, resource.written());
         let missing =
-            ["Properties", "Name"].into_iter().filter(|key| resource.present(key).is_none());
-        missing.map(|key| {
-            let message = format!("'{key}' key does not exist for resource: [{identity}]");
-            Diagnostic::error("MissingResourceKey", message).at(resource.origin())
-        })
-    };
-    match (knowledge, resource.get("properties")) {
-        (Knowledge::Opaque, _) => Vec::new(),
-        _ if missing_keys().next().is_some() => missing_keys().collect(),
-        (Knowledge::Absent(why) | Knowledge::Unusable(why), _) => {
-            vec![why.clone().at(resource.origin_of("type"))]
+            ["Properties", "Name"].into_iter().filter(|key| written.present(key).is_none());
+        let mut missing = missing.peekable();
+        if matches!(knowledge, Knowledge::Unseen | Knowledge::Absent(_)) {
+            self.unseen_modules.extend(resource.split_type().map(|(module, _)| module.into()));
         }
-        (Knowledge::Schema(schema), Some(Value::Map(given))) => {
-            let subject = Subject { module_name, name, properties: &schema.properties };
-            let wrong = given.entries().filter_map(|entry| check_written(subject, entry, detail));
-            let supplied = supplied_by_credential(resource);
-            let omitted = subject
-                .omitted(given)
-                .filter(|property| supplied.is_none_or(|name| !caseless::eq(name, &property.name)))
-                .map(|property| subject.mandatory(property).at(resource.origin_of("properties")));
-            wrong.chain(omitted).collect()
+        let found = match knowledge {
+            Knowledge::Opaque | Knowledge::Unseen => return,
+            Knowledge::Absent(why) if can_wait() => {
+                return self
+                    .details
+                    .push(format!("{RULE} {why}. It is looked for again when [{identity}] runs."));
+            }
+            _ if missing.peek().is_some() => {
+                let lacks = |key| format!("'{key}' key does not exist for resource: [{identity}]");
+                missing
+                    .map(|key| {
+                        Diagnostic::error("MissingResourceKey", lacks(key)).at(written.origin())
+                    })
+                    .collect()
+            }
+            Knowledge::Absent(why) => {
+                return self.not_installed.push(resource.locate("type", why.clone()));
+            }
+            Knowledge::Unusable(why) => vec![why.clone().at(written.origin_of("type"))],
+            Knowledge::Schema(schema) => self.against(schema, resource),
+        };
+        self.problems
+            .extend(found.into_iter().map(|it: Diagnostic| it.on_resource(identity.clone())));
+    }
+
+    fn against(&mut self, schema: &Schema, resource: &Resource) -> Vec<Diagnostic> {
+        // A value of the wrong kind is a fault of the resource, and has its own message.
+        if resource.written().get("properties").and_then(Value::as_map).is_none() {
+            return Vec::new();
         }
-        (Knowledge::Schema(_), _) => Vec::new(),
+        let (subject, given) = (Subject::of(resource, schema), &resource.properties);
+        let mut found = Vec::new();
+        for entry in given.entries() {
+            let is_final =
+                |value: &Value| !holds_encrypted(value) && !resource.expands(&entry.key, value);
+            found.extend(check_entry(schema, subject, entry, is_final, &mut self.details).err());
+        }
+        let supplied = resource.credential.as_ref().map(|credential| &*credential.property);
+        let omitted = subject
+            .omitted(given)
+            .filter(|it| supplied.is_none_or(|name| !caseless::eq(name, &it.name)));
+        found.extend(
+            omitted.map(|it| subject.mandatory(it).at(resource.written().origin_of("properties"))),
+        );
+        found
     }
 }
 
-fn supplied_by_credential(resource: &Map) -> Option<&str> {
-    let block = resource.get("resourceCredential")?.as_map()?;
-    Some(block.get("propertyName").and_then(Value::as_str).unwrap_or("Credential"))
-}
-
-fn check_written(
+/// Fails for a property that the type lacks, or whose value it cannot take. `is_final` says whether
+/// a value is already what the resource will get.
+pub(crate) fn check_entry(
+    schema: &Schema,
     subject: Subject<'_>,
     entry: &Entry,
-    detail: &dyn Fn(String),
-) -> Option<Diagnostic> {
-    let problem = match subject.find(&entry.key) {
-        Err(unknown) => unknown,
-        Ok(property) if property.mandatory && entry.value.is_null() => subject.mandatory(property),
-        Ok(property) => {
-            let mut texts = entry.value.items().iter().filter_map(Value::scalar_text);
-            let value = texts.find(|text| !is_calculated(text) && !property.permits(text))?;
+    is_final: impl Fn(&Value) -> bool,
+    details: &mut Vec<String>,
+) -> Result<()> {
+    let mut check = || {
+        let property = subject.find(&entry.key)?;
+        if property.mandatory && entry.value.is_null() {
+            return Err(subject.mandatory(property));
+        }
+        let mut texts =
+            entry.value.items().iter().filter(|it| is_final(it)).filter_map(Value::scalar_text);
+        if let Some(value) = texts.find(|text| !property.permits(text)) {
             let shown = if is_sensitive_name(&entry.key) { REDACTED } else { &value };
-            detail(format!(
+            details.push(format!(
                 "[Dsc.PipelineRunner] Property [{}] provided value: {shown}",
                 entry.key
             ));
-            subject.not_permitted(&entry.key, property)
+            return Err(subject.not_permitted(&entry.key, property));
         }
+        if property.element_type.is_empty() || !is_final(&entry.value) {
+            return Ok(());
+        }
+        check_value(schema, subject, entry)
     };
-    Some(problem.at(entry.origin.as_ref()))
+    check().map_err(|problem| problem.at(entry.origin.as_ref()))
 }
 
-/// Whether the value is only known once the resource runs.
-fn is_calculated(text: &str) -> bool {
-    text.contains('$')
-        || caseless::contains(text, "<params=")
-        || pipeline_secrets::is_encrypted(text)
+/// Fails when the type has no property that could take what the `resourceCredential` fetches.
+pub(crate) fn check_credential(schema: &Schema, resource: &Resource) -> Result<()> {
+    let Some(credential) = &resource.credential else { return Ok(()) };
+    let origin = credential.block.origin_of("propertyName").or(credential.block.origin()).cloned();
+    let takes = |secret: Secret| {
+        let entry = Entry {
+            key: credential.property.clone(),
+            value: secret.into(),
+            origin: origin.clone(),
+        };
+        check_entry(schema, Subject::of(resource, schema), &entry, |_| true, &mut Vec::new())
+    };
+    let either =
+        takes(Secret::secure_string("")).or_else(|_| takes(Secret::credential("user", "")));
+    either.map_err(|problem| resource.locate("resourceCredential", problem))
 }

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Diagnostic, Map, Result, Text, Value, suggest};
+use pipeline_plan::Resource;
 
 #[derive(Debug, Default, PartialEq)]
 pub(crate) struct Schema {
@@ -21,12 +22,15 @@ impl Schema {
 
 /// A property that a configuration may set.
 #[derive(Clone, Debug, Default, PartialEq)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a qualifier of its own")]
 pub(crate) struct Property {
     pub name: Text,
-    /// The short .NET name of its type, or of its items' type.
+    /// The short .NET name of its type, or of its items' type. It is empty while that is unknown.
     pub element_type: Text,
     pub is_array: bool,
     pub is_enum: bool,
+    /// Whether it tells one instance from another.
+    pub is_key: bool,
     pub mandatory: bool,
     /// Empty when any value will do.
     pub permitted: Vec<Text>,
@@ -45,6 +49,7 @@ impl Property {
             element_type: field("ElementType").scalar_text().unwrap_or_default(),
             is_array: field("IsArray").as_bool().unwrap_or(false),
             is_enum: field("IsEnum").as_bool().unwrap_or(false),
+            is_key: field("IsKey").as_bool().unwrap_or(false),
             mandatory: field("IsMandatory").as_bool().unwrap_or(false),
             permitted: field("Values").items().iter().filter_map(Value::scalar_text).collect(),
         }
@@ -83,6 +88,11 @@ pub(crate) struct Subject<'a> {
 }
 
 impl<'a> Subject<'a> {
+    pub(crate) fn of(resource: &'a Resource, schema: &'a Schema) -> Self {
+        let (module_name, name) = resource.split_type().unwrap_or_default();
+        Self { module_name, name, properties: &schema.properties }
+    }
+
     pub(crate) fn named(&self, key: &str) -> Option<&'a Property> {
         self.properties.iter().find(|property| caseless::eq(&property.name, key))
     }

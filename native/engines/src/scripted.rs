@@ -17,7 +17,7 @@ pub(crate) fn context(call: &Call<'_>, pinned_version: Option<&str>) -> Map {
         "ModuleName" => call.module_name,
         "Name" => call.name,
         "Property" => call.properties.clone(),
-        "Session" => call.session.cloned(),
+        "Session" => call.session.clone(),
     };
     if let Some(version) = pinned_version {
         context.insert("ModuleVersion", version);

@@ -1,33 +1,29 @@
 //! What is made of an engine's output.
 
-use pipeline_engines::{Call, Engine, Engines, Method, MethodResult};
+use pipeline_engines::{Call, Context, Engine, Engines, Method, MethodResult};
 use pipeline_model::actions::Catalog;
 use pipeline_model::host::FakeHost;
 use pipeline_model::{Handle, Map, Result, Value, map};
 
-fn invoke(
-    host: &FakeHost,
-    engine: &Engine,
-    method: Method,
-    session: Option<&Value>,
-) -> Result<MethodResult> {
+fn invoke(host: &FakeHost, engine: &Engine, method: Method) -> Result<MethodResult> {
     let call = Call {
         method,
         module_name: "Acme",
         name: "Site",
         properties: &map! { "Port" => 80 },
-        session,
-        channel: None,
+        session: &Value::Null,
+        machine: &pipeline_remote::ThisMachine::default(),
         timeout: None,
         wants_current_state: false,
         get_follows: false,
     };
-    Engines::new(Catalog::new(Vec::new(), "module".into())).invoke(host, engine, &call)
+    Engines::new(Catalog::new(Vec::new(), "module".into()), Context::default())
+        .invoke(host, engine, &call)
 }
 
 fn returning(method: Method, output: Vec<Value>) -> Result<MethodResult> {
     let host = FakeHost::answering(move |_, _| Ok(output.clone()));
-    invoke(&host, &Engine::Inline(Handle::new(())), method, None)
+    invoke(&host, &Engine::Inline(Handle::new(())), method)
 }
 
 #[test]
@@ -37,7 +33,7 @@ fn an_engine_gets_the_documented_context() {
         "Method" => "Get", "ModuleName" => "Acme", "Name" => "Site",
         "Property" => map! { "Port" => 80 }, "Session" => Value::Null,
     };
-    let result = invoke(&host, &Engine::Inline(Handle::new(())), Method::Get, None).unwrap();
+    let result = invoke(&host, &Engine::Inline(Handle::new(())), Method::Get).unwrap();
     assert_eq!(result.raw, expected.into());
 }
 
@@ -104,14 +100,5 @@ fn junk_is_an_error_and_never_compliance() {
         let start = format!("[ConvertTo-DscMethodResult] The 'Test' engine returned {returned}. ");
         let error = returning(Method::Test, output).unwrap_err();
         assert!(error.message.starts_with(&start), "{error}");
-    }
-}
-
-#[test]
-fn a_remote_target_without_a_session_is_not_applied_here() {
-    let target = map! { "ComputerName" => "web01", "IsRemote" => true }.into();
-    for engine in [Engine::DscV3, Engine::Direct] {
-        let error = invoke(&FakeHost::new(), &engine, Method::Set, Some(&target)).unwrap_err();
-        assert_eq!(error.code, "SessionRequired");
     }
 }

@@ -4,10 +4,11 @@ use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
-use pipeline_engines::{Declared, Engine, Engines};
+use pipeline_engines::{Context, Depth, Engine, Engines};
 use pipeline_model::actions::{ActionScript, Catalog};
-use pipeline_model::host::FakeHost;
+use pipeline_model::host::{FakeHost, Script};
 use pipeline_model::{Handle, Result, Value, document, map};
+use pipeline_plan::{Resource, Target};
 
 const SITE: &str = "Properties:
   - { Name: Name, IsMandatory: true }
@@ -28,6 +29,9 @@ fn host() -> (FakeHost, Rc<Cell<usize>>) {
     let count = Rc::new(Cell::new(0));
     let counter = count.clone();
     let host = FakeHost::answering(move |_, invocation| {
+        if !matches!(invocation.script, Script::Private("Get-InstalledResource")) {
+            return Ok(Vec::new());
+        }
         counter.set(counter.get() + 1);
         let is_site = invocation.named.get("Name") == Some(&"Site".into());
         Ok(vec![yaml(if is_site { SITE } else { "Others: [Site]" })])
@@ -36,23 +40,16 @@ fn host() -> (FakeHost, Rc<Cell<usize>>) {
 }
 
 fn check(host: &FakeHost, engine: &Engine, resources: &str) -> Result<()> {
-    with_declared(resources, |engines, declared| engines.check_resources(host, engine, declared))
+    with_declared(resources, |engines, declared| {
+        engines.inspect(host, engine, declared, Depth::BeforeRun)?.enforce(host)
+    })
 }
 
-fn with_declared<T>(resources: &str, ask: impl FnOnce(&Engines, &[Declared<'_>]) -> T) -> T {
+fn with_declared<T>(resources: &str, ask: impl FnOnce(&Engines, &[Resource]) -> T) -> T {
     let resources = yaml(resources);
-    let declared = resources.items().iter().filter_map(Value::as_map).map(|resource| {
-        let identity = resource.get("type").unwrap().as_str().unwrap();
-        let (module_name, name) = identity.split_once('/').unwrap();
-        Declared {
-            identity,
-            module_name,
-            name,
-            resource,
-            is_local: !resource.contains_key("target"),
-        }
-    });
-    let engines = Engines::new(Catalog::new(Vec::new(), "module".into()));
+    let target = Target::of_setting("Local".into(), [].into()).into();
+    let declared = resources.items().iter().map(|item| Resource::parse(item, None, &target));
+    let engines = Engines::new(Catalog::new(Vec::new(), "module".into()), Context::default());
     ask(&engines, &declared.collect::<Vec<_>>())
 }
 
@@ -83,8 +80,8 @@ fn every_problem_is_reported_with_its_line() {
     assert_eq!(
         lines.collect::<Vec<_>>(),
         [
-            "1 'Properties' key does not exist for resource: [Acme/Site]",
-            "1 'Name' key does not exist for resource: [Acme/Site]",
+            "1 'Properties' key does not exist for resource: [Acme/Site/]",
+            "1 'Name' key does not exist for resource: [Acme/Site/]",
             "2 Resource [Shop] was not found in module [Acme]",
             "6 Property [Name] is mandatory in resource [Site] in module [Acme]",
             "7 Property [Ensur] does not exist in resource [Site] in module [Acme]",
@@ -128,7 +125,7 @@ fn a_missing_module_is_refused_only_when_nothing_could_install_it() {
     for resources in [
         format!("[{{ {late}, preCondition: false }}]"),
         format!("[{{ {late}, dependsOn: Acme/Site/b }}]"),
-        format!("[{{ type: Acme/Site, target: {{}} }}, {{ {late} }}]"),
+        format!("[{{ type: Acme/Site, target: {{ action: Process }} }}, {{ {late} }}]"),
     ] {
         check(&host, &dsc_v2(), &resources).unwrap();
     }
@@ -152,17 +149,17 @@ fn a_get_dsc_resource_that_cannot_load_is_one_warning() {
 }
 
 #[test]
-fn a_check_for_a_pull_request_is_silent_and_reports_only_what_is_certain() {
+fn a_full_inspection_is_silent_and_judges_remote_resources_too() {
     let (host, _) = host();
     let resources = "
-- { type: Acme/Elsewhere, name: a, properties: {} }
+- { type: Acme/Elsewhere, name: a, properties: {}, target: { action: Process } }
 - { type: Acme/Sitr, name: c, properties: {} }
 - { type: Acme/Site, name: d, properties: { Name: d, Credential: e, Ensure: Gone } }";
     let problems = with_declared(resources, |engines, declared| {
-        engines.find_problems(&host, &dsc_v2(), declared)
+        engines.inspect(&host, &dsc_v2(), declared, Depth::Full).unwrap().problems
     });
     let codes: Vec<_> = problems.iter().map(|problem| problem.code).collect();
-    assert_eq!(codes, ["ResourceTypeNotFound", "ValueNotPermitted"]);
-    assert_eq!(problems[0].help.as_deref(), Some("Did you mean 'Acme/Site'?"));
+    assert_eq!(codes, ["ResourceTypeNotFound", "ResourceTypeNotFound", "ValueNotPermitted"]);
+    assert_eq!(problems[1].help.as_deref(), Some("Did you mean 'Acme/Site'?"));
     assert!(host.log.borrow().is_empty());
 }

@@ -5,7 +5,7 @@ use pipeline_model::{Category, Diagnostic, Result, caseless, suggest};
 use crate::fact::Fact;
 use crate::syntax::embedded_expressions;
 use crate::variable::{self, Scope};
-use crate::vocabulary::Function;
+use crate::vocabulary::{Function, Reads};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ConditionKind {
@@ -24,16 +24,23 @@ pub(crate) fn check_condition(facts: &[Fact], text: &str, kind: ConditionKind) -
 
 /// Holds the expressions in `template` to the rules of a preCondition, but for blank tests.
 pub(crate) fn check_template(facts: &[Fact], template: &str) -> Result<()> {
-    let mut judged = facts.iter().filter(|fact| !matches!(fact, Fact::BlankTest(_)));
-    let Some(offence) = judged.find_map(|fact| offence(fact, ConditionKind::Pre)) else {
-        return Ok(());
-    };
+    let Some(offence) = offence_of_template(facts) else { return Ok(()) };
     // The text around the expression may be a password.
     let expression = embedded_expressions(template).find(|code| code.contains(offence.text));
     let mut error = offence.rejection(expression.unwrap_or(offence.text), ConditionKind::Pre);
     error.code = "PropertyExpressionRejected";
     error.message = format!("{REFUSAL} runs code. {}", error.message);
     Err(error.help("Use the function language, or turn RestrictPropertyExpressions off."))
+}
+
+/// Whether [`check_template`] would refuse it.
+pub(crate) fn runs_code(facts: &[Fact]) -> bool {
+    offence_of_template(facts).is_some()
+}
+
+fn offence_of_template(facts: &[Fact]) -> Option<Offence<'_>> {
+    let mut judged = facts.iter().filter(|fact| !matches!(fact, Fact::BlankTest(_)));
+    judged.find_map(|fact| offence(fact, ConditionKind::Pre))
 }
 
 pub(crate) fn unparsable_template(reason: &str) -> Diagnostic {
@@ -62,15 +69,14 @@ fn offence(fact: &Fact, condition: ConditionKind) -> Option<Offence<'_>> {
 }
 
 fn permits(condition: ConditionKind, function: Function) -> bool {
-    condition == ConditionKind::Post
-        || !matches!(function, Function::Result | Function::StopProcessing)
+    condition == ConditionKind::Post || function.reads() != Reads::Progress
 }
 
 impl Offence<'_> {
     fn rejection(&self, expression: &str, condition: ConditionKind) -> Diagnostic {
         let permitted = Function::ALL.iter().filter(|function| permits(condition, **function));
         // The message is the script module's, which has no functions for files.
-        let permitted = permitted.filter(|function| !Function::READING_FILES.contains(function));
+        let permitted = permitted.filter(|function| !Reads::FILES.contains(&function.reads()));
         let names: Vec<_> = permitted.map(|function| function.name()).collect();
         let message = format!(
             "[Dsc.PipelineRunner] A 'condition' must be a side-effect-free predicate. Rejected \

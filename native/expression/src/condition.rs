@@ -50,7 +50,7 @@ impl Evaluator {
         text: &str,
         kind: ConditionKind,
     ) -> Result<Usage> {
-        self.validated(host, text, kind)?.facts(host).map(Usage::of)
+        self.validated(host, text, kind)?.usage(host)
     }
 
     fn validated(&self, host: &dyn Host, text: &str, kind: ConditionKind) -> Result<Rc<Parsed>> {

@@ -14,15 +14,26 @@ use crate::{allow_list, limits};
 static NO_LOCALS: LazyLock<Map> = LazyLock::new(Map::new);
 
 /// Evaluates the expressions of one run. It remembers parses, never values.
-#[derive(Default)]
 pub struct Evaluator {
     pub(crate) cache: Cache,
-    warnings: Warnings,
+    /// `None` for one that is [quiet](Self::quiet).
+    warnings: Option<Warnings>,
+}
+
+impl Default for Evaluator {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Evaluator {
     pub fn new() -> Self {
-        Self::default()
+        Self { warnings: Some(Warnings::default()), ..Self::quiet() }
+    }
+
+    /// One that warns of nothing, for a caller that finds the same mistakes by reading.
+    pub fn quiet() -> Self {
+        Self { cache: Cache::default(), warnings: None }
     }
 
     /// Expands `template` as PowerShell expands a string. `locals` are variables beside the module's.
@@ -37,6 +48,20 @@ impl Evaluator {
         ))
     }
 
+    /// [`expand`](Self::expand), or `None`, with nothing done, where that would need PowerShell.
+    pub fn expand_natively(
+        &self,
+        host: &dyn Host,
+        template: &Text,
+        locals: &Map,
+    ) -> Option<Result<Text>> {
+        if is_plain(template) {
+            return Some(Ok(template.clone()));
+        }
+        let parsed = self.cache.parsed(Form::Template, template);
+        parsed.evaluate_natively(host, locals, Undefined::IsNull).map(as_text)
+    }
+
     /// Evaluates a property or a condition, in which an undefined name is a mistake.
     pub(crate) fn evaluate_strictly(
         &self,
@@ -46,8 +71,8 @@ impl Evaluator {
         is_secret: bool,
     ) -> Result<Value> {
         let value = parsed.evaluate(host, &NO_LOCALS, Undefined::Fails { is_secret })?;
-        for name in parsed.compared_with_nothing(host) {
-            self.warnings.give(host, name, origin);
+        if let Some(warnings) = &self.warnings {
+            parsed.compared_with_nothing(host).for_each(|name| warnings.give(host, name, origin));
         }
         Ok(value)
     }
@@ -77,12 +102,12 @@ impl Evaluator {
         if restricted {
             allow_list::check_template(facts, template)?;
         }
-        Ok(Usage::of(facts))
+        parsed.usage(host)
     }
 
     /// Parses an execution script. A syntax error's message is the parser's reason.
     pub fn check_script(&self, host: &dyn Host, code: &str) -> Result<Usage> {
-        self.cache.parsed(Form::Code, code).facts(host).map(Usage::of)
+        self.cache.parsed(Form::Code, code).usage(host)
     }
 
     /// Runs an execution script in a child of the module's scope, always in PowerShell.

@@ -41,6 +41,6 @@ pub use read::{FACTS_VARIABLE, Name, PARAMETERS_TABLE, Read, Role, Source, VARIA
 pub use syntax::unescape;
 pub use undefined::may_hold_secret;
 pub use usage::{Call, Usage};
-pub use variable::is_preference;
-pub use vocabulary::{function_names, may_read_file, mentions};
+pub use variable::{is_preference, sensitive_in_environment};
+pub use vocabulary::{Function, Reads, may_read, mentions};
 pub use warnings::COMPARED_WITH_NULL;

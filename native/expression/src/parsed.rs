@@ -11,8 +11,9 @@ use crate::native::{self, Stop};
 use crate::read::{Name, Read, Role};
 use crate::syntax::{self, Expression};
 use crate::undefined::Undefined;
+use crate::usage::Usage;
 use crate::vocabulary::Function;
-use crate::{guards, hand_over, limits, rewrite, usage, variable};
+use crate::{guards, hand_over, limits, reach, rewrite, usage, variable};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Form {
@@ -67,6 +68,15 @@ impl Parsed {
     /// Fails with [`Failure::Syntax`](pipeline_model::Failure::Syntax) when the source does not parse.
     pub(crate) fn facts(&self, host: &dyn Host) -> Result<&[Fact]> {
         Ok(&self.known().map_or_else(|| self.ask_powershell(host), Ok)?.facts)
+    }
+
+    /// Fails as [`facts`](Self::facts) does.
+    pub(crate) fn usage(&self, host: &dyn Host) -> Result<Usage> {
+        let reads_any_name = match self.ours() {
+            Some((tree, _)) => reach::Variables::of(tree).any_name,
+            None => reach::may_read_any_name(&self.source),
+        };
+        Ok(Usage::of(self.facts(host)?, reads_any_name))
     }
 
     /// What our own parser made of the source.

@@ -1,17 +1,31 @@
 //! How far a text can reach, for a policy that must bound it before it runs.
 
-use pipeline_model::{Host, Result, Text, Value, caseless};
+use pipeline_model::{Text, Value};
 
 use crate::allow_list::{self, ConditionKind};
 use crate::evaluator::{Evaluator, is_plain};
 use crate::parsed::Form;
-use crate::read::{PARAMETERS_TABLE, VARIABLES_TABLE, is_table};
+use crate::read::is_table;
 use crate::syntax::{Expression, Step};
 use crate::usage::Usage;
 use crate::variable;
+use crate::vocabulary::mentions;
 
 /// The members through which a table gives more than one of its values.
 const WHOLE_TABLE: &str = "Count Keys Values SyncRoot psadapted psbase psextended psobject";
+
+/// How PowerShell code gets at a variable without writing its name after a dollar sign.
+const INDIRECT_READS: [&str; 9] = [
+    "$variables",
+    "$parameters",
+    ":variables",
+    ":parameters",
+    "{variables}",
+    "{parameters}",
+    "Get-Variable",
+    "Invoke-Expression",
+    "ExpandString",
+];
 
 #[derive(Debug)]
 pub struct Reach {
@@ -19,19 +33,20 @@ pub struct Reach {
     /// Whether it is in the restricted language, and reads none of PowerShell's own objects. Only
     /// what our own parser accepts can be: PowerShell's grammar runs code in a mere cast.
     pub is_confined: bool,
-    /// Whether it can read variables or parameters that it does not name.
-    pub reads_any_name: bool,
+}
+
+/// What the variables in a tree lead to.
+#[derive(Default)]
+pub(crate) struct Variables {
+    pub any_name: bool,
+    powershells_own: bool,
 }
 
 impl Evaluator {
     /// The reach of a condition, or else of a template. `None` when only PowerShell can parse it.
     pub fn reach(&self, text: &str, condition: Option<ConditionKind>) -> Option<Reach> {
         if condition.is_none() && is_plain(text) {
-            return Some(Reach {
-                usage: Usage::default(),
-                is_confined: true,
-                reads_any_name: false,
-            });
+            return Some(Reach { usage: Usage::default(), is_confined: true });
         }
         let parsed = self.cache.parsed(condition.map_or(Form::Template, |_| Form::Condition), text);
         let (tree, facts) = parsed.ours()?;
@@ -39,26 +54,9 @@ impl Evaluator {
             Some(kind) => allow_list::check_condition(facts, text, kind),
             None => allow_list::check_template(facts, text),
         };
-        let mut reach =
-            Reach { usage: Usage::of(facts), is_confined: allowed.is_ok(), reads_any_name: false };
-        reach.follow(tree);
-        Some(reach)
-    }
-
-    /// [`reach`](Self::reach), with PowerShell's parser where ours is not enough.
-    pub fn reach_of_any(
-        &self,
-        host: &dyn Host,
-        text: &str,
-        condition: Option<ConditionKind>,
-    ) -> Result<Reach> {
-        if let Some(reach) = self.reach(text, condition) {
-            return Ok(reach);
-        }
-        let parsed = self.cache.parsed(condition.map_or(Form::Template, |_| Form::Condition), text);
-        let names_table = |table| caseless::contains(text, &format!("${table}"));
-        let reads_any_name = [VARIABLES_TABLE, PARAMETERS_TABLE].into_iter().any(names_table);
-        Ok(Reach { usage: Usage::of(parsed.facts(host)?), is_confined: false, reads_any_name })
+        let Variables { any_name, powershells_own } = Variables::of(tree);
+        let is_confined = allowed.is_ok() && !powershells_own;
+        Some(Reach { usage: Usage::of(facts, any_name), is_confined })
     }
 
     /// What `template` expands to, if it is only text and `$names` that `value_of` knows.
@@ -77,7 +75,13 @@ impl Evaluator {
     }
 }
 
-impl Reach {
+impl Variables {
+    pub(crate) fn of(tree: &Expression) -> Self {
+        let mut variables = Self::default();
+        variables.follow(tree);
+        variables
+    }
+
     fn follow_all(&mut self, expressions: &[Expression]) {
         for expression in expressions {
             self.follow(expression);
@@ -88,9 +92,9 @@ impl Reach {
         match expression {
             Expression::Constant(_) | Expression::Environment(_) => {}
             Expression::Variable(name) | Expression::ScriptVariable(name) => {
-                self.reads_any_name |= is_table(name);
-                self.is_confined &=
-                    is_table(name) || !(name.contains(':') || variable::is_no_value(name, true));
+                self.any_name |= is_table(name);
+                self.powershells_own |=
+                    !is_table(name) && (name.contains(':') || variable::is_no_value(name, true));
             }
             Expression::Required(_, inner)
             | Expression::Array(inner)
@@ -140,4 +144,9 @@ fn names_one_value(target: &Expression, steps: &[Step]) -> bool {
     let Some(Step::Member(key) | Step::Index(key)) = steps.first() else { return false };
     is_of_table
         && matches!(key, Expression::Constant(Value::String(key)) if !variable::is_among(key, WHOLE_TABLE))
+}
+
+/// [`Variables::any_name`] for a text that only PowerShell can parse.
+pub(crate) fn may_read_any_name(source: &str) -> bool {
+    INDIRECT_READS.iter().any(|way| mentions(source, way))
 }

@@ -1,7 +1,7 @@
 //! `nodeName()` is not PowerShell, so a condition's empty argument lists are rewritten.
 
 use crate::syntax::{is_double_quote, is_single_quote};
-use crate::vocabulary::Function;
+use crate::vocabulary::{Arity, Function};
 
 /// What the character in hand is part of.
 #[derive(Clone, Copy, PartialEq)]
@@ -45,7 +45,7 @@ fn can_precede_call(before: &str) -> bool {
 
 fn empty_call(code: &str) -> Option<&str> {
     let (name, rest) = code.split_at(code.find(|next: char| !next.is_ascii_alphabetic())?);
-    (rest.starts_with("()") && Function::named(name)?.takes_nothing()).then_some(name)
+    (rest.starts_with("()") && Function::named(name)?.arity() == Arity::Zero).then_some(name)
 }
 
 /// Enters or leaves what `rest` starts with, and says how many characters that took.

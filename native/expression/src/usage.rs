@@ -7,9 +7,9 @@ use pipeline_model::{Text, suggest};
 
 use crate::fact::Fact;
 use crate::read::{Name, Read, Role, Source};
-use crate::syntax;
 use crate::variable::{self, Scope};
-use crate::vocabulary::Function;
+use crate::vocabulary::{Arity, Function, Reads};
+use crate::{allow_list, syntax};
 
 /// The names and functions that a text uses.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,24 +19,21 @@ pub struct Usage {
     /// Assigned as `$script:`, `$global:` or `$env:`.
     pub assigned: Vec<Name>,
     pub calls: Vec<Call>,
+    /// Whether it can read variables or parameters that it does not name.
+    pub reads_any_name: bool,
+    /// Whether it goes beyond what `RestrictPropertyExpressions` allows.
+    pub runs_code: bool,
     /// The text of each command that is not one of the functions.
     other_commands: Vec<Text>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
-    /// Spelt as the manual spells it.
-    pub function: &'static str,
+    pub function: Function,
     /// The only argument, when that is a constant.
     pub literal_argument: Option<Text>,
     /// As in `equals('a', 'b')`, which passes one list where two arguments are needed.
     pub has_comma_for_space: bool,
-}
-
-impl Call {
-    pub fn reads_file(&self) -> bool {
-        Function::READING_FILES.iter().any(|function| function.name() == self.function)
-    }
 }
 
 impl Usage {
@@ -45,19 +42,8 @@ impl Usage {
         self.other_commands.iter().filter_map(|command| near_miss(command))
     }
 
-    /// Whether the text can only be evaluated while resources run.
-    pub fn needs_run_time(&self) -> bool {
-        self.reads_get_output()
-            || self.calls_any([Function::Result, Function::StopProcessing, Function::Secret])
-    }
-
-    pub fn reads_get_output(&self) -> bool {
-        self.calls_any([Function::Reference, Function::Using])
-    }
-
-    fn calls_any<const N: usize>(&self, functions: [Function; N]) -> bool {
-        let names = functions.map(Function::name);
-        self.calls.iter().any(|call| names.contains(&call.function))
+    pub fn calls_any(&self, readers: &[Reads]) -> bool {
+        self.calls.iter().any(|call| readers.contains(&call.function.reads()))
     }
 
     pub fn reads_environment(&self) -> bool {
@@ -65,8 +51,9 @@ impl Usage {
         names.any(|name| name.source == Source::Environment)
     }
 
-    pub(crate) fn of(facts: &[Fact]) -> Self {
-        let mut usage = Self { reads: inputs(facts), ..Self::default() };
+    pub(crate) fn of(facts: &[Fact], reads_any_name: bool) -> Self {
+        let runs_code = allow_list::runs_code(facts);
+        let mut usage = Self { reads: inputs(facts), reads_any_name, runs_code, ..Self::default() };
         for fact in facts {
             match fact {
                 Fact::Write { path, .. } => usage.assigned.extend(match variable::split(path) {
@@ -76,9 +63,9 @@ impl Usage {
                 }),
                 Fact::Command { function: Some(function), literal_argument, text } => {
                     usage.calls.push(Call {
-                        function: function.name(),
+                        function: *function,
                         literal_argument: literal_argument.clone(),
-                        has_comma_for_space: function.takes_two() && has_one_list(text),
+                        has_comma_for_space: function.arity() == Arity::Two && has_one_list(text),
                     });
                 }
                 Fact::Command { function: None, text, .. } => {

@@ -42,7 +42,7 @@ pub(crate) fn split(path: &str) -> (Scope, &str) {
 }
 
 /// The sensitive names that follow `env:` in `source`, or are given to `GetEnvironmentVariable`.
-pub(crate) fn sensitive_in_environment(source: &str) -> Vec<Text> {
+pub fn sensitive_in_environment(source: &str) -> Vec<Text> {
     let lower = source.to_ascii_lowercase();
     let markers = ["env:", "getenvironmentvariable("].into_iter();
     let starts = markers.flat_map(|it| lower.match_indices(it)).map(|(at, it)| at + it.len());

@@ -36,7 +36,7 @@ fn dispatch(session: &mut Session, command: &[u8]) -> Result<()> {
     session.wants_progress = *progress;
     let session = &*session;
     session.introduce();
-    pipeline_runner::run_command(
+    pipeline_commands::run_command(
         session,
         session,
         Path::new(&**module_root),

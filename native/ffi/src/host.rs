@@ -25,7 +25,9 @@ impl Host for Session {
             Record::Verbose(line) => self.tell(Operation::WriteVerbose, &[line.into()]),
             Record::Warning(line) => self.tell(Operation::WriteWarning, &[line.into()]),
             Record::Error(error) => self.tell(Operation::WriteError, &error_values(error)),
-            Record::Relayed(record) => self.tell(Operation::WriteRelayed, &[record.clone().into()]),
+            Record::Relayed { record, text } => {
+                self.tell(Operation::WriteRelayed, &[record.clone().into(), text.into()]);
+            }
             Record::ScriptInformation { text, tags } => {
                 let tags = tags.iter().cloned().collect();
                 self.tell(Operation::WriteInformation, &[text.into(), tags]);

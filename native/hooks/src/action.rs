@@ -1,6 +1,7 @@
-//! Reading an action's context and its result.
+//! Reading an action's context.
 
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value};
+use pipeline_model::actions::invalid_context;
+use pipeline_model::{Host, Map, Result, Text, Value};
 
 /// The text under `key`, unless it is absent or blank.
 pub(crate) fn context_text(host: &dyn Host, context: &Map, key: &str) -> Result<Option<Text>> {
@@ -19,26 +20,4 @@ pub(crate) fn context_value(host: &dyn Host, context: &Map, key: &str) -> Result
         Some(value) => value.scalar_text().map_or_else(|| host.text_of(value), Ok)?,
     };
     Ok(Some(text))
-}
-
-pub(crate) fn invalid_context(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("InvalidActionContext", message).category(Category::InvalidArgument)
-}
-
-pub(crate) fn invalid_result(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("InvalidActionResult", message).category(Category::InvalidResult)
-}
-
-/// What a script returned: its last output, because the commands it ran may have left some too.
-pub(crate) fn returned(output: Vec<Value>) -> Value {
-    output.into_iter().rfind(|value| !value.is_null()).unwrap_or_default()
-}
-
-/// What `value` is, for a message that must not show it.
-pub(crate) fn describe(value: &Value) -> String {
-    match value {
-        Value::Null => "nothing".to_owned(),
-        Value::Object(_) => "an object of another type".to_owned(),
-        other => format!("a {}", other.type_name()),
-    }
 }

@@ -1,10 +1,12 @@
-//! Finding the script behind an action's name.
+//! Finding the script behind an action's name, and reading what it returns.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use serde::{Deserialize, Serialize};
+
 use crate::host::{Host, Script};
-use crate::{Category, Diagnostic, Result, Value, caseless, map};
+use crate::{Category, Diagnostic, Result, Text, Value, caseless, map};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Hook {
@@ -44,7 +46,7 @@ impl ActionScript {
 }
 
 /// The folders that hold `Actions/` and `Pipeline Rules/`: those of `-ActionPath`, then the module's.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Catalog {
     extra_roots: Vec<PathBuf>,
     module_root: PathBuf,
@@ -55,8 +57,13 @@ impl Catalog {
         Self { extra_roots, module_root }
     }
 
-    pub fn extra_roots(&self) -> &[PathBuf] {
-        &self.extra_roots
+    /// The names of the actions for `hook` that a team has added through `-ActionPath`.
+    pub fn team_actions(&self, hook: Hook) -> impl Iterator<Item = Text> {
+        let scripts = self.scripts_in(&Path::new("Actions").join(hook.to_string()));
+        scripts
+            .into_iter()
+            .filter(|script| !script.in_module)
+            .map(|script| stem(&script.path).into())
     }
 
     /// Resolves `name` to the first script of that name, else to one of `built_ins`.
@@ -109,6 +116,28 @@ impl Catalog {
 /// A script's name without its folder and extension.
 pub fn stem(path: &Path) -> &str {
     path.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
+}
+
+pub fn invalid_context(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("InvalidActionContext", message).category(Category::InvalidArgument)
+}
+
+pub fn invalid_result(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("InvalidActionResult", message).category(Category::InvalidResult)
+}
+
+/// What a script returned: its last output, because the commands it ran may have left some too.
+pub fn returned(output: Vec<Value>) -> Value {
+    output.into_iter().rfind(|value| !value.is_null()).unwrap_or_default()
+}
+
+/// What `value` is, for a message that must not show it.
+pub fn describe(value: &Value) -> String {
+    match value {
+        Value::Null => "nothing".to_owned(),
+        Value::Object(_) => "an object of another type".to_owned(),
+        other => format!("a {}", other.type_name()),
+    }
 }
 
 fn check_name(hook: Hook, name: &str) -> Result<()> {

@@ -38,6 +38,17 @@ impl Arguments {
         self.get(name).and_then(Value::as_bool).unwrap_or(false)
     }
 
+    /// `-WhatIf`, given or inherited. It fails for `-Confirm`, which comes with it.
+    pub fn is_preview(&self) -> Result<bool> {
+        if self.switch("Confirm") {
+            let message = "A run never prompts, so it cannot do as -Confirm asks.";
+            return Err(Diagnostic::error("ConfirmUnsupported", message)
+                .category(Category::InvalidArgument)
+                .help("Preview it with -WhatIf, then run it without -Confirm."));
+        }
+        Ok(self.switch("WhatIf"))
+    }
+
     pub fn object(&self, name: &str) -> Option<&Handle> {
         self.get(name)?.as_object()
     }

@@ -2,7 +2,7 @@
 //!
 //! A [`Territory`] knows which layer owns each file, and judges the files before any of their code
 //! runs. The compile tells it the [`Lineage`] of each node, from which it works out who wrote each
-//! resource. The resulting [`Governance`] travels with the node, and is the one gate of its [`Job`].
+//! resource. The resulting [`Governance`] travels with the node, and is the one gate of its configuration.
 
 mod authors;
 mod capability;
@@ -20,7 +20,7 @@ mod territory;
 mod violation;
 
 pub use capability::Capability;
-pub use gate::{Governance, Job};
+pub use gate::Governance;
 pub use lineage::{HandlerRecord, Lineage};
 pub use location::{Choice, governing};
 pub use policy::Policy;

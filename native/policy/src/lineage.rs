@@ -8,16 +8,16 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use pipeline_expression::{is_plain, parameter_token};
 use pipeline_model::{Entry, Map, Origin, Text, Value, caseless};
-use pipeline_spec::keys::DEFAULT_TARGET;
+use pipeline_plan::is_expanded;
+use pipeline_plan::keys::DEFAULT_TARGET;
 
 use crate::authors::Authors;
 use crate::gate::Governance;
 use crate::policy::Owner;
 use crate::provenance::{FilesRead, Provenance, name_key};
 use crate::territory::Territory;
-use pipeline_secrets::is_encrypted;
+use pipeline_secrets::holds_encrypted;
 
 /// How the compile came to a node's document.
 #[derive(Default)]
@@ -74,7 +74,7 @@ impl Territory {
         attribution.names(document, lineage, &mut provenance);
         for (written, read) in &lineage.files {
             let mut authors = Authors::default();
-            for path in &read.paths {
+            for path in read {
                 attribution.credit(Some(&Origin::whole_file(self.root.join(path))), &mut authors);
             }
             provenance.files.insert(written.clone(), (read.clone(), authors));
@@ -186,7 +186,7 @@ impl<'a> Attribution<'a> {
 
     fn entry(&self, entry: &Entry, inputs: Inputs, authors: &mut Authors) {
         self.credit(entry.origin.as_ref(), authors);
-        if !self.handlers.is_empty() && (inputs == Inputs::Always || expands(&entry.value)) {
+        if !self.handlers.is_empty() && (inputs == Inputs::Always || changes_in_the_run(entry)) {
             self.credit_inputs(entry, authors);
         }
         self.within(&entry.value, inputs, authors);
@@ -226,16 +226,9 @@ impl<'a> Attribution<'a> {
     }
 }
 
-/// Whether the run would make something else of a text in `value`.
-fn expands(value: &Value) -> bool {
-    match value {
-        Value::String(text) => {
-            !is_plain(text) || parameter_token(text).is_some() || is_encrypted(text)
-        }
-        Value::List(items) => items.iter().any(expands),
-        Value::Map(map) => map.values().any(expands),
-        _ => false,
-    }
+/// Whether the run would make something else of a text in `entry`.
+fn changes_in_the_run(entry: &Entry) -> bool {
+    is_expanded(entry) || holds_encrypted(&entry.value)
 }
 
 fn holds_list(value: &Value) -> bool {

@@ -28,14 +28,9 @@ pub(crate) struct Provenance {
     pub files: BTreeMap<Text, (FilesRead, Authors)>,
 }
 
-/// What a call of `fileText` or `template` comes to.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct FilesRead {
-    /// From the root, with a template's includes, and with links followed.
-    pub paths: BTreeSet<String>,
-    /// The variables that a template reads.
-    pub names: BTreeSet<String>,
-}
+/// The files that a call of `fileText` or `template` comes to: from the root, with a template's
+/// includes, and with links followed.
+pub type FilesRead = BTreeSet<String>;
 
 impl Default for Provenance {
     fn default() -> Self {
@@ -82,7 +77,7 @@ impl Provenance {
         let resources = self.resources.iter().map(|(identity, it)| (&**identity, names(it)));
         let variables = self.names.iter().map(|(name, it)| (name.as_str(), names(it)));
         let files = self.files.iter().map(|(written, (read, authors))| {
-            json!({ "Written": written, "Paths": read.paths, "Names": read.names, "Layers": names(authors) })
+            json!({ "Written": written, "Paths": read, "Layers": names(authors) })
         });
         let content = json!({
             "SchemaVersion": "1.0",
@@ -148,7 +143,7 @@ impl Provenance {
                         .collect(),
                 )
             };
-            let read = FilesRead { paths: texts("Paths")?, names: texts("Names")? };
+            let read = texts("Paths")?;
             Some((item.get("Written")?.scalar_text()?, (read, authors(item.get("Layers")))))
         };
         Ok(Self {

@@ -1,13 +1,14 @@
 //! `Get-DscCapabilityPolicyReport`: what a policy makes of each file, with nothing merged or run.
 
 use std::path::Path;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use foldhash::HashMap;
 use pipeline_expression::Evaluator;
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Diagnostic, Host, Map, Result, Shape, Text, Value, map};
-use pipeline_spec::{Resource, Target};
+use pipeline_plan::{Analysis, Configuration, Library, Resource, Settings, Target, Transport};
 
 use crate::authors::Authors;
 use crate::capability::{Capability, Need};
@@ -196,6 +197,7 @@ impl Report {
             authors.add(territory.owner(file), resource.written().origin());
         }
         let (policy, evaluator, mut rows) = (territory.policy(), Evaluator::new(), Vec::new());
+        let no_files = Rc::new(Library::default());
         for Declaration { file, resource } in &declarations {
             let authors = &by_name[&Caseless(&*resource.name)];
             let mut written = resource.written().clone();
@@ -207,12 +209,19 @@ impl Report {
             let mut governance =
                 territory.attribute(&Text::default(), &document, &Lineage::default());
             governance.provenance.resources.values_mut().for_each(|own| own.join(authors));
-            let refusals =
-                governance.judge_document(host, &evaluator, None, sources.definition, &document);
+            let configuration = Configuration::of(
+                &document,
+                default_target(sources),
+                no_files.clone(),
+                &mut Vec::new(),
+            );
+            let refusals = governance.judge(
+                Analysis { host, evaluator: &evaluator, configuration: &configuration },
+                None,
+            );
 
             let target = &resource.target;
-            if !target.is_local()
-                && !caseless::eq(&target.action, "Process")
+            if !matches!(target.transport, Transport::Local | Transport::Process)
                 && Target::computer_name(&target.literals).is_none()
             {
                 let message = format!(
@@ -237,8 +246,7 @@ impl Report {
     }
 
     fn declarations(&mut self, sources: &Sources<'_>) -> Vec<Declaration> {
-        let action = settings::effective(&settings::of(sources.definition), "Target");
-        let (target, mut declarations) = (Arc::new(Target::of_setting(action)), Vec::new());
+        let (target, mut declarations) = (Arc::new(default_target(sources)), Vec::new());
         for file in sources.files.iter().filter(|file| file.is_layer) {
             let content = (file.content)().unwrap_or_else(|error| {
                 self.note_all(WARNING, "UnreadableFile", [error]);
@@ -271,6 +279,10 @@ impl Report {
             self.note(severity, code, &problem.to_line());
         }
     }
+}
+
+fn default_target(sources: &Sources<'_>) -> Target {
+    Target::of_setting(Settings::sound_among(&settings::of(sources.definition)).target, [].into())
 }
 
 fn describe_layer(layer: &Layer, file_count: usize) -> Value {

@@ -1,7 +1,7 @@
 //! Holding `PipelineRunnerSettings` to the values that a policy permits.
 
 use pipeline_model::{Diagnostic, Failure, Map, Origin, Text, Value, caseless};
-use pipeline_spec::LOCAL_TARGET;
+use pipeline_plan::LOCAL_TARGET;
 
 use crate::capability::{Capability, Need};
 use crate::pattern::Pattern;

@@ -5,11 +5,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
-use std::fmt::Debug;
 use std::time::{Duration, Instant};
 
 use pipeline_model::host::Script;
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, caseless, map};
+use pipeline_model::{Category, Diagnostic, Host, Map, Result, Shape, Text, Value, caseless, map};
 
 use crate::failure::connection_lost;
 
@@ -19,42 +18,9 @@ const TIME_TO_END: Duration = Duration::from_secs(15);
 /// The longest time that a .NET timer takes, which is as good as none.
 const LONGEST_TIMEOUT: Duration = Duration::from_millis(i32::MAX as u64);
 
-/// Where a resource's methods run, when that is not the caller's own runspace.
-pub trait Channel: Debug {
-    /// What messages call the target.
-    fn name(&self) -> &str;
-
-    /// Tells one far side from another, even on the same computer. Each has a `$Store` of its own.
-    fn id(&self) -> &Text;
-
-    /// Runs a script that stands alone and suits Windows PowerShell 5.1, and returns its output.
-    /// `script` is a path, taken from the module's `Private` folder.
-    ///
-    /// When `timeout` passes, the far side ends with the programs that the script started.
-    fn run(
-        &self,
-        host: &dyn Host,
-        script: &str,
-        parameters: Map,
-        timeout: Option<Duration>,
-    ) -> Result<Value>;
-
-    /// As two [`run`](Self::run)s, in one round trip. The second is sent even if the first will fail.
-    fn run_both(
-        &self,
-        host: &dyn Host,
-        script: &str,
-        parameters: [Map; 2],
-        timeout: Option<Duration>,
-    ) -> Result<(Value, Result<Value>)>;
-
-    /// The `error` of a script that used the session itself, as a lost connection if it is one.
-    fn classify(&self, host: &dyn Host, error: Diagnostic) -> Diagnostic;
-}
-
 /// A channel through a `PSSession`. Unless that is shared, it occupies it from its first use until it is released.
 #[derive(Debug)]
-pub struct SessionChannel {
+pub(crate) struct Channel {
     name: Text,
     id: Text,
     session: Value,
@@ -75,9 +41,9 @@ enum Ending {
     Lost(Text),
 }
 
-impl SessionChannel {
+impl Channel {
     /// `None` when `session` is only a mock of a `PSSession`.
-    pub fn new(
+    pub(crate) fn new(
         host: &dyn Host,
         name: Text,
         session: &Value,
@@ -99,7 +65,7 @@ impl SessionChannel {
         }))
     }
 
-    pub fn is_open(&self, host: &dyn Host) -> bool {
+    pub(crate) fn is_open(&self, host: &dyn Host) -> bool {
         let state = || {
             let [state] = host.members_of(&self.session, ["State"]).ok()?;
             host.text_of(&state?).ok()
@@ -108,7 +74,7 @@ impl SessionChannel {
     }
 
     /// Frees the session for other commands, and stops a script that still runs. It works after Ctrl+C.
-    pub fn release(&self, host: &dyn Host) {
+    pub(crate) fn release(&self, host: &dyn Host) {
         if let Some(Value::Object(pipeline)) = self.pipeline.take() {
             host.dispose(&pipeline);
         }
@@ -139,10 +105,10 @@ impl SessionChannel {
 
     /// Remoting's cost is by the entry, so a request has only those that it needs.
     fn request(&self, script: &str, parameters: Map, timeout: Option<Duration>) -> Value {
-        let has_lists = parameters.values().any(may_hold_a_list);
-        let mut request = map! { "Script" => script, "Parameter" => parameters };
-        if has_lists {
-            request.insert("HasLists", true);
+        let is_altered = parameters.values().any(must_be_restored);
+        let mut request = map! { "Script" => format!("{script}.ps1"), "Parameter" => parameters };
+        if is_altered {
+            request.insert("Restore", true);
         }
         if self.sent.borrow_mut().insert(script.to_owned()) {
             request.insert("IsNew", true);
@@ -229,18 +195,19 @@ impl SessionChannel {
         );
         Diagnostic::timed_out("TargetTimedOut", message)
     }
-}
 
-impl Channel for SessionChannel {
-    fn name(&self) -> &str {
+    /// What messages call the target.
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
-    fn id(&self) -> &Text {
+    /// Tells one far side from another, even on the same computer. Each has a `$Store` of its own.
+    pub(crate) fn id(&self) -> &Text {
         &self.id
     }
 
-    fn classify(&self, host: &dyn Host, error: Diagnostic) -> Diagnostic {
+    /// The `error` of a script that used the session itself, as a lost connection if it is one.
+    pub(crate) fn classify(&self, host: &dyn Host, error: Diagnostic) -> Diagnostic {
         if error.is_cancellation() || self.is_lost.get() || self.is_open(host) {
             return error;
         }
@@ -248,7 +215,11 @@ impl Channel for SessionChannel {
         connection_lost(&self.name, &error.message)
     }
 
-    fn run(
+    /// Runs a script that stands alone and suits Windows PowerShell 5.1, and returns its output.
+    /// `script` is a path without its extension, taken from the module's `Private` folder.
+    ///
+    /// When `timeout` passes, the far side ends with the programs that the script started.
+    pub(crate) fn run(
         &self,
         host: &dyn Host,
         script: &str,
@@ -260,7 +231,8 @@ impl Channel for SessionChannel {
         output
     }
 
-    fn run_both(
+    /// As two [`run`](Self::run)s, in one round trip. The second is sent even if the first will fail.
+    pub(crate) fn run_both(
         &self,
         host: &dyn Host,
         script: &str,
@@ -278,9 +250,12 @@ impl Channel for SessionChannel {
     }
 }
 
-fn may_hold_a_list(value: &Value) -> bool {
+/// Whether it may arrive as another type than a script on the runner would get.
+fn must_be_restored(value: &Value) -> bool {
     match value {
-        Value::Map(entries) => entries.values().any(may_hold_a_list),
+        Value::Map(entries) => {
+            entries.shape() == Shape::OrderedDictionary || entries.values().any(must_be_restored)
+        }
         other => matches!(other, Value::List(_) | Value::Object(_)),
     }
 }

@@ -1,16 +1,22 @@
-//! Reaching another PowerShell.
+//! The machines that resources are applied to, and the ways to reach them.
 //!
 //! | Module | Job |
 //! |---|---|
+//! | `machine` | The operations that a run asks of a [`Machine`], and each kind of machine |
+//! | `connections` | Calls Target actions, keeps their sessions for a file, and waits for restarts |
 //! | `session` | Opens a session through `ssh`, or with a child process |
-//! | `channel` | Runs the module's scripts in a session, whoever opened it |
-//! | `modules` | Pins resource modules, and ships them through a channel |
+//! | `channel` | Carries requests through a session, whoever opened it |
+//! | `modules` | Ships the runner's modules through a channel |
 
 mod channel;
+mod connections;
 mod failure;
+mod machine;
 mod modules;
 mod session;
 
-pub use channel::{Channel, SessionChannel};
-pub use modules::{Catalogue, ModuleSettings, Shipment, Shipper, is_module_name};
-pub use session::{Server, Session, Ssh, start_process};
+pub use connections::{Connection, Connections, EngineName, check_target_action};
+pub use machine::{
+    DscInvocation, Import, Machine, MethodCall, ResourceRuntime, StateFolder, ThisMachine,
+};
+pub use modules::{Catalogue, Shipment, is_module_name};

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, document};
+use pipeline_plan::refuse_winget;
 
-use crate::configuration::{NodeFile, refuse_winget};
+use crate::node_file::NodeFile;
 use crate::policy::refuse_governed;
 
 const NOT_DOCUMENTS: [&str; 4] = ["datum.yml", "datum.yaml", "policy.yml", "policy.yaml"];
@@ -69,7 +70,7 @@ impl Documents {
 }
 
 /// The configuration documents directly in `directory`, by name.
-pub(crate) fn documents_in(directory: &Path) -> Result<Vec<NodeFile>> {
+pub fn documents_in(directory: &Path) -> Result<Vec<NodeFile>> {
     let mut files = list(directory)?;
     files.iter().try_for_each(|file| refuse_winget(&file.path))?;
     if files.is_empty() {

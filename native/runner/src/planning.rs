@@ -2,21 +2,20 @@
 //! `Get-DscRunnerPlan` all go this way.
 
 use pipeline_model::{Diagnostic, Host, Result};
-use pipeline_spec::{Graph, Resource};
+use pipeline_plan::{Configuration, Graph, Resource, fail_on_any, faults_of, refuse_for_errors};
 
-use crate::configuration::{Configuration, NodeFile, check_names};
-use crate::refusal::fail_on_any;
+use crate::node_file::NodeFile;
 use crate::runner::Runner;
 
 /// All that can be known of a file without a call to PowerShell.
-pub(crate) struct Draft {
+pub struct Draft {
     /// Warnings, and the errors that refuse the file.
     pub findings: Vec<Diagnostic>,
     /// Fails when the file cannot be read at all.
     pub plan: Result<Plan>,
 }
 
-pub(crate) struct Plan {
+pub struct Plan {
     pub configuration: Configuration,
     pub graph: Graph,
     /// The positions of the resources to run. Unknown while there is a cycle.
@@ -24,12 +23,10 @@ pub(crate) struct Plan {
 }
 
 impl Draft {
-    pub(crate) fn of(file: &NodeFile, runner: &Runner) -> Self {
+    pub fn of(file: &NodeFile, runner: &Runner) -> Self {
         let mut findings = Vec::new();
-        let loaded = Configuration::load(file, &runner.settings.target, &mut findings);
+        let loaded = file.load(runner.target.clone(), &mut findings);
         let plan = loaded.map(|configuration| {
-            findings.extend(check_names(&configuration.variables));
-            findings.extend(check_names(&configuration.parameters));
             let mut plan = Plan { configuration, graph: Graph::default(), order: None };
             if runner.rules.expand_notify.is_none() {
                 plan.link(&mut findings);
@@ -67,7 +64,7 @@ impl Draft {
 
 impl Plan {
     /// Links the resources if that waited for the user's own `Expand-NotifyDependsOn`.
-    pub(crate) fn link_by_rule(
+    pub fn link_by_rule(
         &mut self,
         host: &dyn Host,
         runner: &Runner,
@@ -80,22 +77,23 @@ impl Plan {
         Ok(())
     }
 
-    /// The resources in the order of execution, as the user's sort and format rules leave them.
-    pub(crate) fn take_sorted(
-        &mut self,
-        host: &dyn Host,
-        runner: &Runner,
-    ) -> Result<Vec<Resource>> {
+    /// Puts the resources in the order of execution, as the user's sort and format rules leave them.
+    /// While there is a cycle they stay as they were declared.
+    pub fn sort(&mut self, host: &dyn Host, runner: &Runner) -> Result<()> {
         let declared = std::mem::take(&mut self.configuration.resources);
         let (graph, target) = (&self.graph, &self.configuration.target);
-        let sorted = if let Some(script) = &runner.rules.sort {
-            script.rewrite(host, graph, &declared, target)?
-        } else {
-            let mut declared: Vec<_> = declared.into_iter().map(Some).collect();
-            self.order.iter().flatten().filter_map(|&position| declared[position].take()).collect()
+        let sorted = match (&runner.rules.sort, &self.order) {
+            (Some(script), _) => script.rewrite(host, graph, &declared, target)?,
+            (None, None) => declared,
+            (None, Some(order)) => {
+                let mut declared: Vec<_> = declared.into_iter().map(Some).collect();
+                order.iter().filter_map(|&position| declared[position].take()).collect()
+            }
         };
         let mut formats = runner.rules.format.iter();
-        formats.try_fold(sorted, |resources, rule| rule.rewrite(host, graph, &resources, target))
+        self.configuration.resources = formats
+            .try_fold(sorted, |resources, rule| rule.rewrite(host, graph, &resources, target))?;
+        Ok(())
     }
 
     fn link(&mut self, findings: &mut Vec<Diagnostic>) {
@@ -111,14 +109,4 @@ pub(crate) fn show_warnings(host: &dyn Host, findings: &[Diagnostic]) {
     for warning in findings.iter().filter(|finding| !finding.is_error()) {
         host.report(warning);
     }
-}
-
-pub(crate) fn refuse_for_errors<'a>(
-    findings: impl IntoIterator<Item = &'a Diagnostic>,
-) -> Result<()> {
-    fail_on_any(findings.into_iter().filter(|it| it.is_error()).cloned().collect())
-}
-
-pub(crate) fn faults_of(resources: &[Resource]) -> impl Iterator<Item = Diagnostic> {
-    resources.iter().flat_map(Resource::faults).map(|fault| fault.error.clone())
 }

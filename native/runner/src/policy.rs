@@ -3,10 +3,8 @@
 use std::path::Path;
 
 use pipeline_model::{Category, Diagnostic, Host, Origin, Result, Text};
-use pipeline_policy::{Choice, Job};
-use pipeline_spec::Resource;
+use pipeline_policy::Choice;
 
-use crate::configuration::Configuration;
 use crate::runner::{Runner, SelectedEngine};
 
 const INLINE_ENGINE: &str = "(inline engine script block)";
@@ -14,44 +12,23 @@ const INLINE_ENGINE: &str = "(inline engine script block)";
 impl Runner {
     /// `choice`, for a compile whose nodes this runner will run.
     pub(crate) fn policy_choice(&self, host: &dyn Host, choice: &Choice) -> Choice {
-        let engine = &self.options.engine;
+        let selected = self.select_engine(host);
         Choice {
-            engine: Some(self.engine_for_policy(&self.select_engine(host))),
-            caller_chose_engine: engine.name.is_some() || engine.inline.is_some(),
+            engine: Some(selected.for_policy()),
+            caller_chose_engine: self.job.options.engine.name.is_some() || selected.is_inline(),
             ..choice.clone()
-        }
-    }
-
-    /// What a policy judges of a file. `resources` are as the rules have left them.
-    pub(crate) fn job<'a>(
-        &'a self,
-        host: &'a dyn Host,
-        configuration: &'a Configuration,
-        resources: &'a [Resource],
-    ) -> Job<'a> {
-        let Configuration { variables, parameters, target, .. } = configuration;
-        Job {
-            host,
-            evaluator: &self.evaluator,
-            engine: None,
-            variables,
-            parameters,
-            target,
-            resources,
-        }
-    }
-
-    pub(crate) fn engine_for_policy(&self, selected: &SelectedEngine) -> Text {
-        if self.options.engine.inline.is_some() {
-            INLINE_ENGINE.into()
-        } else {
-            selected.name.clone()
         }
     }
 }
 
+impl SelectedEngine {
+    pub(crate) fn for_policy(&self) -> Text {
+        if self.is_inline() { INLINE_ENGINE.into() } else { self.name.clone() }
+    }
+}
+
 /// A ready-made file must not escape the policy of the repository that it lies in.
-pub(crate) fn refuse_governed(command: &str, file: &Path) -> Result<()> {
+pub fn refuse_governed(command: &str, file: &Path) -> Result<()> {
     let Some(policy) = pipeline_policy::governing(file)? else { return Ok(()) };
     let message = format!(
         "[{command}] This passthrough run is refused: the configuration behind these documents is \
@@ -63,7 +40,7 @@ pub(crate) fn refuse_governed(command: &str, file: &Path) -> Result<()> {
 }
 
 /// A ready-made file has no layers to judge.
-pub(crate) fn refuse_for_documents(command: &str, choice: &Choice) -> Result<()> {
+pub fn refuse_for_documents(command: &str, choice: &Choice) -> Result<()> {
     if !choice.asks_for_a_policy() {
         return Ok(());
     }

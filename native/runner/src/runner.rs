@@ -1,73 +1,110 @@
 //! What the files of one run share.
 
-use pipeline_engines::{Catalogue, Engine, Engines};
+use std::rc::Rc;
+
+use pipeline_engines::{Context, Engine, Engines};
 use pipeline_expression::Evaluator;
-use pipeline_model::{Diagnostic, Host, Map, Result, Text};
+use pipeline_ledger::Mode;
+use pipeline_model::actions::Hook;
+use pipeline_model::{Diagnostic, Host, Result, Text};
+use pipeline_plan::{Analysis, Configuration, Settings, Target};
+use pipeline_remote::{Catalogue, EngineName, StateFolder, ThisMachine};
 use pipeline_report::Reporting;
 use pipeline_secrets::Vault;
 
+use crate::job::{EngineChoice, Job};
 use crate::known_facts::KnownFacts;
-use crate::options::{EngineChoice, Options};
-use crate::rules::{RuleContext, Rules};
-use crate::settings::Settings;
+use crate::rules::Rules;
 
-/// The options, with the settings read and the caches that last for the run.
-pub(crate) struct Runner {
-    pub options: Options,
+/// A job, with its settings parsed and the caches that last for the run.
+pub struct Runner {
+    pub job: Job,
     pub settings: Settings,
-    pub engines: Engines,
-    pub vault: Vault,
-    pub evaluator: Evaluator,
-    pub facts: KnownFacts,
     pub reporting: Reporting,
-    pub rules: Rules,
+    pub(crate) engines: Engines,
+    pub(crate) machine: Rc<ThisMachine>,
+    pub(crate) vault: Vault,
+    pub(crate) evaluator: Evaluator,
+    pub(crate) facts: KnownFacts,
+    pub(crate) rules: Rules,
+    /// Of a node that names none.
+    pub(crate) target: Target,
     /// A name or `Auto`, and the version by which `Auto` decides.
     engine: (Text, Option<Text>),
 }
 
-pub(crate) struct SelectedEngine {
+#[derive(Clone)]
+pub struct SelectedEngine {
     pub name: Text,
     /// A name that stands for no engine fails each resource, not the file.
     pub engine: Result<Engine>,
 }
 
 impl Runner {
-    pub(crate) fn new(options: Options, settings: Map) -> Result<Self> {
-        let settings = Settings::new(settings)?;
+    /// For a command that runs nothing, and says in its own way what it could not look at.
+    pub fn for_reading(mut job: Job) -> Result<Self> {
+        job.options.mode = Mode::DryRun;
+        Self::with(job, Catalogue::default(), |_, _| {})
+    }
+
+    pub(crate) fn new(job: Job) -> Result<Self> {
+        Self::with(job, Catalogue::default(), |host, text| host.warn(text))
+    }
+
+    pub(crate) fn with(
+        job: Job,
+        catalogue: Catalogue,
+        warn_once: fn(&dyn Host, &str),
+    ) -> Result<Self> {
+        let Job { options, given } = &job;
+        let (settings, catalog) = (Settings::new(given.settings.clone())?, &options.catalog);
+        let state = options.test_state.clone().map_or(StateFolder::OfAccount, StateFolder::OfTest);
+        let machine = Rc::new(ThisMachine::new(state, catalogue));
+        let context =
+            Context { modules: settings.modules.clone(), runner: machine.clone(), warn_once };
         Ok(Self {
-            engine: choose_engine(&options.engine, &settings)?,
+            engine: choose_engine(&job, &settings)?,
             reporting: Reporting::new(
                 &settings.block,
                 options.report_path.clone(),
-                options.report_action.clone(),
-                &options.catalog,
+                given.report_action.clone(),
+                catalog,
                 pipeline_hooks::resolve_credential,
             )?,
-            engines: Engines::new(options.catalog.clone()).with_modules(&settings.modules),
-            vault: Vault::new(
-                options.secret_keys.clone(),
-                settings.block.block("ProtectedData")?.values().clone(),
-            ),
-            evaluator: Evaluator::new(),
+            engines: Engines::new(catalog.clone(), context),
+            machine,
+            vault: Vault::new(options.secret_keys.clone(), settings.protected_data.clone()),
+            evaluator: if options.mode == Mode::DryRun {
+                Evaluator::quiet()
+            } else {
+                Evaluator::new()
+            },
             facts: KnownFacts::default(),
-            rules: Rules::find(&options.catalog),
+            rules: Rules::find(catalog),
+            target: Target::of_setting(
+                settings.target.clone(),
+                catalog.team_actions(Hook::Target).collect(),
+            ),
             settings,
-            options,
+            job,
         })
     }
 
-    pub(crate) fn with_catalogue(mut self, catalogue: Catalogue) -> Self {
-        self.settings.modules.catalogue = catalogue;
-        Self { engines: self.engines.with_modules(&self.settings.modules), ..self }
+    pub fn analysis<'a>(
+        &'a self,
+        host: &'a dyn Host,
+        configuration: &'a Configuration,
+    ) -> Analysis<'a> {
+        Analysis { host, evaluator: &self.evaluator, configuration }
     }
 
-    pub(crate) fn setting_warnings(&self) -> Vec<Diagnostic> {
+    pub fn setting_warnings(&self) -> Vec<Diagnostic> {
         [self.settings.warnings(), self.reporting.warnings()].concat()
     }
 
-    pub(crate) fn select_engine(&self, host: &dyn Host) -> SelectedEngine {
+    pub fn select_engine(&self, host: &dyn Host) -> SelectedEngine {
         let (name, version) = &self.engine;
-        if let Some(block) = &self.options.engine.inline {
+        if let Some(block) = &self.job.given.engine_action {
             return SelectedEngine {
                 name: name.clone(),
                 engine: Ok(Engine::Inline(block.clone())),
@@ -76,23 +113,22 @@ impl Runner {
         let name = pipeline_engines::resolve_auto(host, name, version.as_deref());
         SelectedEngine { engine: self.engines.named(&name), name }
     }
+}
 
-    pub(crate) fn rule_context<'a>(&'a self, selected: &'a SelectedEngine) -> RuleContext<'a> {
-        RuleContext {
-            settings: &self.settings,
-            mode: self.options.mode,
-            engines: &self.engines,
-            engine_name: &selected.name,
-            engine: selected.engine.as_ref().ok(),
-        }
+impl SelectedEngine {
+    pub(crate) fn for_targets(&self) -> EngineName {
+        EngineName { name: self.name.clone(), is_inline: self.is_inline() }
+    }
+
+    pub(crate) fn is_inline(&self) -> bool {
+        matches!(self.engine, Ok(Engine::Inline(_)))
     }
 }
 
-fn choose_engine(choice: &EngineChoice, settings: &Settings) -> Result<(Text, Option<Text>)> {
-    let EngineChoice { name, version, inline, follows_settings } = choice.clone();
-    if inline.is_some() || !follows_settings {
+fn choose_engine(job: &Job, settings: &Settings) -> Result<(Text, Option<Text>)> {
+    let EngineChoice { name, version, follows_settings } = job.options.engine.clone();
+    if job.given.engine_action.is_some() || !follows_settings {
         return Ok((name.unwrap_or_else(|| "DscV2".into()), version));
     }
-    let name = pipeline_engines::choose(name.as_deref(), &settings.block)?;
-    Ok((name, version.or(settings.block.text("DSCResourceVersion")?)))
+    Ok((name.map_or_else(|| settings.engine(), Ok)?, version.or(settings.resource_version.clone())))
 }

@@ -3,32 +3,33 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use pipeline_model::{Arguments, Category, Diagnostic, Result, Text, caseless, suggest};
-use pipeline_spec::{EdgeKind, Graph, Resource};
+use pipeline_plan::{EdgeKind, Graph, Resource};
+use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Default)]
-pub(crate) struct TagFilter {
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct TagFilter {
     pub wanted: Vec<Text>,
     pub skipped: Vec<Text>,
 }
 
 impl TagFilter {
-    pub(crate) fn of(arguments: &Arguments) -> Self {
+    pub fn of(arguments: &Arguments) -> Self {
         Self { wanted: arguments.texts("Tag"), skipped: arguments.texts("SkipTag") }
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.wanted.is_empty() && self.skipped.is_empty()
     }
 
     /// The parameters in words.
-    pub(crate) fn describe(&self) -> Vec<String> {
+    pub fn describe(&self) -> Vec<String> {
         let given = self.by_parameter().into_iter().filter(|(_, tags)| !tags.is_empty());
         given.map(|(parameter, tags)| format!("{parameter} {}", tags.join(", "))).collect()
     }
 
     /// The identities that do not run. A tagged resource brings what it depends on and what it
     /// notifies, however indirectly; `-SkipTag` wins even over that.
-    pub(crate) fn left_out(&self, graph: &Graph, resources: &[Resource]) -> HashSet<Text> {
+    pub fn left_out(&self, graph: &Graph, resources: &[Resource]) -> HashSet<Text> {
         if self.is_empty() {
             return HashSet::new();
         }
@@ -49,7 +50,7 @@ impl TagFilter {
     }
 
     /// Fails for a tag that is not among `known`.
-    pub(crate) fn check_against(&self, known: &BTreeSet<Text>) -> Result<()> {
+    pub fn check_against(&self, known: &BTreeSet<Text>) -> Result<()> {
         for (parameter, tags) in self.by_parameter() {
             let is_unknown = |tag: &&Text| !known.iter().any(|it| caseless::eq(it, tag));
             let Some(tag) = tags.iter().find(is_unknown) else { continue };
@@ -67,7 +68,7 @@ impl TagFilter {
     }
 }
 
-pub(crate) fn tags_of(resources: &[Resource]) -> impl Iterator<Item = Text> {
+pub fn tags_of(resources: &[Resource]) -> impl Iterator<Item = Text> {
     resources.iter().flat_map(|resource| &resource.tags).cloned()
 }
 

@@ -1,9 +1,10 @@
 //! Whether the Target and Credential actions that a resource names exist, without using them.
 
-use pipeline_hooks::{check_credential_action, check_target_action};
+use pipeline_hooks::check_credential_action;
 use pipeline_model::actions::Catalog;
 use pipeline_model::{Diagnostic, Text};
-use pipeline_spec::{Credential, Resource};
+use pipeline_plan::{Credential, Resource};
+use pipeline_remote::check_target_action;
 
 pub(crate) struct MissingAction<'a> {
     /// `target` or `credential`.

@@ -41,12 +41,17 @@ pub fn update(host: &dyn Host, arguments: &Arguments, settings: ReadSettings) ->
     let root = arguments.required_path(host, "Path")?;
     let recipients = recipients(host, arguments, settings)?;
     let keys = Keys::load(host, &key_paths(host, arguments)?)?;
-    let changed = rotation::rotate(host, &root, &keys, &recipients)?;
+    let is_preview = arguments.is_preview()?;
+    let changed = rotation::rotate(host, &root, &keys, &recipients, is_preview)?;
     if changed.is_empty() {
         host.warn(&format!("There is no AGE( ) value in '{}'.", root.display()));
     }
     for path in changed {
-        host.output(path.display().to_string());
+        if is_preview {
+            host.info(&format!("What if: '{}' would be encrypted anew.", path.display()));
+        } else {
+            host.output(path.display().to_string());
+        }
     }
     Ok(())
 }

@@ -8,9 +8,11 @@ mod environment;
 mod keys;
 mod recipients;
 mod rotation;
+mod run_key;
 mod sealed;
 mod vault;
 
 pub use environment::from_environment;
+pub use run_key::RunKey;
 pub use sealed::{Form, Sealed, each_sealed, holds_encrypted, is_encrypted, uses_secret};
 pub use vault::Vault;

@@ -12,12 +12,14 @@ use crate::sealed::{AGE_MARK, age_at};
 
 const DATA_EXTENSIONS: [&str; 4] = ["yml", "yaml", "json", "psd1"];
 
-/// Writes nothing until every value has been opened. Returns the files that it changed.
+/// Writes nothing until every value has been opened, and nothing at all in a preview. Returns the
+/// files that change.
 pub(crate) fn rotate(
     host: &dyn Host,
     root: &Path,
     keys: &Keys,
     recipients: &Recipients,
+    is_preview: bool,
 ) -> Result<Vec<PathBuf>> {
     let mut rotation = Rotation { keys, recipients, renewed: HashMap::new() };
     let mut changes = Vec::new();
@@ -26,7 +28,7 @@ pub(crate) fn rotate(
         let bytes = fs::read(&path).map_err(|error| document::unreadable(&path, &error))?;
         changes.extend(rotation.file(&path, &bytes)?.map(|content| (path, content)));
     }
-    for (done, (path, content)) in changes.iter().enumerate() {
+    for (done, (path, content)) in changes.iter().enumerate().filter(|_| !is_preview) {
         save(path, content).map_err(|error| {
             let message = format!(
                 "'{}' cannot be written: {error}. {done} of {} files were changed before it.",

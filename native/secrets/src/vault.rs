@@ -171,8 +171,9 @@ impl Vault {
 fn keep(host: &dyn Host, secret: &Value, origin: Option<&Origin>) {
     host.keep_secrets_in(secret);
     let Some(text) = secret.as_str() else { return };
+    let is_new = !host.secrets().knows(text);
     host.keep_secret(text);
-    if text.chars().count() < SHORTEST_SECRET {
+    if is_new && text.chars().count() < SHORTEST_SECRET {
         host.warn(
             &unopened("SecretTooShort", origin, "is too short to be kept out of logs.").message,
         );

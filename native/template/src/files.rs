@@ -15,6 +15,12 @@ pub enum Files {
     Embedded(BTreeMap<String, Text>),
 }
 
+impl Default for Files {
+    fn default() -> Self {
+        Self::Embedded(BTreeMap::new())
+    }
+}
+
 impl Files {
     /// Those that `document` embeds or, if it embeds none, those beside it in `folder`.
     pub fn of_document(document: &Map, folder: &Path) -> Self {

@@ -4,7 +4,9 @@
 
 mod context;
 mod files;
+mod outline;
 mod template;
 
 pub use files::{EMBEDDED_FILES, Files, embedding_of, real_path};
-pub use template::Template;
+pub use outline::Need;
+pub use template::{NameUse, Template};

@@ -1,11 +1,14 @@
 //! One template, with those that it includes.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
+use minijinja::machinery::{WhitespaceConfig, parse};
+use minijinja::syntax::SyntaxConfig;
 use minijinja::{AutoEscape, Environment, Error, ErrorKind, UndefinedBehavior};
 use pipeline_model::{Category, Diagnostic, Map, Result, Text, Value};
 
 use crate::context::convert;
+use crate::outline::{Inclusion, Need, Outline, Use};
 
 /// Far more than any configuration file takes, and spent within seconds.
 const MOST_STEPS: u64 = 20_000_000;
@@ -14,36 +17,100 @@ pub struct Template {
     environment: Environment<'static>,
     path: String,
     /// By their paths, as written.
-    sources: BTreeMap<String, Text>,
+    pub sources: BTreeMap<String, Text>,
+    /// Each name that it may look up, where it needs it most.
+    pub names: BTreeMap<String, NameUse>,
+    /// What is wrong with it whatever values it is given.
+    pub faults: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub struct NameUse {
+    pub need: Need,
+    template: String,
+    line: u16,
+}
+
+impl NameUse {
+    /// What a render says when it finds no `name` there.
+    pub fn undefined(&self, name: &str) -> Diagnostic {
+        fails_at(&self.template, self.line.into(), &format!("'{name}' is not defined"))
+    }
+
+    /// The same as a warning, for a line that a render may never come to.
+    pub fn perhaps_undefined(&self, name: &str) -> Diagnostic {
+        let Self { template, line, .. } = self;
+        let message =
+            format!("The template '{template}' may fail at line {line}: '{name}' is not defined.");
+        Diagnostic::warning("TemplateFailed", message)
+    }
 }
 
 impl Template {
     /// Reads and parses the template at `path`, and each one that it names by a constant.
     pub fn load(read: impl Fn(&str) -> Result<Text>, path: &str) -> Result<Self> {
+        let (sources, names, faults) = Default::default();
         let mut template =
-            Self { environment: environment(), path: path.to_owned(), sources: BTreeMap::new() };
-        let mut due = vec![(path.to_owned(), read(path)?)];
-        while let Some((written, text)) = due.pop() {
+            Self { environment: environment(), path: path.to_owned(), sources, names, faults };
+        let (mut due, mut excused) =
+            (vec![(path.to_owned(), read(path)?, Need::Always)], Vec::new());
+        while let Some((written, text, need)) = due.pop() {
             if template.sources.contains_key(&written) {
                 continue;
             }
-            // One that is missing may stand in a comment, or be optional. If not, rendering says so.
-            let found = |name: &str| Some((name.to_owned(), read(name).ok()?));
-            due.extend(included_by(&text).filter_map(found));
             let added = template.environment.add_template_owned(written.clone(), text.to_string());
-            added.map_err(|error| failure(&error))?;
-            template.sources.insert(written, text);
+            let tree = added
+                .and_then(|()| parse(&text, &written, SyntaxConfig, WhitespaceConfig::default()));
+            let outline = Outline::of(&tree.map_err(|error| failure(&error))?, need);
+            for Inclusion { paths, line, need } in &outline.inclusions {
+                match paths.iter().find_map(|it| Some((it.clone(), read(it).ok()?))) {
+                    Some((path, text)) => due.push((path, text, Need::InBranch.max(*need))),
+                    None if *need == Need::Always => {
+                        let reason = format!("there is no template '{}'", paths.join("' or '"));
+                        template.faults.push(fails_at(&written, (*line).into(), &reason));
+                    }
+                    None => {}
+                }
+            }
+            template.note(&written, &outline);
+            // A name that is asked for in one place is provided for in the branches.
+            let asked = outline.reads.iter().filter(|it| it.need == Need::Optional);
+            let asked = asked.map(|it| (it.name.to_owned(), Need::InBranch));
+            excused.extend(
+                outline.assigned.iter().map(|&it| (it.to_owned(), Need::Always)).chain(asked),
+            );
+            template.sources.insert(written, text.clone());
+        }
+        let provided = template.environment.globals().map(|(name, _)| name).chain(["self"]);
+        excused.extend(provided.map(|name| (name.to_owned(), Need::Always)));
+        for (name, up_to) in excused {
+            if let Some(found) = template.names.get_mut(&name).filter(|it| it.need <= up_to) {
+                found.need = Need::Optional;
+            }
         }
         Ok(template)
     }
 
-    pub fn into_sources(self) -> BTreeMap<String, Text> {
-        self.sources
-    }
-
-    /// The variables that it may read.
-    pub fn names(&self) -> BTreeSet<String> {
-        self.environment.templates().flat_map(|(_, it)| it.undeclared_variables(false)).collect()
+    fn note(&mut self, path: &str, outline: &Outline<'_>) {
+        for &Use { name, line, need } in &outline.reads {
+            if self.names.get(name).is_none_or(|known| known.need < need) {
+                self.names
+                    .insert(name.to_owned(), NameUse { need, template: path.to_owned(), line });
+            }
+        }
+        // The library tells whether it has a filter or a test only by trying it.
+        let state = self.environment.empty_state();
+        let filters =
+            outline.filters.iter().map(|it| (it, "filter", state.apply_filter(it.name, &[]).err()));
+        let tests =
+            outline.tests.iter().map(|it| (it, "test", state.perform_test(it.name, &[]).err()));
+        for (Use { name, line, .. }, noun, error) in filters.chain(tests) {
+            let kind = error.map(|error| error.kind());
+            if let Some(kind @ (ErrorKind::UnknownFilter | ErrorKind::UnknownTest)) = kind {
+                let reason = format!("{kind}: {noun} {name} is unknown");
+                self.faults.push(fails_at(path, (*line).into(), &reason));
+            }
+        }
     }
 
     /// `variables` must be plain data.
@@ -71,17 +138,6 @@ fn environment() -> Environment<'static> {
     environment
 }
 
-/// The quoted path in each tag that brings in another template.
-fn included_by(source: &str) -> impl Iterator<Item = &str> {
-    source.split("{%").skip(1).filter_map(|tag| {
-        let tag = tag.trim_start_matches(['-', '+']).trim_start();
-        let keywords = ["include", "import", "from", "extends"];
-        let path = keywords.iter().find_map(|keyword| tag.strip_prefix(keyword))?.trim_start();
-        let quote = path.chars().next().filter(|first| ['"', '\''].contains(first))?;
-        path[1..].split(quote).next()
-    })
-}
-
 /// Names the innermost template, and never a variable's value.
 fn failure(error: &Error) -> Diagnostic {
     let causes = std::iter::successors(Some(error), |outer| {
@@ -97,10 +153,10 @@ fn failure(error: &Error) -> Diagnostic {
         (kind, _, Some(detail)) => format!("{kind}: {detail}"),
         (kind, ..) => kind.to_string(),
     };
-    let (name, line) = (error.name().unwrap_or_default(), error.line().unwrap_or(1));
-    Diagnostic::error(
-        "TemplateFailed",
-        format!("The template '{name}' fails at line {line}: {reason}."),
-    )
-    .category(Category::ParserError)
+    fails_at(error.name().unwrap_or_default(), error.line().unwrap_or(1), &reason)
+}
+
+fn fails_at(template: &str, line: usize, reason: &str) -> Diagnostic {
+    let message = format!("The template '{template}' fails at line {line}: {reason}.");
+    Diagnostic::error("TemplateFailed", message).category(Category::ParserError)
 }

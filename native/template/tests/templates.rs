@@ -91,12 +91,11 @@ fn an_embedded_template_needs_no_folder() {
         ("t", b"{% include './u' %}{% if false %}{% include 't' %}{% endif %}"),
         ("u", b"{{ A }}"),
     ]);
-    let embedded =
-        embedding_of(Template::load(|path| files.read(path), "t").unwrap().into_sources());
+    let embedded = embedding_of(Template::load(|path| files.read(path), "t").unwrap().sources);
     drop(root);
 
     let files = Files::of_document(&map! { EMBEDDED_FILES => embedded }, Path::new(""));
     let template = Template::load(|path| files.read(path), "t").unwrap();
-    assert!(template.names().contains("A"));
+    assert!(template.names.contains_key("A"));
     assert_eq!(template.render(map! { "A" => 1 }).unwrap(), "1");
 }

@@ -176,9 +176,8 @@ fn progress_is_drawn_on_a_terminal_only() {
     assert!(!on_terminal("true").contains("Nodes ["));
 }
 
-/// A plain block is called in a cheaper way unless a variable collects its records.
 #[test]
-fn an_inline_block_behaves_the_same_however_it_is_called() {
+fn an_inline_block_behaves_the_same_whether_or_not_its_records_are_collected() {
     let names = ["Talk", "Throw", "Divide", "Stop", "Exit", "Break", "Missing", "Several"];
     let resources =
         names.map(|name| json!({ "type": format!("T/{name}"), "name": name, "properties": {} }));
@@ -215,6 +214,31 @@ fn an_inline_block_behaves_the_same_however_it_is_called() {
         "{runs}"
     );
     assert_eq!(runs[2], "warned as it was 1 piped Stop");
+}
+
+/// `tests/pester/Notifications.Tests.ps1` has the real drive.
+#[test]
+fn a_variable_that_is_named_like_pesters_drive_costs_no_notification() {
+    let mut sandbox = estate(
+        &["a"],
+        "resources:
+  - { type: T/File, name: file, properties: {}, notify: T/Service/service }
+  - { type: T/Service, name: service, properties: {}, refreshOnly: true }",
+    );
+    sandbox.set_env("PIPELINERUNNER_STATE_DIRECTORY", "");
+    for name in ["HOME", "LOCALAPPDATA"] {
+        sandbox.set_env(name, sandbox.root().to_owned());
+    }
+    let outcomes = sandbox.json(
+        "$global:TestDrive = (New-Item drive -ItemType Directory).FullName
+        $null = Invoke-DscRunner -ConfigurationSourcePath estate -Mode Set 2>$null -EngineAction {
+            if ($args[0].Name -eq 'Service' -and $args[0].Method -eq 'Set') { throw 'no' }
+            @{ InDesiredState = $false }
+        }
+        Remove-Item drive -Recurse
+        (Invoke-DscRunner -ConfigurationSourcePath estate -Mode Set -EngineAction { @{ InDesiredState = $true } }).Configurations.Results.Outcome",
+    );
+    assert_eq!(outcomes, json!(["Unchanged", "Changed"]));
 }
 
 #[test]

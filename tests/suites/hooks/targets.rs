@@ -80,7 +80,7 @@ fn winrm_is_given_the_connect_timeout_and_is_not_tried_again_when_it_cannot_conn
 fn ssh_dials_no_host_where_new_pssession_is_mocked() {
     let target = json!({
         "action": "SSH", "computerName": "web01.invalid", "port": 2222, "userName": "ops", "keyFilePath": "key",
-        "options": { "Compression": true, "serverAliveInterval": 5 }, "credential": login(), "sudo": true,
+        "options": { "Compression": true, "serverAliveInterval": 5 }, "sudo": true,
     });
 
     let output = run(&[target], "-EngineAction { @{ InDesiredState = $true } }");
@@ -109,7 +109,7 @@ fn a_target_that_could_be_misread_is_refused_before_connecting() {
         (json!({}), "[Actions/Target/SSH] 'ComputerName' is required in the Target context."),
         (
             json!({ "action": "WinRM", "computerName": "web01", "sudo": true }),
-            "WinRM has no 'sudo'",
+            "does not honour the key 'sudo'",
         ),
         (json!({ "computerName": "-v" }), "is not a valid host name"),
         (json!({ "computerName": "ops@-v" }), "is not a valid host name"),
@@ -133,6 +133,19 @@ fn a_custom_targets_result_reaches_the_engine() {
     let context = json!({ "ComputerName": "db", "ConfigurationName": "", "Engine": "Echo", "Credential": null });
     assert_eq!(output["Sessions"][0]["Opened"], context);
     assert_eq!(output["Results"][0]["ComputerName"], "db.local");
+}
+
+#[test]
+fn a_remote_target_without_a_session_is_not_applied_here() {
+    let sandbox = sandbox();
+    sandbox.write("Team/Actions/Target/Bare.ps1", "@{ ComputerName = 'db'; IsRemote = $true }");
+    write_node(&sandbox, &[resource("a", &json!({ "target": { "action": "Bare" } }))]);
+    for engine in ["DscV3", "Direct"] {
+        let run = format!(
+            "(Start-DscRunner node.json -Engine {engine} -Mode Set 2>$null).Results[0].ErrorMessage"
+        );
+        assert_contains(&sandbox.json(&run), "with no PSSession");
+    }
 }
 
 #[test]

@@ -43,18 +43,20 @@ fn it_never_stands_in_for_another_computer_or_restarts_this_one() {
     let on = |name, keys, script| {
         deed(&sandbox, name, &with(json!({ "action": "Process" }), &keys), script)
     };
-    let resources = [
-        on("elsewhere", json!({ "computerName": "web01" }), ""),
-        on("absent", json!({ "powershellPath": "no-such-pwsh" }), ""),
-    ];
+    let elsewhere = on("elsewhere", json!({ "computerName": "web01" }), "");
+    let absent = on("absent", json!({ "powershellPath": "no-such-pwsh" }), "");
     // With no restart command in reach, a mistake here cannot restart the machine.
     let reboots = on("reboots", json!({}), "$env:PATH = ''; $global:DSCMachineStatus = 1");
 
-    let applied = apply(&sandbox, &[&resources[..], &[reboots]].concat(), "");
+    let applied = apply(&sandbox, &[absent, reboots], "");
+    sandbox.write("node.json", json!({ "resources": [elsewhere] }).to_string());
+    let refused =
+        sandbox.json("try { Start-DscRunner node.json -Mode Set -Engine Direct } catch { \"$_\" }");
 
-    applied.assert_message(0, "It runs on this computer, not on 'web01'.");
-    applied.assert_message(1, "The program 'no-such-pwsh' was not found.");
-    applied.assert_message(2, "the local host cannot safely restart itself");
+    applied.assert_message(0, "The program 'no-such-pwsh' was not found.");
+    applied.assert_message(1, "the local host cannot safely restart itself");
+    assert_eq!(refused, "[Actions/Target/Process] It runs on this computer, not on 'web01'.");
+    assert!(!sandbox.path("elsewhere").exists());
 }
 
 #[test]

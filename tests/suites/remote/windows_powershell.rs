@@ -50,7 +50,7 @@ fn the_scripts_need_only_what_it_is_known_to_have() {
         "Invoke-ResourceMethod",
         "Invoke-DscProgram",
         "DscV2",
-        "Restart-Target",
+        "Restart-Machine",
     ] {
         assert!(scripts.iter().any(|path| path.file_stem().unwrap() == name), "{name}");
     }

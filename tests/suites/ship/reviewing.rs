@@ -32,6 +32,8 @@ fn equal_changes_are_one_and_point_at_the_line_behind_them() {
     assert_eq!(
         shown(&sandbox, "old repo"),
         [
+            "Removed (node) on web04 (node removed)",
+            "  The node is no longer managed, and its host stays as it is.",
             "Removed Starter/TextFile/Logging on web04 (node removed)",
             stays,
             "Removed Starter/TextFile/Site on web04 (node removed)",

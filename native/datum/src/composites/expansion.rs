@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 use pipeline_model::{Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, suggest};
-use pipeline_spec::Instances;
+use pipeline_plan::Instances;
 
 use super::definition::Composite;
 use super::instance::Instance;

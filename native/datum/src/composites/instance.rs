@@ -1,7 +1,7 @@
 //! Turning one instance of a composite into its members.
 
 use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, suggest};
-use pipeline_spec::{Passing, keys};
+use pipeline_plan::{Passing, keys};
 
 use super::definition::Composite;
 use super::tokens::Tokens;

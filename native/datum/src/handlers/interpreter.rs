@@ -8,6 +8,7 @@ use pipeline_model::host::Script;
 use pipeline_model::{Host, Map, Origin, Result, Severity, Shape, Text, Value, caseless, map};
 
 use super::members::member_paths;
+use super::process_directory::ProcessDirectory;
 use crate::data;
 use crate::governor::Governor;
 use crate::problems::Problems;
@@ -54,7 +55,10 @@ impl<'a> Interpreter<'a> {
         locals: &Map,
         origin: Option<&Origin>,
     ) -> Result<Text> {
-        self.evaluator.expand(self.host, template, &self.locals_for(template, locals, origin)?)
+        let locals = self.locals_for(template, locals, origin)?;
+        self.evaluator.expand_natively(self.host, template, &locals).unwrap_or_else(|| {
+            self.in_repository(|_| self.evaluator.expand(self.host, template, &locals))
+        })
     }
 
     pub(super) fn run(&self, code: &str, locals: &Map, origin: Option<&Origin>) -> Result<Value> {
@@ -73,17 +77,20 @@ impl<'a> Interpreter<'a> {
         parameters: Map,
         locals: Map,
     ) -> Result<Value> {
+        self.in_repository(|location| {
+            let arguments = map! { "Code" => code, "Parameters" => parameters, "Variables" => locals, "Location" => location };
+            self.host.call(Script::Private("Invoke-DatumCode"), &arguments).map(Value::from_output)
+        })
+    }
+
+    /// Has a relative path start at the repository, for PowerShell's commands and for .NET alike.
+    fn in_repository<T>(&self, run: impl FnOnce(Value) -> Result<T>) -> Result<T> {
         let location = self.location.get_or_init(|| {
             let arguments = map! { "Path" => self.root.display().to_string() };
             self.host.call(Script::Private("Enter-Location"), &arguments).map(Value::from_output)
         });
-        let arguments = map! {
-            "Code" => code,
-            "Parameters" => parameters,
-            "Variables" => locals,
-            "Location" => location.clone()?,
-        };
-        self.host.call(Script::Private("Invoke-DatumCode"), &arguments).map(Value::from_output)
+        let _directory = ProcessDirectory::enter(self.host, self.root)?;
+        run(location.clone()?)
     }
 
     /// `$File`.

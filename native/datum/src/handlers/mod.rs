@@ -8,6 +8,7 @@ mod evaluation;
 mod interpreter;
 mod members;
 mod oversight;
+mod process_directory;
 mod properties;
 mod syntax;
 

@@ -8,17 +8,17 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Diagnostic, Host, Result, suggest};
+use pipeline_model::{Diagnostic, Failure, Host, Result, suggest};
 use pipeline_process::find_program;
-use pipeline_remote::ModuleSettings;
+use pipeline_remote::ResourceRuntime;
 
-use crate::call::ResourceType;
+use crate::Context;
+use crate::call::{Call, ResourceType};
 use crate::command::CommandResource;
 use crate::command::discovery::Manifests;
 use crate::dsc::Dsc;
-use crate::found::{Found, not_found};
+use crate::found::{Found, module_missing, not_found};
 use crate::powershell::{self, Modules};
-use crate::session::Machine;
 use crate::v3::type_name::is_v3_identifier;
 
 /// How long `dsc` may take to list its resources, for which no resource's own timeout is at hand.
@@ -31,8 +31,9 @@ pub(super) enum Route {
     /// Only `dsc` can run it, if anything can.
     Dsc {
         reason: String,
-        suggestion: Option<String>,
     },
+    /// No module on a target has it, which is the cause to name unless `dsc` there does.
+    DscOrElse(Box<Route>),
     /// It is misspelt, or of a kind that cannot run.
     Refused(Diagnostic),
     /// Nothing installed is like it.
@@ -43,7 +44,7 @@ pub(super) enum Route {
 
 impl Route {
     fn dsc(reason: impl Into<String>) -> Self {
-        Self::Dsc { reason: reason.into(), suggestion: None }
+        Self::Dsc { reason: reason.into() }
     }
 
     fn misspelt(wanted: ResourceType<'_>, suggestion: String) -> Self {
@@ -65,8 +66,8 @@ impl Route {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Router {
+    context: Rc<Context>,
     pub modules: Modules,
     manifests: RefCell<Option<Manifests>>,
     /// This machine's types. An unknown one is not kept, as a resource may yet install it.
@@ -74,12 +75,9 @@ pub(super) struct Router {
 }
 
 impl Router {
-    pub(super) fn new(settings: ModuleSettings) -> Self {
-        Self { modules: Modules::new(settings), ..Self::default() }
-    }
-
-    pub(super) fn is_pinned(&self, module_name: &str) -> bool {
-        self.modules.settings.pin(module_name).is_some()
+    pub(super) fn new(context: Rc<Context>) -> Self {
+        let (manifests, routes) = Default::default();
+        Self { modules: Modules::new(context.clone()), context, manifests, routes }
     }
 
     pub(super) fn here(
@@ -112,21 +110,15 @@ impl Router {
     pub(super) fn there(
         &self,
         host: &dyn Host,
-        machine: &Machine,
-        wanted: ResourceType<'_>,
+        runtime: &dyn ResourceRuntime,
+        call: &Call<'_>,
     ) -> Result<Route> {
-        let reason = || "no PowerShell module on the target provides it".into();
-        let suits_dsc =
-            || is_v3_identifier(&wanted.to_string()) && !self.is_pinned(wanted.module_name);
-        Ok(match self.modules.find(host, machine, wanted)? {
-            Found::Misspelt { suggestion } if suits_dsc() => {
-                Route::Dsc { reason: reason(), suggestion: Some(suggestion) }
-            }
-            Found::NotInModule | Found::NoModule if suits_dsc() => {
-                Route::Dsc { reason: reason(), suggestion: None }
-            }
-            found => Route::of(wanted, found),
-        })
+        let wanted = call.resource_type();
+        let suits_dsc = is_v3_identifier(&wanted.to_string()) && !self.context.is_pinned(wanted);
+        let found = self.modules.find(host, runtime, wanted, call.timeout)?;
+        let is_lacking = !matches!(found, Found::Resource(_) | Found::Unsupported(_));
+        let route = Route::of(wanted, found);
+        Ok(if is_lacking && suits_dsc { Route::DscOrElse(route.into()) } else { route })
     }
 
     /// `None` when only `dsc`'s list could say, and no manifest's type is near.
@@ -160,7 +152,7 @@ impl Router {
         if let Some(route @ Route::Command(_)) = by_manifest {
             return Ok(route);
         }
-        Ok(match Route::of(wanted, self.modules.find(host, &Machine::Local, wanted)?) {
+        Ok(match Route::of(wanted, self.modules.find_here(host, wanted)?) {
             route @ Route::PowerShell(_) => route,
             route => by_manifest.unwrap_or(route),
         })
@@ -180,12 +172,15 @@ impl Router {
     fn tell_of(&self, host: &dyn Host, type_name: &str, route: &Route) {
         let warnings = self.manifests(host).take_warnings();
         for warning in warnings {
-            host.warn(&format!("[Actions/Engine/Direct] {warning}"));
+            (self.context.warn_once)(host, &format!("[Actions/Engine/Direct] {warning}"));
         }
         if let Route::Command(resource) = route
             && let Some(notice) = resource.deprecation()
         {
-            host.warn(&format!("[Actions/Engine/Direct] [{type_name}] is deprecated: {notice}"));
+            (self.context.warn_once)(
+                host,
+                &format!("[Actions/Engine/Direct] [{type_name}] is deprecated: {notice}"),
+            );
         }
     }
 
@@ -209,19 +204,18 @@ impl Router {
         let manifests = self.manifests(host);
         known.extend(manifests.type_names());
         known.sort_unstable();
-        let suggestion = match suggest::did_you_mean(&type_name, known) {
-            None => self.in_nearest_module(host, wanted)?,
-            some => some,
-        };
-        Ok(suggestion.map(|suggestion| Route::misspelt(wanted, suggestion)))
+        match suggest::did_you_mean(&type_name, known) {
+            Some(suggestion) => Ok(Some(Route::misspelt(wanted, suggestion))),
+            None => Ok(self.misspelt_module(host, wanted)?.map(Route::Refused)),
+        }
     }
 
-    /// Suggests a module of nearly the wanted name, if it has the wanted resource.
-    fn in_nearest_module(
+    /// The error for a module that is missing beside one of nearly its name, which has the wanted resource.
+    pub(super) fn misspelt_module(
         &self,
         host: &dyn Host,
         wanted: ResourceType<'_>,
-    ) -> Result<Option<String>> {
+    ) -> Result<Option<Diagnostic>> {
         let path = host.environment_variable("PSModulePath").unwrap_or_default();
         let entries =
             split_paths(&path).filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
@@ -233,7 +227,11 @@ impl Router {
             return Ok(None);
         };
         let meant = ResourceType { module_name, ..wanted };
-        let found = self.modules.find(host, &Machine::Local, meant)?;
-        Ok(matches!(found, Found::Resource(_)).then(|| format!("Did you mean '{meant}'?")))
+        let [own, nearest] = [wanted, meant].map(|it| self.modules.find_here(host, it));
+        if !matches!((own?, nearest?), (Found::NoModule, Found::Resource(_))) {
+            return Ok(None);
+        }
+        let missing = module_missing(host, &*self.context.runner, wanted)?;
+        Ok(Some(missing.failure(Failure::UnknownType).help(format!("Did you mean '{meant}'?"))))
     }
 }

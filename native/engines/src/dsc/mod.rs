@@ -2,17 +2,15 @@
 
 mod listing;
 mod narrowing;
-mod remote;
-
-use std::path::Path;
 
 use listing::Listing;
 use narrowing::Narrowing;
 use pipeline_model::{Category, Diagnostic, Failure, Host, Result};
-use pipeline_process::{Command, Output, find_program};
+use pipeline_process::{Output, find_program};
+use pipeline_remote::{DscInvocation, ResourceRuntime};
 use serde_json::Value as Json;
 
-use crate::session::Machine;
+use crate::call::ResourceType;
 use crate::v3::Request;
 use crate::v3::type_name::{V3_SHAPE, is_v3_identifier};
 use crate::{Call, DSC_V3, Method, MethodResult};
@@ -28,12 +26,6 @@ pub(crate) struct Dsc {
     narrowing: Narrowing,
 }
 
-/// How `dsc` is told what to do.
-struct Invocation<'a> {
-    arguments: Vec<String>,
-    stdin: &'a str,
-}
-
 impl Dsc {
     /// The DscV3 engine.
     pub(crate) fn invoke_as_engine(
@@ -42,25 +34,21 @@ impl Dsc {
         call: &Call<'_>,
     ) -> Result<MethodResult> {
         let request = Request::new(host, DSC_V3, call)?;
-        let not_v3 = || {
-            request.say(format!(
-                "Resource type '{}' is not a DSC v3 identifier. {V3_SHAPE}; a compiled configuration targeting the DscV3 engine must use DSC v3 resource types.",
-                request.type_name
-            ))
-        };
-        if !is_v3_identifier(&request.type_name) {
-            return Err(Diagnostic::error("InvalidDscV3Type", not_v3()));
-        }
-        self.invoke(&request, &Machine::of(host, DSC_V3, call)?).map_err(|mut error| {
+        check_shape(call.resource_type())?;
+        self.invoke(&request, call.runtime(DSC_V3)?).map_err(|mut error| {
             // A type with no dot is most likely left over from a DscV2 configuration.
             if lacks_type(&error) && !call.module_name.contains('.') {
-                error.message = format!("{} {error}", not_v3());
+                error.message = format!("{} {error}", not_v3(call.resource_type()));
             }
             error
         })
     }
 
-    pub(crate) fn invoke(&self, request: &Request<'_>, machine: &Machine) -> Result<MethodResult> {
+    pub(crate) fn invoke(
+        &self,
+        request: &Request<'_>,
+        runtime: &dyn ResourceRuntime,
+    ) -> Result<MethodResult> {
         let Request { host, type_name, payload, .. } = request;
         let command = ["resource", &request.verb(), "--resource", type_name].map(str::to_owned);
         host.verbose(|| {
@@ -71,32 +59,31 @@ impl Dsc {
         } else {
             (["--file", "-"], &*payload.json)
         };
-        let arguments = command.into_iter().chain(input.map(str::to_owned)).collect();
-        let invocation = Invocation { arguments, stdin };
-        let output = match machine {
-            Machine::Local => find_program(*host, "dsc")
-                .map(|program| self.run_here(request, &program, &invocation))
-                .transpose(),
-            Machine::Remote(far) => remote::run(request, far, &invocation),
-        };
+        let arguments: Vec<_> = command.into_iter().chain(input.map(str::to_owned)).collect();
+        let output = self.run(
+            request,
+            runtime,
+            DscInvocation { arguments: &arguments, stdin, variable: None },
+        );
         let output = output.map_err(|error| request.interrupted(error))?;
-        read(request, &output.ok_or_else(|| not_installed(request, machine))?)
+        read(request, &output.ok_or_else(|| not_installed(request, runtime))?)
     }
 
-    fn run_here(
+    fn run(
         &self,
         request: &Request<'_>,
-        program: &Path,
-        invocation: &Invocation<'_>,
-    ) -> Result<Output> {
+        runtime: &dyn ResourceRuntime,
+        invocation: DscInvocation<'_>,
+    ) -> Result<Option<Output>> {
         let Request { host, call, type_name, .. } = request;
-        let command = Command::new(*host, program)
-            .args(&invocation.arguments)
-            .stdin(invocation.stdin)
-            .timeout(call.timeout);
-        if let Some(path) = self.narrowing.resource_path(request, program, &self.listing)? {
-            let output = command.clone().env(narrowing::VARIABLE, path).run(host.cancellation())?;
-            if output.exit_code != Some(EXIT_RESOURCE_NOT_FOUND) {
+        // Narrowing reads manifests, and only the runner's are at hand.
+        let program = runtime.session_id().is_none().then(|| find_program(*host, "dsc")).flatten();
+        let narrowed = program.map(|it| self.narrowing.resource_path(request, &it, &self.listing));
+        if let Some(path) = narrowed.transpose()?.flatten() {
+            let invocation =
+                DscInvocation { variable: Some((narrowing::VARIABLE, &path)), ..invocation };
+            let output = runtime.run_dsc(*host, &invocation, call.timeout)?;
+            if output.as_ref().is_none_or(|it| it.exit_code != Some(EXIT_RESOURCE_NOT_FOUND)) {
                 return Ok(output);
             }
             self.narrowing.give_up(type_name);
@@ -105,8 +92,23 @@ impl Dsc {
                 return Ok(output);
             }
         }
-        command.run(host.cancellation())
+        runtime.run_dsc(*host, &invocation, call.timeout)
     }
+}
+
+/// Fails for a type that the DscV3 engine refuses before it starts any process.
+pub(crate) fn check_shape(wanted: ResourceType<'_>) -> Result<()> {
+    if is_v3_identifier(&wanted.to_string()) {
+        Ok(())
+    } else {
+        Err(Diagnostic::error("InvalidDscV3Type", not_v3(wanted)))
+    }
+}
+
+fn not_v3(wanted: ResourceType<'_>) -> String {
+    format!(
+        "[Actions/Engine/{DSC_V3}] Resource type '{wanted}' is not a DSC v3 identifier. {V3_SHAPE}; a compiled configuration targeting the DscV3 engine must use DSC v3 resource types."
+    )
 }
 
 /// Whether `dsc` is absent, or does not know the type.
@@ -115,22 +117,18 @@ pub(crate) fn lacks_type(error: &Diagnostic) -> bool {
 }
 
 /// A pin is a promise, which `dsc` cannot be made to keep.
-pub(crate) fn cannot_pin(call: &Call<'_>) -> Diagnostic {
+pub(crate) fn cannot_pin(wanted: ResourceType<'_>) -> Diagnostic {
     let message = format!(
         "Module [{}] is pinned, but [{}] is no PowerShell resource that the runner loads itself, and dsc chooses the version of any other.",
-        call.module_name,
-        call.resource_type()
+        wanted.module_name, wanted
     );
     Diagnostic::error("ModuleNotPinnable", message)
         .category(Category::InvalidOperation)
         .help("Use the 'Direct' engine for a PowerShell module, or take it out of PipelineRunnerSettings.Modules.")
 }
 
-fn not_installed(request: &Request<'_>, machine: &Machine) -> Diagnostic {
-    let path = match machine {
-        Machine::Local => "PATH",
-        Machine::Remote(_) => "the target's PATH",
-    };
+fn not_installed(request: &Request<'_>, runtime: &dyn ResourceRuntime) -> Diagnostic {
+    let path = if runtime.session_id().is_some() { "the target's PATH" } else { "PATH" };
     let text = format!(
         "The 'dsc' executable was not found on {path}, so [{}] cannot run.",
         request.type_name

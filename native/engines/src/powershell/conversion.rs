@@ -30,6 +30,11 @@ pub(crate) fn convert(schema: &Schema, subject: Subject<'_>, given: &Map) -> Res
     }
 }
 
+/// Fails as [`convert`] would for this one property.
+pub(crate) fn check_value(schema: &Schema, subject: Subject<'_>, entry: &Entry) -> Result<()> {
+    convert_members(schema, subject, &Map::from_iter([entry.clone()])).map(drop)
+}
+
 pub(crate) fn unconvertible(subject: Subject<'_>, property: &Property, why: &str) -> Diagnostic {
     let (name, literal) = (&property.name, property.type_literal());
     let why = why.trim_end_matches('.');

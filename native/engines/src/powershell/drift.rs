@@ -3,14 +3,13 @@
 use pipeline_model::host::{Contents, Script};
 use pipeline_model::{Host, Map, Result, Text, Value, caseless, map};
 
-use crate::objects::items_of;
 use crate::schema::{Property, Schema};
 
 /// The resource's own account: the `Phrase` of each of its `Reasons`.
 pub(super) fn reasons(host: &dyn Host, state: &Value) -> Result<Vec<Text>> {
     let [reasons] = host.members_of(state, ["Reasons"])?;
     let mut phrases = Vec::new();
-    for reason in items_of(host, &reasons.unwrap_or_default())? {
+    for reason in host.items_of(&reasons.unwrap_or_default())? {
         if let [Some(Value::String(phrase))] = host.members_of(&reason, ["Phrase"])?
             && !phrase.trim().is_empty()
         {
@@ -63,12 +62,12 @@ impl Comparer<'_> {
             Value::Map(_) if property.is_some_and(Property::holds_pairs) => {
                 vec![self.as_dictionary(actual)?]
             }
-            _ => items_of(self.host, actual)?,
+            _ => self.host.items_of(actual)?,
         };
         if desired.as_list().is_none() && actual.len() <= 1 {
             return self.item_agrees(property, desired, actual.first().unwrap_or(&Value::Null));
         }
-        let desired = items_of(self.host, desired)?;
+        let desired = self.host.items_of(desired)?;
         if desired.len() != actual.len() {
             return Ok(false);
         }
@@ -156,7 +155,7 @@ impl Comparer<'_> {
     /// Get may give key-value pairs as a dictionary, or as instances.
     fn as_dictionary(&self, actual: &Value) -> Result<Value> {
         let mut pairs = Map::new();
-        for item in items_of(self.host, actual)? {
+        for item in self.host.items_of(actual)? {
             let [Some(Value::String(key)), Some(value)] =
                 self.host.members_of(&item, ["Key", "Value"])?
             else {

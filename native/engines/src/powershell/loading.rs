@@ -3,17 +3,17 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
 use std::rc::Rc;
 
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text, Value, map};
+use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text, Value};
+
+use pipeline_remote::{Import, ResourceRuntime};
 
 use super::functions::Functions;
+use crate::DIRECT;
 use crate::call::{Call, ResourceType};
 use crate::schema::{Property, Schema};
-use crate::session::Machine;
-use crate::{DIRECT, deadline};
 
 /// A resource type that some machine has.
 pub(crate) struct Resource {
@@ -34,8 +34,6 @@ pub(super) enum Kind {
 }
 
 pub(super) struct Loaded {
-    /// The table that holds its class or module; null for the one in a session.
-    pub store: Value,
     pub key: Text,
     pub schema: Rc<Schema>,
     /// `None` for a class.
@@ -45,43 +43,20 @@ pub(super) struct Loaded {
 /// What a run has imported of one module on one machine.
 #[derive(Default)]
 pub(super) struct Imports {
-    store: OnceCell<Value>,
     files: RefCell<HashSet<Text>>,
 }
 
-/// Runs the private scripts that run a resource's own code, within the resource's time.
+/// A method's call, and where it is made.
 #[derive(Clone, Copy)]
 pub(super) struct Caller<'a> {
     pub host: &'a dyn Host,
-    pub machine: &'a Machine,
+    pub runtime: &'a dyn ResourceRuntime,
     pub call: &'a Call<'a>,
-}
-
-impl Caller<'_> {
-    pub(super) fn run(&self, script: &str, parameters: Map) -> Result<Value> {
-        let Self { host, machine, call } = *self;
-        let (Machine::Local, Some(limit)) = (machine, call.timeout) else {
-            return machine.run(host, script, parameters);
-        };
-        let file = Path::new(script).with_extension("ps1");
-        deadline::run_within(host, DIRECT, call, limit, &file, parameters).map(Value::from_output)
-    }
 }
 
 impl Imports {
     pub(super) fn any(&self) -> bool {
         !self.files.borrow().is_empty()
-    }
-
-    fn store(&self, caller: Caller<'_>) -> Result<Value> {
-        match (caller.machine, self.store.get()) {
-            (Machine::Remote(_), _) => Ok(Value::Null),
-            (Machine::Local, Some(store)) => Ok(store.clone()),
-            (Machine::Local, None) => {
-                let store = caller.host.pin(&Map::new().into())?;
-                Ok(self.store.get_or_init(|| store).clone())
-            }
-        }
     }
 }
 
@@ -98,6 +73,11 @@ impl Resource {
         }
     }
 
+    /// The file that holds a MOF resource's functions.
+    pub(super) fn script_path(&self) -> Option<&Text> {
+        matches!(self.kind, Kind::Script(_)).then_some(&self.path)
+    }
+
     pub(crate) fn is_module_in_use(&self) -> bool {
         self.imports.any()
     }
@@ -108,8 +88,8 @@ impl Resource {
             return Ok(loaded);
         }
         let wanted = caller.call.resource_type();
-        let (store, key) = (self.imports.store(caller)?, Text::from(wanted.to_string()));
-        let described = self.import(caller, &store, &key)?;
+        let key = Text::from(wanted.to_string());
+        let described = self.import(caller, &key)?;
         let part = |key| described.get(key).and_then(Value::as_map).cloned().unwrap_or_default();
         let (schema, functions) = match &self.kind {
             Kind::Script(schema) => {
@@ -121,31 +101,26 @@ impl Resource {
                 (Rc::new(schema.ok_or_else(|| self.no_such_class(wanted))?), None)
             }
         };
-        Ok(self.loaded.get_or_init(|| Loaded { store, key, schema, functions }))
+        Ok(self.loaded.get_or_init(|| Loaded { key, schema, functions }))
     }
 
-    fn import(&self, caller: Caller<'_>, store: &Value, key: &Text) -> Result<Map> {
+    fn import(&self, Caller { host, runtime, call }: Caller<'_>, key: &Text) -> Result<Map> {
         let class_name = match &self.kind {
-            Kind::Class { name, .. } => name,
-            Kind::Script(_) => "",
+            Kind::Class { name, .. } => Some(&**name),
+            Kind::Script(_) => None,
         };
-        let parameters = map! {
-            "Store" => store.clone(),
-            "Key" => key.clone(),
-            "Path" => self.path.clone(),
-            "ClassName" => class_name,
-            "Reload" => !self.imports.files.borrow().contains(&self.path),
-        };
-        let answer = caller.run("Import-Resource", parameters).map_err(|mut error| {
+        let path = &self.path;
+        let import =
+            Import { key, path, class_name, reload: !self.imports.files.borrow().contains(path) };
+        let answer = runtime.import(host, &import, call.timeout).map_err(|mut error| {
             if !error.is_cancellation() && !error.is(Failure::TimedOut) {
-                let path = &self.path;
                 error.message =
                     format!("[Actions/Engine/Direct] Could not import '{path}': {error}");
             }
-            error
+            call.explain_timeout(DIRECT, error)
         })?;
-        self.imports.files.borrow_mut().insert(self.path.clone());
-        Ok(caller.host.copy_as_data(&answer)?.as_map().cloned().unwrap_or_default())
+        self.imports.files.borrow_mut().insert(path.clone());
+        Ok(answer.as_map().cloned().unwrap_or_default())
     }
 
     fn no_such_class(&self, wanted: ResourceType<'_>) -> Diagnostic {

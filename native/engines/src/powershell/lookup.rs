@@ -3,54 +3,85 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::time::Duration;
 
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map};
-use pipeline_remote::{ModuleSettings, Shipment, Shipper, is_module_name};
+use pipeline_model::host::Script;
+use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, map};
+use pipeline_remote::{ResourceRuntime, Shipment, is_module_name};
 
 use super::loading::{Imports, Kind, Resource, needs_another_account};
 use super::mof;
+use crate::Context;
 use crate::call::ResourceType;
 use crate::found::Found;
 use crate::schema::{Property, Schema};
-use crate::session::Machine;
 
 type Outcome = Found<Rc<Resource>>;
 
 /// The modules that have been asked for.
-#[derive(Default)]
 pub(crate) struct Modules {
-    pub settings: ModuleSettings,
+    context: Rc<Context>,
     /// By connection and name. `None` is one that a target lacks.
     known: RefCell<HashMap<Place, Option<Rc<Module>>>>,
-    shipper: Shipper,
     /// The listings of those that have been shipped, which hold for every target.
     shipped: RefCell<HashMap<Caseless<Text>, Map>>,
 }
 
-type Place = (Text, Caseless<Text>);
+type Place = (Option<Text>, Caseless<Text>);
 
 impl Modules {
-    pub(crate) fn new(settings: ModuleSettings) -> Self {
-        Self { settings, ..Self::default() }
+    pub(crate) fn new(context: Rc<Context>) -> Self {
+        Self { context, known: RefCell::default(), shipped: RefCell::default() }
+    }
+
+    /// [`find`](Self::find) among the runner's own modules.
+    pub(crate) fn find_here(&self, host: &dyn Host, wanted: ResourceType<'_>) -> Result<Outcome> {
+        self.find(host, &*self.context.runner, wanted, None)
+    }
+
+    /// The first mistake of syntax in the runner's copy of the code behind `wanted`. None of it runs.
+    pub(crate) fn syntax_error(
+        &self,
+        host: &dyn Host,
+        wanted: ResourceType<'_>,
+    ) -> Result<Option<Diagnostic>> {
+        let Some(module) = self.module(host, &*self.context.runner, wanted.module_name, None)?
+        else {
+            return Ok(None);
+        };
+        let script = match module.find(wanted) {
+            Found::Resource(resource) => resource.script_path().cloned(),
+            _ => None,
+        };
+        let paths = script.map_or_else(|| module.items("Files").into(), |path| vec![path.into()]);
+        let found = host.call(Script::Private("Find-SyntaxError"), &map! { "Path" => paths })?;
+        Ok(found.first().and_then(Value::as_str).map(|reason| {
+            let message = format!(
+                "Module [{}] does not parse, so [{wanted}] cannot run: {reason}",
+                wanted.module_name
+            );
+            Diagnostic::error("InvalidResourceModule", message).category(Category::ParserError)
+        }))
     }
 
     pub(crate) fn find(
         &self,
         host: &dyn Host,
-        machine: &Machine,
+        runtime: &dyn ResourceRuntime,
         wanted: ResourceType<'_>,
+        timeout: Option<Duration>,
     ) -> Result<Outcome> {
-        let module = self.module(host, machine, wanted.module_name)?;
+        let module = self.module(host, runtime, wanted.module_name, timeout)?;
         let Some(module) = module else { return Ok(Found::NoModule) };
         if !module.listing.contains_key("OtherVersions") {
             return Ok(module.find(wanted));
         }
         let others: Vec<_> =
             module.items("OtherVersions").iter().filter_map(Value::scalar_text).collect();
-        Ok(Found::Unsupported(self.settings.missing(
+        Ok(Found::Unsupported(self.context.modules.missing(
             wanted.module_name,
-            &machine.to_string(),
+            &runtime.name(),
             &others,
         )))
     }
@@ -62,39 +93,43 @@ impl Modules {
             .retain(|_, module| module.as_ref().is_some_and(|it| it.imports.any()));
     }
 
-    fn module(&self, host: &dyn Host, machine: &Machine, name: &str) -> Result<Option<Rc<Module>>> {
-        let key = (machine.connection(), Caseless(name.into()));
+    fn module(
+        &self,
+        host: &dyn Host,
+        runtime: &dyn ResourceRuntime,
+        name: &str,
+        timeout: Option<Duration>,
+    ) -> Result<Option<Rc<Module>>> {
+        let key = (runtime.session_id().cloned(), Caseless(name.into()));
         if let Some(known) = self.known.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let module = self.list(host, machine, name)?.map(Rc::new);
+        let module = self.list(host, runtime, name, timeout)?.map(Rc::new);
         // Here a missing module is looked for again. On a target it is the usual way to dsc.
-        if module.is_some() || matches!(machine, Machine::Remote(_)) {
+        if module.is_some() || key.0.is_some() {
             self.known.borrow_mut().insert(key, module.clone());
         }
         Ok(module)
     }
 
-    fn list(&self, host: &dyn Host, machine: &Machine, name: &str) -> Result<Option<Module>> {
+    fn list(
+        &self,
+        host: &dyn Host,
+        runtime: &dyn ResourceRuntime,
+        name: &str,
+        timeout: Option<Duration>,
+    ) -> Result<Option<Module>> {
         if !is_module_name(name) {
             return Ok(None);
         }
-        if let Machine::Remote(far) = machine
-            && self.settings.ship
-            && let Some(shipment) = self.shipper.ship(host, &*far.channel, &self.settings, name)?
+        let settings = &self.context.modules;
+        if settings.ship
+            && let Some(shipment) = runtime.receive_module(host, settings, name)?
         {
             let listing = self.listing_of_shipped(host, name)?;
             return Ok(Some(Module { listing, shipment: Some(shipment), ..Module::default() }));
         }
-        let parameters = map! { "ModuleName" => name, "Version" => self.settings.pin(name) };
-        let script = "Find-ResourceModule";
-        let answer = match machine {
-            Machine::Local => {
-                let output = self.settings.catalogue.describe(host, script, &parameters)?;
-                Value::from_output(output.items().to_vec())
-            }
-            Machine::Remote(_) => host.copy_as_data(&machine.run(host, script, parameters)?)?,
-        };
+        let answer = runtime.find_module(host, name, settings.pin(name), timeout)?;
         Ok(answer.as_map().map(|listing| Module { listing: listing.clone(), ..Module::default() }))
     }
 
@@ -104,7 +139,7 @@ impl Modules {
             return Ok(listing.clone());
         }
         let listing = self
-            .module(host, &Machine::Local, name)?
+            .module(host, &*self.context.runner, name, None)?
             .map(|it| it.listing.clone())
             .unwrap_or_default();
         self.shipped.borrow_mut().insert(key, listing.clone());

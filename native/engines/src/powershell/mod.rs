@@ -8,28 +8,27 @@ mod loading;
 mod lookup;
 mod mof;
 
+pub(crate) use conversion::check_value;
 use functions::Arguments;
 pub(crate) use loading::Resource;
 use loading::{Caller, Loaded};
 pub(crate) use lookup::Modules;
 use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Shape, Text, Value, map};
+use pipeline_remote::{MethodCall, ResourceRuntime};
 
 use crate::call::{Call, Method};
 use crate::result::MethodResult;
 use crate::schema::Subject;
-use crate::session::Machine;
-use crate::verdict;
-
-const SCRIPT: &str = "Invoke-ResourceMethod";
+use crate::{DIRECT, verdict};
 
 /// `Raw` is shaped as `Invoke-DscResource` shapes it.
 pub(crate) fn invoke(
     host: &dyn Host,
-    machine: &Machine,
+    runtime: &dyn ResourceRuntime,
     resource: &Resource,
     call: &Call<'_>,
 ) -> Result<MethodResult> {
-    let caller = Caller { host, machine, call };
+    let caller = Caller { host, runtime, call };
     let resource = resource.load(caller)?;
     let Call { module_name, name, .. } = *call;
     let subject = Subject { module_name, name, properties: &resource.schema.properties };
@@ -85,20 +84,17 @@ impl Instance<'_> {
         Ok(result)
     }
 
-    /// On a target, a Get that is sure to follow goes along, which halves the round trips.
+    /// A Get that is sure to follow may go along.
     fn run_test(&self) -> Result<(Reply, Option<Result<Value>>)> {
-        if let (Machine::Remote(far), true) = (self.caller.machine, self.caller.call.get_follows)
-            && let Ok(mut get) = self.parameters(Method::Get)
-        {
-            get.insert("OnlyAfterVerdict", true);
-            let both = [self.parameters(Method::Test)?, get];
-            let (test, get) =
-                far.channel.run_both(self.host, &format!("{SCRIPT}.ps1"), both, far.timeout)?;
-            let was_made = !matches!(get, Ok(Value::Null));
-            let state = was_made.then(|| Ok(self.read(Method::Get, &get?)?.result));
-            return Ok((self.read(Method::Test, &test)?, state));
-        }
-        Ok((self.run(Method::Test)?, None))
+        let Caller { host, runtime, call } = self.caller;
+        let Some(get) = call.get_follows.then(|| self.method_call(Method::Get).ok()).flatten()
+        else {
+            return Ok((self.run(Method::Test)?, None));
+        };
+        let both = runtime.test_then_get(host, self.method_call(Method::Test)?, get, call.timeout);
+        let (test, get) = both.map_err(|error| call.explain_timeout(DIRECT, error))?;
+        let state = get.map(|reply| Ok(self.read(Method::Get, &reply?)?.result));
+        Ok((self.read(Method::Test, &test)?, state))
     }
 
     fn explain_drift(&self, state: Value, result: &mut MethodResult) -> Result<()> {
@@ -124,29 +120,19 @@ impl Instance<'_> {
     }
 
     fn run(&self, method: Method) -> Result<Reply> {
-        self.read(method, &self.caller.run(SCRIPT, self.parameters(method)?)?)
+        let Caller { host, runtime, call } = self.caller;
+        let reply = runtime.invoke(host, self.method_call(method)?, call.timeout);
+        self.read(method, &reply.map_err(|error| call.explain_timeout(DIRECT, error))?)
     }
 
-    fn parameters(&self, method: Method) -> Result<Map> {
+    fn method_call(&self, method: Method) -> Result<MethodCall<'_>> {
         let Arguments { values, instances } = match &self.resource.functions {
             Some(functions) => functions
                 .arguments(method, &self.resource.schema, self.subject, &self.desired)
                 .map_err(|why| self.failure(method, &why))?,
             None => Arguments { values: self.desired.clone(), instances: Map::new() },
         };
-        let mut parameters = map! {
-            "Store" => self.resource.store.clone(),
-            "Key" => self.resource.key.clone(),
-            "Method" => method.name(),
-            "Property" => values,
-        };
-        if !instances.is_empty() {
-            parameters.insert("CimProperty", instances);
-        }
-        if self.host.wants_verbose() {
-            parameters.insert("ShowVerbose", true);
-        }
-        Ok(parameters)
+        Ok(MethodCall { key: &self.resource.key, method: method.name(), values, instances })
     }
 
     fn read(&self, method: Method, reply: &Value) -> Result<Reply> {

@@ -178,6 +178,7 @@ impl<'a> Reader<'a> {
                     element_type: dotnet_type(embedded.map_or(mof_type, |class| &**class)).into(),
                     is_array: rest.first() == Some(&"["),
                     is_enum: false,
+                    is_key: qualifiers.is_set("Key"),
                     mandatory,
                     permitted: qualifiers.permitted(),
                 });

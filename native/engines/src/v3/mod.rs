@@ -13,7 +13,7 @@ use pipeline_process::Output;
 use serde_json::Value as Json;
 use trace::Line;
 
-use crate::deadline::MORE_TIME;
+use crate::call::MORE_TIME;
 use crate::{Call, MethodResult};
 
 /// How much of a program's output a message quotes, in characters.

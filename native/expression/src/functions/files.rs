@@ -7,6 +7,7 @@ use pipeline_model::{Category, Diagnostic, Host, Map, Result, Value};
 use pipeline_template::Template;
 
 use crate::read::FACTS_VARIABLE;
+use crate::vocabulary::Function;
 
 pub(super) fn text(host: &dyn Host, path: &str) -> Result<Value> {
     Ok(running_file(host)?.file_text(path)?.into())
@@ -16,9 +17,9 @@ pub(super) fn render(host: &dyn Host, path: &str) -> Result<Value> {
     let file = running_file(host)?;
     let template = Template::load(|path| file.file_text(path), path)?;
     let mut variables = Map::new();
-    for name in template.names() {
-        if let Some(value) = look_up(host, &*file, &name) {
-            variables.insert(name, host.copy_as_data(&value)?);
+    for name in template.names.keys() {
+        if let Some(value) = look_up(host, &*file, name) {
+            variables.insert(name.as_str(), host.copy_as_data(&value)?);
         }
     }
     Ok(template.render(variables)?.into())
@@ -30,7 +31,7 @@ fn look_up(host: &dyn Host, file: &dyn RunningFile, name: &str) -> Option<Value>
         if name.eq_ignore_ascii_case(FACTS_VARIABLE) {
             return host.variable(&format!("script:{FACTS_VARIABLE}"));
         }
-        name.eq_ignore_ascii_case("nodeName").then(|| file.node_name().into())
+        name.eq_ignore_ascii_case(Function::NodeName.name()).then(|| file.node_name().into())
     })
 }
 

@@ -1,5 +1,6 @@
 //! PowerShell's parameter binding, for the signatures in `Dsc.PipelineRunner.psm1`.
 
+use crate::vocabulary::Arity;
 use pipeline_model::{Number, Value};
 
 use crate::scalars::{scalar_text, scalar_truth};
@@ -47,7 +48,7 @@ pub(super) fn bind(
 fn most_arguments(function: F) -> usize {
     match function {
         F::Concat | F::Coalesce | F::Add | F::Mul | F::Min | F::Max => usize::MAX,
-        _ if function.takes_two() => 2,
-        _ => usize::from(!function.takes_nothing()),
+        _ if function.arity() == Arity::Two => 2,
+        _ => usize::from(function.arity() != Arity::Zero),
     }
 }

@@ -1,7 +1,7 @@
 //! Verdicts, the allow-list and what a text uses.
 
 use pipeline_expression::ConditionKind::{Post, Pre};
-use pipeline_expression::{Call, Evaluator, Name, Verdict};
+use pipeline_expression::{Call, Evaluator, Function, Name, Reads, Verdict};
 use pipeline_model::host::FakeHost;
 
 use crate::{native_host, start_file};
@@ -85,9 +85,12 @@ fn usage_is_found_without_running_anything() {
         literal_argument,
         has_comma_for_space: false,
     };
-    assert_eq!(usage.calls, [call("reference", Some("Main".into())), call("div", None)]);
-    assert!(usage.needs_run_time() && usage.reads_get_output());
+    assert_eq!(
+        usage.calls,
+        [call(Function::Reference, Some("Main".into())), call(Function::Div, None)]
+    );
+    assert!(usage.calls_any(&[Reads::Output]));
 
     let usage = Evaluator::new().check_condition(&FakeHost::new(), "result()", Post).unwrap();
-    assert!(usage.needs_run_time() && !usage.reads_get_output());
+    assert!(usage.calls_any(&[Reads::Progress]) && !usage.calls_any(&[Reads::Output]));
 }

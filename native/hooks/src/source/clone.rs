@@ -1,5 +1,6 @@
 //! The built-in Git action.
 
+use pipeline_model::actions::invalid_context;
 use pipeline_model::{Category, Failure, Host, Map, Result, document, files};
 use tempfile::TempDir;
 
@@ -9,7 +10,7 @@ use super::remote::Remote;
 use super::submodules::{self, Submodule};
 use super::url::{GitUrl, identity};
 use super::{Provenance, Source, revision};
-use crate::action::{context_text, invalid_context};
+use crate::action::context_text;
 
 pub(super) fn from_context(host: &dyn Host, context: &Map) -> Result<Source> {
     let text = |key| context_text(host, context, key);

@@ -1,5 +1,6 @@
 //! The files of a revision, written out without touching the repository's checkout or index.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -18,6 +19,8 @@ const SWITCHED_OFF: [&str; 4] =
 pub struct Export {
     /// The counterpart of the folder that it was made from. The revision may lack it.
     pub folder: PathBuf,
+    /// The whole revision.
+    pub top: PathBuf,
     _scratch: TempDir,
 }
 
@@ -53,7 +56,39 @@ impl Export {
         let tree = Tree { repository: repository.into(), checkout: checkout.into(), commit };
         let files = scratch.path().join("files");
         tree.write(&git, &files)?;
-        Ok(Self { folder: files.join(prefix).components().collect(), _scratch: scratch })
+        Ok(Self {
+            folder: files.join(prefix).components().collect(),
+            top: files,
+            _scratch: scratch,
+        })
+    }
+}
+
+/// The working tree that an [`Export`] is compared with.
+pub struct WorkingTree {
+    pub top: PathBuf,
+    /// The files and folders that Git ignores, and so no revision has.
+    pub ignored: HashSet<PathBuf>,
+}
+
+impl WorkingTree {
+    /// `None` when `folder` lies in none.
+    pub fn around(host: &dyn Host, folder: &Path) -> Result<Option<Self>> {
+        let Ok(git) = Git::find(host, folder) else { return Ok(None) };
+        let found = git.run(&["rev-parse", "--show-cdup"])?;
+        if !found.succeeded() {
+            return Ok(None);
+        }
+        let levels = Path::new(found.stdout.trim()).components().count();
+        let top = folder.ancestors().nth(levels).unwrap_or(folder).to_owned();
+        let arguments =
+            ["ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"];
+        let listed = Git::find(host, &top)?.run(&arguments)?.stdout;
+        let ignored = listed
+            .split_terminator('\0')
+            .map(|path| top.join(path).components().collect())
+            .collect();
+        Ok(Some(Self { top, ignored }))
     }
 }
 

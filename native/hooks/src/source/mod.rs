@@ -13,14 +13,14 @@ mod url;
 
 use std::path::PathBuf;
 
-use pipeline_model::actions::{Action, Catalog, Hook};
+use pipeline_model::actions::{Action, Catalog, Hook, invalid_context, invalid_result, returned};
 use pipeline_model::{Category, Diagnostic, Handle, Host, Map, Result, Value};
 use tempfile::TempDir;
 
-pub use self::export::Export;
+pub use self::export::{Export, WorkingTree};
 pub use self::provenance::Provenance;
 pub use self::url::{is_git_url, mask_url};
-use crate::action::{context_text, invalid_context, invalid_result, returned};
+use crate::action::context_text;
 
 type BuiltIn = fn(&dyn Host, &Map) -> Result<Source>;
 

@@ -20,6 +20,17 @@ impl dyn Host + '_ {
         })
     }
 
+    /// The items of a list, nothing for null, and any other value alone.
+    pub fn items_of(&self, value: &Value) -> Result<Vec<Value>> {
+        Ok(match value.as_object().map(|object| self.open(object)).transpose()? {
+            Some(Contents::List(items)) => items,
+            Some(Contents::Bytes(bytes)) => {
+                bytes.into_iter().map(|it| i32::from(it).into()).collect()
+            }
+            _ => value.items().to_vec(),
+        })
+    }
+
     /// `value` with its dictionaries and lists copied at every depth. Other objects stay handles.
     pub fn copy_collections(&self, value: &Value) -> Result<Value> {
         Copier { host: self, everything: false, left: limits::COPIED_VALUES }.copy(value, 0)

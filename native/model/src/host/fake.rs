@@ -73,7 +73,7 @@ impl Host for FakeHost {
             Record::Verbose(text) => format!("verbose: {text}"),
             Record::Warning(text) => format!("warning: {text}"),
             Record::Error(error) => format!("error: {error}"),
-            Record::Relayed(_) => "relayed: ".to_owned(),
+            Record::Relayed { .. } => "relayed: ".to_owned(),
             Record::ScriptError { text, .. } => format!("error: {text}"),
             Record::Progress(bar) => {
                 format!("progress: {} {}/{}", bar.activity, bar.done, bar.total)

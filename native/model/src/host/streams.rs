@@ -17,7 +17,11 @@ pub enum Record<'a> {
     Error(&'a Diagnostic),
     Progress(Progress<'a>),
     /// A record that a worker wrote, which goes on as it is.
-    Relayed(&'a Handle),
+    Relayed {
+        record: &'a Handle,
+        /// What it is to say instead, when it holds a secret that its writer did not know.
+        text: Option<&'a str>,
+    },
     /// What is left of a script's information record after redaction.
     ScriptInformation {
         text: &'a str,

@@ -57,8 +57,17 @@ impl Secrets {
         self.of_resource.borrow().conceals_state
     }
 
-    /// Returns whether `secret` is new.
-    pub(crate) fn learn(&self, secret: &str) -> bool {
+    pub fn knows(&self, secret: &str) -> bool {
+        self.known.borrow().contains(secret)
+    }
+
+    /// Those of the run, in no order.
+    pub fn known(&self) -> Vec<Text> {
+        self.known.borrow().iter().cloned().collect()
+    }
+
+    /// Returns whether `secret` is new. No CI agent is told of it, as `Host::keep_secret` does.
+    pub fn learn(&self, secret: &str) -> bool {
         let is_new = self.known.borrow_mut().insert(secret.into());
         if is_new {
             self.of_run.borrow_mut().learn(secret);

@@ -98,6 +98,25 @@ impl Value {
         }
     }
 
+    /// Whether nothing could tell the two apart. `==` disregards how a number is spelt, and the case
+    /// and the order of keys, all of which a resource can see.
+    pub fn is_identical(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Number(left), Self::Number(right)) => left.spelling() == right.spelling(),
+            (Self::List(left), Self::List(right)) => {
+                left.len() == right.len()
+                    && left.iter().zip(right.iter()).all(|(left, right)| left.is_identical(right))
+            }
+            (Self::Map(left), Self::Map(right)) => {
+                let is_same = |(left, right): (&Entry, &Entry)| {
+                    left.key == right.key && left.value.is_identical(&right.value)
+                };
+                left.len() == right.len() && left.entries().zip(right.entries()).all(is_same)
+            }
+            _ => self == other,
+        }
+    }
+
     /// The name of the .NET type that this value has in PowerShell, for messages.
     pub fn type_name(&self) -> &'static str {
         match self {

@@ -27,6 +27,8 @@ enum Token {
     /// A number, and its spelling.
     Written(Box<Token>, Text),
     String(Text),
+    /// An object or a secret, by its place among those that travel beside the tokens.
+    Attached(usize),
     /// This many items follow.
     List(usize),
     /// A value for each key follows.
@@ -37,16 +39,33 @@ enum Token {
     },
 }
 
+/// A value that can be serialised.
+#[derive(Serialize, Deserialize)]
+pub struct Packed(Vec<String>, Vec<Token>);
+
+impl Packed {
+    /// Also returns the objects and secrets in `value`, which only PowerShell can carry.
+    pub fn of(value: &Value) -> (Self, Vec<Value>) {
+        let mut packer = Packer::default();
+        packer.pack(value);
+        let files = packer.files.iter().map(|file| file.to_string_lossy().into_owned()).collect();
+        (Self(files, packer.tokens), packer.attached)
+    }
+
+    /// `None` when it is cut short. An object or a secret that `attached` lacks is redacted.
+    pub fn unpack(self, attached: &[Value]) -> Option<Value> {
+        let files: Vec<_> = self.0.iter().map(|file| Path::new(file).into()).collect();
+        unpack(&mut self.1.into_iter(), &files, attached)
+    }
+}
+
+/// A compiled document holds its secrets encrypted, and a reduced result holds none.
 pub fn serialize<S: Serializer>(value: &Value, to: S) -> Result<S::Ok, S::Error> {
-    let mut packer = Packer::default();
-    packer.pack(value);
-    let files: Vec<_> = packer.files.iter().map(|file| file.to_string_lossy()).collect();
-    (files, packer.tokens).serialize(to)
+    Packed::of(value).0.serialize(to)
 }
 
 pub fn deserialize<'de, D: Deserializer<'de>>(from: D) -> Result<Value, D::Error> {
-    let (files, tokens) = <(Vec<Arc<Path>>, Vec<Token>)>::deserialize(from)?;
-    unpack(&mut tokens.into_iter(), &files).ok_or_else(|| D::Error::custom("a value is cut short"))
+    Packed::deserialize(from)?.unpack(&[]).ok_or_else(|| D::Error::custom("a value is cut short"))
 }
 
 /// The same for an `Option<Value>`.
@@ -69,6 +88,7 @@ pub mod optional {
 struct Packer {
     files: IndexSet<Arc<Path>>,
     tokens: Vec<Token>,
+    attached: Vec<Value>,
 }
 
 impl Packer {
@@ -104,8 +124,10 @@ impl Packer {
                 place: self.place(map.origin()),
                 is_ordered: map.shape() != Shape::Hashtable,
             },
-            // A compiled document holds its secrets encrypted, and a reduced result holds none.
-            Value::Secret(_) | Value::Object(_) => Token::String(REDACTED.into()),
+            Value::Secret(_) | Value::Object(_) => {
+                self.attached.push(value.clone());
+                Token::Attached(self.attached.len() - 1)
+            }
         }
     }
 
@@ -114,7 +136,11 @@ impl Packer {
     }
 }
 
-fn unpack(tokens: &mut impl Iterator<Item = Token>, files: &[Arc<Path>]) -> Option<Value> {
+fn unpack(
+    tokens: &mut impl Iterator<Item = Token>,
+    files: &[Arc<Path>],
+    attached: &[Value],
+) -> Option<Value> {
     let origin = |place: Place| {
         place.and_then(|(file, line)| Some(Origin { file: files.get(file)?.clone(), line }))
     };
@@ -126,15 +152,20 @@ fn unpack(tokens: &mut impl Iterator<Item = Token>, files: &[Arc<Path>]) -> Opti
         Token::Big(digits) => Number::Big(digits).into(),
         Token::Decimal(digits) => Number::Decimal(digits.parse().ok()?).into(),
         Token::Double(bits) => f64::from_bits(bits).into(),
-        Token::Written(plain, text) => match unpack(&mut vec![*plain].into_iter(), files)? {
-            Value::Number(number) => number.written_as(&text).into(),
-            _ => return None,
-        },
+        Token::Written(plain, text) => {
+            match unpack(&mut vec![*plain].into_iter(), files, attached)? {
+                Value::Number(number) => number.written_as(&text).into(),
+                _ => return None,
+            }
+        }
         Token::String(text) => text.into(),
-        Token::List(length) => (0..length).map(|_| unpack(tokens, files)).collect::<Option<_>>()?,
+        Token::Attached(place) => attached.get(place).cloned().unwrap_or_else(|| REDACTED.into()),
+        Token::List(length) => {
+            (0..length).map(|_| unpack(tokens, files, attached)).collect::<Option<_>>()?
+        }
         Token::Map { keys, place, is_ordered } => {
             let entry = |(key, place)| {
-                Some(Entry { key, value: unpack(tokens, files)?, origin: origin(place) })
+                Some(Entry { key, value: unpack(tokens, files, attached)?, origin: origin(place) })
             };
             let map: Map = keys.into_iter().map(entry).collect::<Option<_>>()?;
             let shape = if is_ordered { Shape::OrderedDictionary } else { Shape::Hashtable };

@@ -1,4 +1,4 @@
-//! The gate: every use in a node's job, held to each of the layers that wrote it.
+//! The gate: every use in a node's configuration, held to each of the layers that wrote it.
 
 mod expressions;
 mod files;
@@ -9,40 +9,22 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use pipeline_expression::Evaluator;
-use pipeline_model::{Diagnostic, Entry, Host, Map, Origin, Result, Text, Value};
-use pipeline_spec::keys::DEFAULT_TARGET;
-use pipeline_spec::{Resource, ScriptKey, Target};
+use pipeline_model::{Diagnostic, Origin, Result, Text};
+use pipeline_plan::keys::DEFAULT_TARGET;
+use pipeline_plan::{Analysis, Part, Resource, ScriptKey};
 use serde::{Deserialize, Serialize};
 
 use crate::authors::{Author, Authors};
 use crate::capability::{Capability, Need};
 use crate::policy::Policy;
 use crate::provenance::Provenance;
-use crate::settings;
 use crate::violation::gather;
-use pipeline_secrets::uses_secret;
 
 /// The policy of one node, and who wrote each of its parts.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Governance {
     pub(crate) policy: Arc<Policy>,
     pub(crate) provenance: Provenance,
-}
-
-/// What a node would run.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub host: &'a dyn Host,
-    pub evaluator: &'a Evaluator,
-    /// Unknown to a command that runs nothing.
-    pub engine: Option<&'a str>,
-    pub variables: &'a Map,
-    /// Each parameter's value.
-    pub parameters: &'a Map,
-    /// Of the resources that name none.
-    pub target: &'a Target,
-    pub resources: &'a [Resource],
 }
 
 /// What has the uses that are being judged.
@@ -63,9 +45,9 @@ struct Party<'a> {
 struct Gate<'a> {
     policy: &'a Policy,
     provenance: &'a Provenance,
-    job: Job<'a>,
-    /// The variables and parameters that hold a secret.
-    secret_names: Vec<&'a Entry>,
+    analysis: Analysis<'a>,
+    /// Whether any variable or parameter holds a secret.
+    has_secrets: bool,
     violations: Vec<Diagnostic>,
 }
 
@@ -80,45 +62,24 @@ impl Governance {
         self.provenance.to_json(&self.policy)
     }
 
-    /// Every violation of `job`. It runs none of the job's code.
-    pub fn judge(&self, job: Job<'_>) -> Vec<Diagnostic> {
-        let mut gate = Gate::new(self, job);
+    /// Every violation of a node. It runs none of its code. `engine` is unknown to some commands.
+    pub fn judge(&self, analysis: Analysis<'_>, engine: Option<&str>) -> Vec<Diagnostic> {
+        let mut gate = Gate::new(self, analysis);
         gate.secret_names();
         gate.default_target();
-        job.resources.iter().for_each(|resource| gate.resource(resource));
+        analysis
+            .configuration
+            .resources
+            .iter()
+            .for_each(|resource| gate.resource(resource, engine));
         let mut seen = foldhash::HashSet::default();
         gate.violations.retain(|it| seen.insert((it.message.clone(), it.origin.clone())));
         gate.violations.into_iter().map(|it| it.on_node(self.provenance.node.clone())).collect()
     }
 
-    /// [`Governance::judge`] for a document that has just been compiled by `definition`.
-    pub fn judge_document(
-        &self,
-        host: &dyn Host,
-        evaluator: &Evaluator,
-        engine: Option<&str>,
-        definition: &Map,
-        document: &Map,
-    ) -> Vec<Diagnostic> {
-        let section = |key| document.get(key).and_then(Value::as_map).cloned().unwrap_or_default();
-        let default = |entry: &Entry| entry.value.as_map()?.get("defaultValue").cloned();
-        let action = settings::effective(&settings::of(definition), "Target");
-        let target = Arc::new(Target::of_setting(action).of_node(document, &mut Vec::new()));
-        let items = document.get("resources").map_or(&[][..], Value::items).iter();
-        self.judge(Job {
-            host,
-            evaluator,
-            engine,
-            variables: &section("variables"),
-            parameters: &section("parameters").map_values(|entry| default(entry).into()),
-            resources: &items.map(|item| Resource::parse(item, None, &target)).collect::<Vec<_>>(),
-            target: &target,
-        })
-    }
-
     /// Lets a file's first resource run, or fails with all of its violations.
-    pub fn admit(&self, job: Job<'_>) -> Result<()> {
-        let (violations, hash) = (self.judge(job), self.policy.short_hash());
+    pub fn admit(&self, analysis: Analysis<'_>, engine: &str) -> Result<()> {
+        let (violations, hash) = (self.judge(analysis, Some(engine)), self.policy.short_hash());
         let heading = format!(
             "Capability policy: {} violation(s) in node '{}'; no resource was run. Policy: '{}' ({hash}).",
             violations.len(),
@@ -126,7 +87,7 @@ impl Governance {
             self.policy.path().display()
         );
         gather(heading, violations)?;
-        job.host.info(&format!("Capability policy: the file complies (policy {hash})."));
+        analysis.host.info(&format!("Capability policy: the file complies (policy {hash})."));
         Ok(())
     }
 
@@ -165,18 +126,17 @@ impl Governance {
 }
 
 impl<'a> Gate<'a> {
-    fn new(governance: &'a Governance, job: Job<'a>) -> Self {
-        let names = job.variables.entries().chain(job.parameters.entries());
+    fn new(governance: &'a Governance, analysis: Analysis<'a>) -> Self {
         Self {
             policy: &governance.policy,
             provenance: &governance.provenance,
-            job,
-            secret_names: names.filter(|entry| uses_secret(&entry.value)).collect(),
+            analysis,
+            has_secrets: analysis.configuration.values().any(|value| value.is_secret()),
             violations: Vec::new(),
         }
     }
 
-    fn resource(&mut self, resource: &Resource) {
+    fn resource(&mut self, resource: &Resource, engine: Option<&str>) {
         let authors = self.provenance.of_resource(&resource.identity);
         let party = Party { subject: Subject::Resource(&resource.identity), authors };
         let at = |key| resource.written().origin_of(key);
@@ -184,7 +144,7 @@ impl<'a> Gate<'a> {
         if resource.split_type().is_some() {
             self.require_name(party, Capability::Resources, &resource.type_name, at("type"));
         }
-        if let Some(engine) = self.job.engine {
+        if let Some(engine) = engine {
             self.require_name(party, Capability::Engines, engine, at("type"));
         }
         if !resource.notify.is_empty() {
@@ -198,15 +158,11 @@ impl<'a> Gate<'a> {
             self.credential(party, credential, at("resourceCredential"));
         }
         self.target_of(party, resource);
-        for condition in resource.conditions() {
-            self.expression(
-                party,
-                &condition.expression,
-                Some(condition.kind),
-                condition.origin.as_ref(),
-            );
-        }
-        self.templates(party, &resource.templates());
+        // A script may do anything, so its capability covers all that it reads.
+        let sites = self.analysis.configuration.own_sites_of(resource);
+        sites
+            .filter(|site| !matches!(site.part, Part::Script(_)))
+            .for_each(|site| self.site(party, &site));
         for entry in resource.written().entries() {
             self.secrets_in(party, entry);
         }

@@ -1,7 +1,7 @@
 //! Who may hold a secret, and who may read a variable that holds one.
 
 use pipeline_model::{Entry, Map, Origin, Result};
-use pipeline_spec::Resource;
+use pipeline_plan::{NodeValue, Resource};
 
 use super::{Gate, Governance, Party, Subject};
 use crate::capability::{Capability, Need};
@@ -34,7 +34,9 @@ impl Gate<'_> {
     }
 
     pub(super) fn secret_names(&mut self) {
-        for entry in self.secret_names.clone() {
+        for NodeValue { entry, .. } in
+            self.analysis.configuration.values().filter(NodeValue::is_secret)
+        {
             let authors = self.provenance.of_name(&entry.key);
             self.secrets_in(Party { subject: Subject::Name(&entry.key), authors }, entry);
         }

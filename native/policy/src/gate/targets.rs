@@ -2,9 +2,9 @@
 
 use pipeline_expression::parameter_token;
 use pipeline_model::{Entry, Map, Origin, Result, Text, Value, caseless};
-use pipeline_spec::{Credential, Resource, Target};
+use pipeline_plan::{Analysis, Credential, Part, Resource, Target};
 
-use super::{Gate, Governance, Job, Party, Subject};
+use super::{Gate, Governance, Party, Subject};
 use crate::authors::Authors;
 use crate::capability::{Capability, Need};
 use crate::provenance::name_key;
@@ -17,12 +17,19 @@ const PLAIN_KEYS: [&str; 4] = ["action", "credential", "port", "connectTimeoutSe
 
 impl Governance {
     /// Fails unless `resource` may connect by `block`, which its target has just expanded to.
-    pub fn permit_connection(&self, job: Job<'_>, resource: &Resource, block: &Map) -> Result<()> {
+    pub fn permit_connection(
+        &self,
+        analysis: Analysis<'_>,
+        resource: &Resource,
+        block: &Map,
+    ) -> Result<()> {
         let Some(host) = Target::computer_name(block) else { return Ok(()) };
         let mut steering = Authors::default();
-        if let Some(template) = resource.target.templates.get(HOST) {
-            steering =
-                self.provenance.of_default_target().with(&Gate::new(self, job).suppliers(template));
+        if let Some(template) = resource.target.templates.entry(HOST) {
+            steering = self
+                .provenance
+                .of_default_target()
+                .with(&Gate::new(self, analysis).suppliers(template));
         }
         let authors = self.provenance.of_resource(&resource.identity).with(&steering);
         let need = Need::Named(Capability::RemoteTargets, &host);
@@ -39,7 +46,8 @@ impl Gate<'_> {
     /// Whoever writes it directs every resource of the node, even by leaving it empty. Whoever
     /// writes a variable that it reads answers for the key that reads it.
     pub(super) fn default_target(&mut self) {
-        let target = self.job.target;
+        let configuration = self.analysis.configuration;
+        let target = &*configuration.target;
         let is_written = !target.templates.is_empty() || !target.literals.is_empty();
         if !is_written && self.provenance.default_target.is_empty() {
             return;
@@ -56,9 +64,13 @@ impl Gate<'_> {
         if let Some(credential) = &target.credential {
             self.credential(party, credential, target.literals.origin_of("credential"));
         }
-        self.templates(party, &target.templates);
+        for site in
+            target.templates.entries().flat_map(|it| configuration.sites_in(it, Part::Target))
+        {
+            self.site(party, &site);
+        }
         for entry in target.templates.entries() {
-            let authors = party.authors.with(&self.suppliers(&entry.value));
+            let authors = party.authors.with(&self.suppliers(entry));
             self.target_key(Party { authors: &authors, ..party }, target, entry);
         }
         for entry in target.templates.entries().chain(target.literals.entries()) {
@@ -148,15 +160,15 @@ impl Gate<'_> {
         if !target.templates.contains_key(&entry.key) {
             return Some(text);
         }
+        let Analysis { evaluator, configuration, .. } = self.analysis;
         if let Some(name) = parameter_token(&text) {
-            text = self.job.parameters.get(name)?.scalar_text()?;
+            text = configuration.parameters.get(name)?.scalar_text()?;
         }
-        let Job { evaluator, variables, parameters, .. } = self.job;
         evaluator.preview(&text, |name| {
             // `a.b` and `a_b` are published as one variable, whose value is then left to the run.
-            let all = variables.entries().chain(parameters.entries());
-            let mut namesakes = all.filter(|entry| name_key(&entry.key) == name_key(name));
-            namesakes.next().filter(|_| namesakes.next().is_none())?.value.scalar_text()
+            let mut namesakes =
+                configuration.values().filter(|it| name_key(&it.entry.key) == name_key(name));
+            namesakes.next().filter(|_| namesakes.next().is_none())?.entry.value.scalar_text()
         })
     }
 }

@@ -20,7 +20,12 @@ impl Catalogue {
     }
 
     /// The output of `Private/<script>.ps1`, as a list of plain data.
-    pub fn describe(&self, host: &dyn Host, script: &str, parameters: &Map) -> Result<Value> {
+    pub(crate) fn describe(
+        &self,
+        host: &dyn Host,
+        script: &str,
+        parameters: &Map,
+    ) -> Result<Value> {
         let ask = || host.copy_as_data(&host.call(Script::Private(script), parameters)?.into());
         let Some(folder) = &self.folder else { return ask() };
         let question =

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, map};
+use pipeline_plan::{ModuleSettings, Version};
 
-use super::version::Version;
-use super::{ModuleSettings, is_module_name};
+use super::{Catalogue, is_module_name};
 
 /// One installed copy of a module.
 pub(super) struct Installed {
@@ -20,17 +20,19 @@ pub(super) struct Installed {
 /// The module first, then those that it requires. Empty when the runner has nothing to send.
 pub(super) fn closure(
     host: &dyn Host,
+    catalogue: &Catalogue,
     settings: &ModuleSettings,
     name: &str,
 ) -> Result<Vec<Installed>> {
-    let mut chosen =
-        Vec::from_iter(choose(host, settings, name, &Map::new())?.filter(|it| !it.is_built_in));
+    let mut chosen = Vec::from_iter(
+        choose(host, catalogue, settings, name, &Map::new())?.filter(|it| !it.is_built_in),
+    );
     let mut next = 0;
     while let Some(module) = chosen.get(next) {
         let (parent, required) = (module.name.clone(), module.required.clone());
         // A module that is required by its path lies within its parent, or is the target's to have.
         for range in required.iter().filter(|range| is_module_name(&text(range, "ModuleName"))) {
-            let module = choose(host, settings, &text(range, "ModuleName"), range)?
+            let module = choose(host, catalogue, settings, &text(range, "ModuleName"), range)?
                 .ok_or_else(|| unmet(&parent, range))?;
             if !module.is_built_in && chosen.iter().all(|known| known.folder != module.folder) {
                 chosen.push(module);
@@ -44,11 +46,12 @@ pub(super) fn closure(
 /// The newest copy that fits both the pin and `range`; of equals, the first on `PSModulePath`.
 fn choose(
     host: &dyn Host,
+    catalogue: &Catalogue,
     settings: &ModuleSettings,
     name: &str,
     range: &Map,
 ) -> Result<Option<Installed>> {
-    let mut copies = installed(host, settings, name)?;
+    let mut copies = installed(host, catalogue, name)?;
     if let Some(pin) = settings.pin(name) {
         let versions: Vec<_> = copies.iter().map(|copy| copy.version.clone()).collect();
         copies.retain(|copy| *copy.version == *pin);
@@ -69,9 +72,8 @@ fn fits(version: &Version, range: &Map) -> bool {
         && bound("MaximumVersion").is_none_or(|limit| version.is_at_most(&limit))
 }
 
-fn installed(host: &dyn Host, settings: &ModuleSettings, name: &str) -> Result<Vec<Installed>> {
-    let described =
-        settings.catalogue.describe(host, "Get-ModuleCopy", &map! { "Name" => name })?;
+fn installed(host: &dyn Host, catalogue: &Catalogue, name: &str) -> Result<Vec<Installed>> {
+    let described = catalogue.describe(host, "Get-ModuleCopy", &map! { "Name" => name })?;
     let read = |copy: &Map| Installed {
         name: text(copy, "Name"),
         version: text(copy, "Version"),

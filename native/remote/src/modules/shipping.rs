@@ -11,18 +11,20 @@ use flate2::Compression;
 use flate2::read::DeflateEncoder;
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Diagnostic, Host, Result, Text, Value, map};
+use pipeline_plan::ModuleSettings;
 
-use super::ModuleSettings;
+use super::Catalogue;
 use super::closure::closure;
 use super::parcel::{PIECE_BYTES, Parcel, Piece, changed};
-use crate::Channel;
+use crate::channel::Channel;
 
 /// About what a piece costs in a request besides its content.
 const PIECE_OVERHEAD: usize = 1024;
 
 /// Reads each of the runner's modules once, however many targets need it.
 #[derive(Default)]
-pub struct Shipper {
+pub(crate) struct Shipper {
+    catalogue: Catalogue,
     parcels: RefCell<HashMap<Caseless<Text>, Rc<[Parcel]>>>,
 }
 
@@ -43,11 +45,15 @@ impl Shipment {
 }
 
 impl Shipper {
+    pub(crate) fn new(catalogue: Catalogue) -> Self {
+        Self { catalogue, parcels: RefCell::default() }
+    }
+
     /// Gives the target the module and those that it requires. `None` when the runner has no such module.
-    pub fn ship(
+    pub(crate) fn ship(
         &self,
         host: &dyn Host,
-        channel: &dyn Channel,
+        channel: &Channel,
         settings: &ModuleSettings,
         name: &str,
     ) -> Result<Option<Shipment>> {
@@ -68,7 +74,7 @@ impl Shipper {
         if let Some(known) = self.parcels.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let modules = closure(host, settings, name)?.into_iter();
+        let modules = closure(host, &self.catalogue, settings, name)?.into_iter();
         let parcels: Rc<[_]> =
             modules.map(|it| Parcel::new(it.name, it.version, it.folder)).collect::<Result<_>>()?;
         self.parcels.borrow_mut().insert(key, parcels.clone());
@@ -77,10 +83,9 @@ impl Shipper {
 }
 
 /// Sends those that the target lacks, and returns the path of its cache.
-fn deliver(host: &dyn Host, channel: &dyn Channel, parcels: &[Parcel]) -> Result<Text> {
+fn deliver(host: &dyn Host, channel: &Channel, parcels: &[Parcel]) -> Result<Text> {
     let hashes: Value = parcels.iter().map(|parcel| parcel.hash.clone()).collect();
-    let answer =
-        channel.run(host, "Remote/Open-ModuleCache.ps1", map! { "Hashes" => hashes }, None)?;
+    let answer = channel.run(host, "Remote/Open-ModuleCache", map! { "Hashes" => hashes }, None)?;
     let [cache, missing] =
         host.members_of(&answer, ["Cache", "Missing"])?.map(Option::unwrap_or_default);
     let (cache, missing) = (host.text_of(&cache)?, host.copy_collections(&missing)?);
@@ -98,7 +103,7 @@ fn deliver(host: &dyn Host, channel: &dyn Channel, parcels: &[Parcel]) -> Result
     Ok(cache)
 }
 
-fn send(host: &dyn Host, channel: &dyn Channel, cache: &str, parcel: &Parcel) -> Result<()> {
+fn send(host: &dyn Host, channel: &Channel, cache: &str, parcel: &Parcel) -> Result<()> {
     let mut is_first = true;
     let mut save = |pieces: Vec<Value>, is_last: bool| {
         let parameters = map! {
@@ -109,7 +114,7 @@ fn send(host: &dyn Host, channel: &dyn Channel, cache: &str, parcel: &Parcel) ->
             "IsFirst" => std::mem::take(&mut is_first),
             "IsLast" => is_last,
         };
-        channel.run(host, "Remote/Save-ModulePart.ps1", parameters, None).map(drop)
+        channel.run(host, "Remote/Save-ModulePart", parameters, None).map(drop)
     };
     let (mut pieces, mut weight) = (Vec::new(), 0);
     parcel.unpack(|piece| {

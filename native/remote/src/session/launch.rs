@@ -8,14 +8,14 @@ use pipeline_model::{Host, Map, Result, Value, map};
 
 /// An open session, and the program that carries it. Whoever gets one must [`close`](Self::close) it.
 #[derive(Clone, Debug)]
-pub struct Session {
+pub(crate) struct Session {
     pub ps_session: Value,
     program: Value,
 }
 
 impl Session {
     /// Ends the session and its program. It works after Ctrl+C.
-    pub fn close(&self, host: &dyn Host) {
+    pub(crate) fn close(&self, host: &dyn Host) {
         dispose(host, &self.program);
     }
 }

@@ -7,10 +7,10 @@ mod ssh;
 
 use std::time::Duration;
 
-pub use launch::Session;
-use pipeline_model::Text;
-pub use process::start_process;
-pub use ssh::Ssh;
+pub(crate) use launch::Session;
+use pipeline_plan::Address;
+pub(crate) use process::start_process;
+pub(crate) use ssh::Ssh;
 
 const SERVER_ARGUMENTS: [&str; 3] = ["-NoLogo", "-NoProfile", "-ServerMode"];
 
@@ -21,18 +21,8 @@ const CONNECT_TIMEOUT: Duration = Duration::from_mins(1);
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
-/// Which PowerShell answers, and as whom.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Server {
-    pub powershell_path: Option<Text>,
-    pub sudo: bool,
-    pub connect_timeout: Option<Duration>,
-}
-
-impl Server {
-    fn connect_timeout(&self) -> Duration {
-        self.connect_timeout.unwrap_or(CONNECT_TIMEOUT)
-    }
+fn connect_timeout(address: &Address) -> Duration {
+    address.connect_timeout.unwrap_or(CONNECT_TIMEOUT)
 }
 
 /// A session is over before .NET's optimising of hot scripts has paid for itself. With these it keeps

@@ -5,16 +5,17 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Value};
+use pipeline_plan::Address;
 use pipeline_process::find_program;
 
 use super::launch::{Launch, Session};
-use super::{HEARTBEAT, SERVER_ARGUMENTS, SUDO, SUDO_ADVICE, Server, TUNING};
+use super::{HEARTBEAT, SERVER_ARGUMENTS, SUDO, SUDO_ADVICE, TUNING, connect_timeout};
 use crate::failure::unreachable;
 
 const PREFIX: &str = "[Actions/Target/Process]";
 
-pub fn start_process(host: &dyn Host, server: &Server) -> Result<Session> {
-    let powershell = match &server.powershell_path {
+pub(crate) fn start_process(host: &dyn Host, address: &Address) -> Result<Session> {
+    let powershell = match &address.powershell_path {
         Some(path) => find(host, path)?,
         None => Path::new(&*host.text_of(&host.variable("PSHOME").unwrap_or_default())?)
             .join(format!("pwsh{EXE_SUFFIX}")),
@@ -26,7 +27,7 @@ pub fn start_process(host: &dyn Host, server: &Server) -> Result<Session> {
         environment.insert("PSModulePath", Value::Null);
     }
     let mut arguments = SERVER_ARGUMENTS.map(str::to_owned).to_vec();
-    let program = if server.sudo {
+    let program = if address.sudo {
         let options = SUDO[1..].iter().map(|option| (*option).to_owned());
         arguments.splice(..0, options.chain([powershell.display().to_string()]));
         find(host, SUDO[0])?
@@ -41,10 +42,10 @@ pub fn start_process(host: &dyn Host, server: &Server) -> Result<Session> {
         computer_name: "localhost",
         heartbeat: HEARTBEAT,
     };
-    let timeout = server.connect_timeout();
+    let timeout = connect_timeout(address);
     launch.open(host, Instant::now() + timeout)?.map_err(|refusal| {
         let what = format!("{PREFIX} Could not start '{}'", powershell.display());
-        unreachable(&what, &refusal.cause(timeout), if server.sudo { SUDO_ADVICE } else { "" })
+        unreachable(&what, &refusal.cause(timeout), if address.sudo { SUDO_ADVICE } else { "" })
     })
 }
 

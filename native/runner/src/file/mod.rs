@@ -3,8 +3,9 @@
 mod notifications;
 mod outputs;
 mod prepare;
-mod preview;
 mod publishing;
+mod reading;
+mod rehearsal;
 mod resource;
 mod state;
 
@@ -12,41 +13,58 @@ use std::rc::Rc;
 use std::time::{Instant, SystemTime};
 
 use notifications::Notifications;
-use pipeline_hooks::Connections;
 use pipeline_ledger::{Ending, Event, FileStatus, Mode, NodeLedger, ResourceResult};
 use pipeline_model::host::Progress;
 use pipeline_model::redaction::ResourceSecrets;
-use pipeline_model::{Diagnostic, Host, Result, Value};
+use pipeline_model::{Diagnostic, Host, Map, Result, Secret, Value};
+use pipeline_remote::Connections;
 use pipeline_report::FileReporting;
 use prepare::Prepared;
-pub(crate) use preview::preview;
 use publishing::Published;
 pub(crate) use publishing::{CURRENT_RESOURCE_VARIABLE, Environment};
-use resource::{Evaluation, rehearsal};
+pub use reading::{Examination, examine, preview};
+use resource::Evaluation;
 use state::FileState;
 
-use crate::configuration::NodeFile;
+use crate::foreseen_secrets;
 use crate::internal_error::catch_internal_error;
+use crate::node_file::NodeFile;
 use crate::planning::Draft;
 use crate::runner::{Runner, SelectedEngine};
 
-const RULE: &str = "---------------------------------------------------------------------";
-
 /// A node to run.
-pub(crate) struct Job {
+pub(crate) struct Assignment {
     pub file: NodeFile,
-    /// Present when the run has already planned it.
-    pub draft: Option<Draft>,
+    pub draft: Draft,
+}
+
+/// How a file that is being run keeps in step with the rest of its run.
+pub(crate) trait Journal {
+    /// Takes an event to the run's ledger. Nothing is set unless that has succeeded.
+    fn tell(&self, event: &Event) -> Result<()>;
+
+    /// Says that the file has come by the secrets that it is going to, for the sake of the nodes after it.
+    fn share_secrets(&self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Learns the secrets of the nodes before it, which run at the same time, before it is reported.
+    fn await_earlier_secrets(&self) {}
+}
+
+impl<F: Fn(&Event) -> Result<()>> Journal for F {
+    fn tell(&self, event: &Event) -> Result<()> {
+        self(event)
+    }
 }
 
 /// Where and with what a file is executed.
 #[derive(Clone, Copy)]
-pub(crate) struct Workplace<'a> {
+pub(crate) struct FileRunner<'a> {
     pub host: &'a dyn Host,
     pub runner: &'a Runner,
     pub environment: Environment,
-    /// Takes each event to the run's ledger. Nothing is set unless that has succeeded.
-    pub journal: &'a dyn Fn(&Event) -> Result<()>,
+    pub journal: &'a dyn Journal,
 }
 
 /// A file that is being run.
@@ -54,7 +72,7 @@ struct FileRun<'a> {
     host: &'a dyn Host,
     runner: &'a Runner,
     file: &'a NodeFile,
-    journal: &'a dyn Fn(&Event) -> Result<()>,
+    journal: &'a dyn Journal,
     /// This node's events once more, from which its reports are made.
     account: NodeLedger,
     started: Instant,
@@ -65,11 +83,15 @@ struct FileRun<'a> {
     published: Published<'a>,
     reporting: FileReporting<'a>,
     rsop: Option<Value>,
+    /// The credential blocks that a script has yet to resolve.
+    unfetched: Vec<Map>,
+    /// Present in the check, which gathers what would stop a run and goes on.
+    examination: Option<Examination>,
 }
 
-impl Workplace<'_> {
+impl FileRunner<'_> {
     /// An error means that no further file may start: this one could not, or the run was cancelled.
-    pub(crate) fn run(self, Job { file, draft }: Job) -> Result<()> {
+    pub(crate) fn run(self, Assignment { file, draft }: Assignment) -> Result<()> {
         let mut run = FileRun::start(self, &file)?;
         let outer_file = self.host.running_file();
         let outer_secrets = self.host.secrets().set_resource(ResourceSecrets::default());
@@ -103,10 +125,9 @@ impl Workplace<'_> {
 }
 
 impl<'a> FileRun<'a> {
-    fn new(workplace: Workplace<'a>, file: &'a NodeFile) -> Self {
-        let Workplace { host, runner, environment, journal } = workplace;
-        let (options, selected) = (&runner.options, runner.select_engine(host));
-        let is_inline = options.engine.inline.is_some();
+    fn new(file_runner: FileRunner<'a>, file: &'a NodeFile) -> Self {
+        let FileRunner { host, runner, environment, journal } = file_runner;
+        let (options, selected) = (&runner.job.options, runner.select_engine(host));
         Self {
             host,
             runner,
@@ -117,51 +138,45 @@ impl<'a> FileRun<'a> {
             state: Rc::new(FileState::new(file)),
             connections: Connections::new(
                 options.catalog.clone(),
-                selected.name.clone(),
-                is_inline,
+                selected.for_targets(),
+                runner.machine.clone(),
             ),
             notifications: Notifications::new(host, options, file),
             published: Published::new(host, environment, file.governance.as_deref()),
             reporting: runner.reporting.start_file(&file.name, &file.shown_path),
             selected,
             rsop: None,
+            unfetched: Vec::new(),
+            examination: None,
         }
     }
 
-    fn start(workplace: Workplace<'a>, file: &'a NodeFile) -> Result<Self> {
-        let mut run = Self::new(workplace, file);
+    fn start(file_runner: FileRunner<'a>, file: &'a NodeFile) -> Result<Self> {
+        let mut run = Self::new(file_runner, file);
         run.tell(Event::Started {
             at: SystemTime::now(),
             engine: run.selected.name.clone(),
-            policy_bypassed: run.runner.options.policy_bypassed,
+            policy_bypassed: run.runner.job.options.policy_bypassed,
         })?;
         Ok(run)
     }
 
     fn tell(&mut self, event: Event) -> Result<()> {
-        (self.journal)(&event)?;
+        self.journal.tell(&event)?;
         self.account.apply(event);
         Ok(())
     }
 
-    fn log_header(&self) {
-        let report_path = self.runner.options.report_path.as_deref().unwrap_or("".as_ref());
-        self.host.info(RULE);
-        self.host.info(&format!("Processing configuration file: {}", self.file.shown_path));
-        self.host.info(&format!("Mode: {}", self.runner.options.mode));
-        self.host.info(&format!("Engine: {}", self.selected.name));
-        self.host.info(&format!("Report Path: {}", report_path.display()));
-        self.host.info(RULE);
-    }
-
     fn run_resources(&mut self, prepared: &Prepared) -> Result<()> {
-        let identities = prepared.resources.iter().map(|resource| resource.identity.clone());
+        let identities = prepared.resources().iter().map(|resource| resource.identity.clone());
         self.tell(Event::Planned(identities.collect()))?;
-        if self.runner.options.mode == Mode::DryRun {
-            return rehearsal::rehearse_file(self, prepared);
+        if self.runner.job.options.mode == Mode::DryRun {
+            return self.dry_run(prepared);
         }
-        let total = prepared.resources.len();
-        for (index, resource) in prepared.resources.iter().enumerate() {
+        self.unfetched =
+            foreseen_secrets::fetched_by_scripts(self.host, self.runner, &prepared.configuration);
+        let total = prepared.resources().len();
+        for (index, resource) in prepared.resources().iter().enumerate() {
             self.show_progress(&resource.identity, index, total);
             let record = Evaluation::new(self, prepared, resource, index + 1).run()?;
             self.record(total, record)?;
@@ -173,12 +188,26 @@ impl<'a> FileRun<'a> {
     /// The ledger hears first, so that a reporter that hangs costs no record.
     fn record(&mut self, total: usize, record: ResourceResult) -> Result<()> {
         let event = Event::Finished(record);
-        (self.journal)(&event)?;
+        self.journal.tell(&event)?;
         if let Event::Finished(record) = &event {
             self.reporting.resource_done(self.host, total, record);
         }
         self.account.apply(event);
         Ok(())
+    }
+
+    /// Resolves a credential block. The nodes after this one may be waiting for the last of them.
+    fn fetch_credential(&mut self, written: &Map) -> Result<Secret> {
+        let (host, runner) = (self.host, self.runner);
+        let block = runner.vault.reveal_block(host, written)?;
+        let credential =
+            pipeline_hooks::resolve_credential(host, &runner.job.options.catalog, &block)?;
+        if self.unfetched.extract_if(.., |it| it == written).count() > 0
+            && self.unfetched.is_empty()
+        {
+            self.journal.share_secrets()?;
+        }
+        Ok(credential)
     }
 
     fn show_progress(&self, status: &str, done: usize, total: usize) {
@@ -224,10 +253,12 @@ impl<'a> FileRun<'a> {
         self.account.apply(ended.clone());
         drop(self.published);
         self.connections.close(self.host);
+        let shared = self.journal.share_secrets();
+        self.journal.await_earlier_secrets();
         let events = self.reporting.finish(self.host, &mut self.account);
         if let Some(result) = self.account.into_result().filter(|_| began) {
             pipeline_report::log_file_summary(self.host, &result);
         }
-        events.iter().chain([&ended]).try_for_each(self.journal)
+        events.iter().chain([&ended]).try_for_each(|event| self.journal.tell(event)).and(shared)
     }
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Diagnostic, Result, Text, Value, suggest};
-use pipeline_spec::Resource;
+use pipeline_plan::Resource;
 
 #[derive(Clone, Debug)]
 pub(super) enum Output {

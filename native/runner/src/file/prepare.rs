@@ -1,111 +1,184 @@
 //! The stages before a file's first resource. A failure in any of them means that none runs.
+//!
+//! The check takes the same stages. It writes no log, and goes on past a failure to find the next.
 
 use std::collections::HashSet;
 use std::rc::Rc;
 
-use pipeline_expression::Usage;
+use pipeline_engines::Depth;
+use pipeline_expression::Reads;
 use pipeline_ledger::Mode;
-use pipeline_model::{Result, Text};
-use pipeline_policy::Job;
-use pipeline_secrets::uses_secret;
-use pipeline_spec::{Graph, Resource};
+use pipeline_model::{Diagnostic, Result, Text};
+use pipeline_plan::{
+    Configuration, GetPolicy, Graph, NodeValue, Resource, fail_on_any, faults_of, refuse_for_errors,
+};
 
 use super::FileRun;
-use crate::configuration::Configuration;
-use crate::planning::{Draft, faults_of, refuse_for_errors, show_warnings};
-use crate::refusal::fail_on_any;
-use crate::settings::GetPolicy;
-use crate::usages;
+use crate::planning::{Draft, Plan, show_warnings};
+use crate::rules::PreParseRule;
+
+const RULE: &str = "---------------------------------------------------------------------";
 
 /// A file that is ready to run.
 pub(super) struct Prepared {
-    /// Without its resources.
+    /// Its resources are in the order of execution.
     pub configuration: Configuration,
     pub graph: Rc<Graph>,
-    /// In the order of execution.
-    pub resources: Vec<Resource>,
     /// The identities that tags leave out.
     pub left_out: HashSet<Text>,
     /// False when the settings let Get be skipped and nothing could read its result.
     pub needs_get: bool,
+    /// False only in the check, for a file with a cycle.
+    pub is_sorted: bool,
+    /// False only in the check, for a file whose variables or whose policy allow none of its code to run.
+    pub may_evaluate: bool,
+}
+
+impl Prepared {
+    pub(super) fn resources(&self) -> &[Resource] {
+        &self.configuration.resources
+    }
 }
 
 impl FileRun<'_> {
-    pub(super) fn prepare(&mut self, draft: Option<Draft>) -> Result<Prepared> {
+    pub(super) fn prepare(&mut self, Draft { findings, plan }: Draft) -> Result<Prepared> {
         let (host, runner) = (self.host, self.runner);
-        let Draft { findings, plan } = draft.unwrap_or_else(|| Draft::of(self.file, runner));
-        show_warnings(host, &findings);
+        self.warn_of(&findings);
         let mut plan = plan?;
         self.log_header();
-        refuse_for_errors(&findings)?;
-
-        if runner.options.mode != Mode::DryRun {
+        self.require(refuse_for_errors(&findings))?;
+        if runner.job.options.mode != Mode::DryRun {
             plan.configuration.secrets.open(host, &runner.vault)?;
         }
 
-        host.info("--> Setting Variables:");
-        self.publish(&plan.configuration)?;
+        self.log("--> Setting Variables:");
+        let published = self.publish(&plan.configuration);
+        let is_published = self.require(published)?;
 
-        host.info("--> Expanding notify declarations:");
+        self.log("--> Expanding notify declarations:");
         let mut findings = Vec::new();
         plan.link_by_rule(host, runner, &mut findings)?;
+        self.log("--> Sorting tasks based on dependencies:");
+        self.warn_of(&findings);
+        self.require(refuse_for_errors(&findings))?;
 
-        host.info("--> Sorting tasks based on dependencies:");
-        show_warnings(host, &findings);
-        refuse_for_errors(&findings)?;
-
-        host.info("--> Processing PreParse Rules:");
-        let context = runner.rule_context(&self.selected);
+        self.log("--> Processing PreParse Rules:");
         for rule in &runner.rules.pre_parse {
-            rule.apply(host, context, &plan.graph, &mut plan.configuration)?;
+            let applied = self.apply(rule, &mut plan);
+            self.require(applied)?;
         }
 
-        host.info("--> Processing Formatting Tasks:");
-        let resources = plan.take_sorted(host, runner)?;
+        self.log("--> Processing Formatting Tasks:");
+        plan.sort(host, runner)?;
+        let Plan { configuration, graph, order } = plan;
+        let (graph, resources) = (Rc::new(graph), &configuration.resources);
         // What the user's rules have written is held to the same table of keys.
-        refuse_for_errors(resources.iter().flat_map(Resource::findings))?;
-        if runner.options.mode.as_asked() == Mode::Set {
-            fail_on_any(faults_of(&resources).collect())?;
+        self.require(refuse_for_errors(resources.iter().flat_map(Resource::findings)))?;
+        if runner.job.options.mode.as_asked() == Mode::Set {
+            fail_on_any(faults_of(resources).collect())?;
         }
-
-        if let Some(governance) = &self.file.governance {
-            let engine = runner.engine_for_policy(&self.selected);
-            governance.admit(Job {
-                engine: Some(&engine),
-                ..runner.job(host, &plan.configuration, &resources)
-            })?;
-        }
+        let is_admitted = self.require(self.admit(&configuration))?;
 
         let has_scripts = resources.iter().any(Resource::has_scripts);
         if has_scripts {
             self.published.watch_script_variables()?;
         }
-        let (configuration, graph) = (plan.configuration, Rc::new(plan.graph));
-        self.state.set_plan(graph.clone(), &resources);
+        self.state.set_plan(graph.clone(), resources);
+        let analysis = runner.analysis(host, &configuration);
         let needs_get = runner.settings.get_policy == GetPolicy::Always
             || runner.reporting.captures_state()
             || has_scripts
-            || usages::any(
-                host,
-                &runner.evaluator,
-                &configuration,
-                &resources,
-                false,
-                Usage::reads_get_output,
-            );
-        let left_out = runner.options.tags.left_out(&graph, &resources);
-        Ok(Prepared { configuration, graph, resources, left_out, needs_get })
+            || configuration.sites().any(|site| analysis.may_call(&site, &[Reads::Output]));
+        let left_out = runner.job.options.tags.left_out(&graph, resources);
+        let (is_sorted, may_evaluate) = (order.is_some(), is_published && is_admitted);
+        Ok(Prepared { configuration, graph, left_out, needs_get, is_sorted, may_evaluate })
     }
 
     pub(super) fn publish(&mut self, configuration: &Configuration) -> Result<()> {
-        let Configuration { variables, parameters, files, .. } = configuration;
-        let mode = self.runner.options.mode;
+        let Configuration { variables, parameters, library, .. } = configuration;
+        let mode = self.runner.job.options.mode;
         // A dry run needs no key, and defers whatever reads a secret.
         let vault = (mode != Mode::DryRun).then_some(&self.runner.vault);
-        let sealed = parameters.entries().filter(|entry| uses_secret(&entry.value)).cloned();
+        let sealed = configuration.values().filter(|it| it.is_parameter && it.is_secret());
+        let sealed = sealed.map(|NodeValue { entry, .. }| entry.clone()).collect();
         let (variables, opened) =
             self.published.publish(mode.as_asked().as_str(), variables, parameters, vault)?;
-        self.state.define(variables, opened, sealed.collect(), files.clone());
+        self.state.define(variables, opened, sealed, library.files.clone());
+        if self.examination.is_none() {
+            self.published.take_warnings().iter().for_each(|warning| self.host.warn(warning));
+        }
         Ok(())
+    }
+
+    /// A script may change the resources in place.
+    fn apply(&mut self, rule: &PreParseRule, plan: &mut Plan) -> Result<()> {
+        let (host, runner) = (self.host, self.runner);
+        match (rule, &self.selected.engine) {
+            (PreParseRule::ResourcesForIncorrectProperties, Ok(engine)) => {
+                let depth = if runner.job.options.mode == Mode::DryRun {
+                    Depth::Full
+                } else {
+                    Depth::BeforeRun
+                };
+                let inspection =
+                    runner.engines.inspect(host, engine, &plan.configuration.resources, depth)?;
+                match &mut self.examination {
+                    Some(examination) => examination.add_inspection(inspection),
+                    None => inspection.enforce(host)?,
+                }
+                Ok(())
+            }
+            (PreParseRule::Script(script), _) => {
+                let mut settings = runner.settings.block.values().clone();
+                settings.insert("ResolvedEngine", self.selected.name.clone());
+                script.edit(host, &plan.graph, &mut plan.configuration, Some(settings))
+            }
+            _ => rule.check_without_calls(&runner.settings, &plan.configuration.resources),
+        }
+    }
+
+    fn admit(&self, configuration: &Configuration) -> Result<()> {
+        let Some(governance) = &self.file.governance else { return Ok(()) };
+        let analysis = self.runner.analysis(self.host, configuration);
+        match self.examination {
+            // Its compile has judged the engine, as far as that is known before the run.
+            Some(_) => fail_on_any(governance.judge(analysis, None)),
+            None => governance.admit(analysis, &self.selected.for_policy()),
+        }
+    }
+
+    /// Ends the file if `outcome` is a failure. The check notes it instead, and gets false.
+    fn require(&mut self, outcome: Result<()>) -> Result<bool> {
+        match (outcome, &mut self.examination) {
+            (Err(error), Some(examination)) if !error.is_cancellation() => {
+                examination.findings.push(error);
+                Ok(false)
+            }
+            (outcome, _) => outcome.map(|()| true),
+        }
+    }
+
+    fn warn_of(&mut self, findings: &[Diagnostic]) {
+        match &mut self.examination {
+            Some(examination) => examination.findings.extend_from_slice(findings),
+            None => show_warnings(self.host, findings),
+        }
+    }
+
+    fn log(&self, line: &str) {
+        if self.examination.is_none() {
+            self.host.info(line);
+        }
+    }
+
+    fn log_header(&self) {
+        let options = &self.runner.job.options;
+        let report_path = options.report_path.as_deref().unwrap_or("".as_ref());
+        self.log(RULE);
+        self.log(&format!("Processing configuration file: {}", self.file.shown_path));
+        self.log(&format!("Mode: {}", options.mode));
+        self.log(&format!("Engine: {}", self.selected.name));
+        self.log(&format!("Report Path: {}", report_path.display()));
+        self.log(RULE);
     }
 }

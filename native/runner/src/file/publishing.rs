@@ -8,14 +8,11 @@ use pipeline_expression::{PARAMETERS_TABLE, VARIABLES_TABLE};
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::host::Script;
 use pipeline_model::{Host, Map, Result, Text, Value};
+use pipeline_plan::{MODE_VARIABLE, check_names, fail_on_any, published_name};
 use pipeline_policy::Governance;
 use pipeline_secrets::{Vault, uses_secret};
 
-use crate::configuration::{check_names, published_name};
-use crate::refusal::fail_on_any;
-
 pub(crate) const CURRENT_RESOURCE_VARIABLE: &str = "currentResourceKey";
-const MODE_VARIABLE: &str = "Mode";
 
 /// Names that control how child processes load code or authenticate.
 const BLOCKED_NAMES: [&str; 30] = [
@@ -81,6 +78,8 @@ pub(crate) struct Published<'a> {
     exported: HashSet<String>,
     /// The names past [`MOST_EXPORTS`].
     left_out: Vec<String>,
+    /// Why each other name was not exported.
+    warnings: Vec<String>,
     turn: Option<ReentrantMutexGuard<'static, ()>>,
     lent: Option<&'static str>,
     is_nested: bool,
@@ -102,6 +101,7 @@ impl<'a> Published<'a> {
             variables: HashMap::new(),
             exported: HashSet::new(),
             left_out: Vec::new(),
+            warnings: Vec::new(),
             turn: None,
             lent: None,
             is_nested: host.running_file().is_some(),
@@ -125,13 +125,17 @@ impl<'a> Published<'a> {
         let variables = self.publish_section(VARIABLES_TABLE, variables, vault)?;
         let parameters = self.publish_section(PARAMETERS_TABLE, parameters, vault)?;
         if let [first, others @ ..] = &self.left_out[..] {
-            self.host.warn(&format!(
+            self.warnings.push(format!(
                 "[Set-Variables] Not exporting '{first}' and the {} after it to the environment: \
                  a file exports at most {MOST_EXPORTS} variables.",
                 others.len()
             ));
         }
         Ok((variables, parameters))
+    }
+
+    pub(crate) fn take_warnings(&mut self) -> Vec<String> {
+        std::mem::take(&mut self.warnings)
     }
 
     /// Publishes a variable for one resource only.
@@ -227,8 +231,8 @@ impl<'a> Published<'a> {
             self.exported.insert(key);
             return Ok(());
         };
-        self.host
-            .warn(&format!("[Set-Variables] Not exporting '{name}' to the environment: {reason}"));
+        self.warnings
+            .push(format!("[Set-Variables] Not exporting '{name}' to the environment: {reason}"));
         Ok(())
     }
 

@@ -1,17 +1,16 @@
 //! What a file remembers from one resource to the next. Nothing of it reaches the next file.
 
+use crate::node_file::NodeFile;
 use std::cell::{Cell, OnceCell, RefCell};
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use pipeline_model::host::RunningFile;
 use pipeline_model::redaction::ResourceSecrets;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
-use pipeline_spec::{Causes, Graph, Resource};
+use pipeline_plan::{Causes, Graph, Resource};
 use pipeline_template::Files;
 
 use super::outputs::{Output, Outputs};
-use crate::configuration::NodeFile;
 
 /// PowerShell code reads and changes it while a step waits, so no borrow is held across a host call.
 #[derive(Default)]
@@ -164,7 +163,7 @@ impl RunningFile for FileState {
     }
 
     fn file_text(&self, path: &str) -> Result<Text> {
-        self.files.get().unwrap_or(&Files::Embedded(BTreeMap::new())).read(path)
+        self.files.get().unwrap_or(&Files::default()).read(path)
     }
 
     fn node_name(&self) -> Text {

@@ -1,10 +1,7 @@
 //! The checks that run before a file's first resource.
 
-use pipeline_engines::Declared;
 use pipeline_model::{Category, Diagnostic, Result, caseless};
-use pipeline_spec::{Resource, ScriptKey};
-
-use crate::settings::Settings;
+use pipeline_plan::{Resource, ScriptKey, Settings};
 
 pub(super) fn composites_expanded(resources: &[Resource]) -> Result<()> {
     let is_composite =
@@ -41,21 +38,6 @@ pub(super) fn scripts_allowed(settings: &Settings, resources: &[Resource]) -> Re
         );
         Diagnostic::error("ExecutionScriptsNotAllowed", message).category(Category::SecurityError)
     })
-}
-
-/// The resources as the engines' own check wants them. One without a usable type fails on its own, later.
-pub(crate) fn declared_for_engine<'a>(resources: &'a [Resource]) -> Vec<Declared<'a>> {
-    let declare = |resource: &'a Resource| {
-        let (module_name, name) = resource.split_type()?;
-        Some(Declared {
-            identity: &resource.identity,
-            module_name,
-            name,
-            resource: resource.written(),
-            is_local: resource.target.is_local(),
-        })
-    };
-    resources.iter().filter_map(declare).collect()
 }
 
 /// One error that names all the offenders, with a part for each at its offending key.

@@ -5,27 +5,10 @@ mod script;
 
 use std::path::Path;
 
-pub(crate) use built_in::declared_for_engine;
-use pipeline_engines::{Engine, Engines};
-use pipeline_ledger::Mode;
 use pipeline_model::actions::{ActionScript, Catalog, stem};
-use pipeline_model::{Host, Result, Text, caseless};
-use pipeline_spec::{Graph, Resource};
+use pipeline_model::{Result, caseless};
+use pipeline_plan::{Resource, Settings};
 pub(crate) use script::RuleScript;
-
-use crate::configuration::Configuration;
-use crate::settings::Settings;
-
-/// What a rule may look at, besides the file.
-#[derive(Clone, Copy)]
-pub(crate) struct RuleContext<'a> {
-    pub settings: &'a Settings,
-    pub mode: Mode,
-    pub engines: &'a Engines,
-    pub engine_name: &'a Text,
-    /// Absent when the name stands for none.
-    pub engine: Option<&'a Engine>,
-}
 
 pub(crate) struct Rules {
     pub expand_notify: Option<RuleScript>,
@@ -95,33 +78,11 @@ impl PreParseRule {
         }
     }
 
-    /// A script may change the resources in place.
-    pub(crate) fn apply(
+    pub(crate) fn check_without_calls(
         &self,
-        host: &dyn Host,
-        context: RuleContext<'_>,
-        graph: &Graph,
-        configuration: &mut Configuration,
+        settings: &Settings,
+        resources: &[Resource],
     ) -> Result<()> {
-        match (self, context.engine) {
-            (Self::ResourcesForIncorrectProperties, Some(engine)) => {
-                let declared = declared_for_engine(&configuration.resources);
-                // A real run asks the target, unless the runner's copy is the one that runs there.
-                if context.mode == Mode::DryRun || context.settings.modules.ship {
-                    context.engines.check_remote_resources(host, engine, &declared)?;
-                }
-                context.engines.check_resources(host, engine, &declared)
-            }
-            (Self::Script(script), _) => {
-                let mut settings = context.settings.block.values().clone();
-                settings.insert("ResolvedEngine", context.engine_name.clone());
-                script.edit(host, graph, configuration, Some(settings))
-            }
-            _ => self.check_without_calls(context.settings, &configuration.resources),
-        }
-    }
-
-    fn check_without_calls(&self, settings: &Settings, resources: &[Resource]) -> Result<()> {
         match self {
             Self::CompositeResourcesExpanded => built_in::composites_expanded(resources),
             Self::ExecutionScriptsAllowed => built_in::scripts_allowed(settings, resources),

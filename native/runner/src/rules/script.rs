@@ -6,9 +6,7 @@ use std::sync::Arc;
 use pipeline_model::actions::stem;
 use pipeline_model::host::{Contents, Script};
 use pipeline_model::{Diagnostic, Entry, Host, Map, Origin, Result, Text, Value, map};
-use pipeline_spec::{EdgeKind, Graph, Instances, Resource, Target};
-
-use crate::configuration::Configuration;
+use pipeline_plan::{Configuration, EdgeKind, Graph, Instances, Resource, Target};
 
 pub(crate) struct RuleScript {
     pub path: PathBuf,

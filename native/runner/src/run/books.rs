@@ -11,9 +11,9 @@ use pipeline_report::Reporting;
 
 use super::retry;
 use super::shared_ledger::SharedLedger;
-use crate::configuration::NodeFile;
 use crate::documents::Documents;
-use crate::options::mode_of;
+use crate::job::mode_of;
+use crate::node_file::NodeFile;
 use crate::selection::Selection;
 use crate::tags::TagFilter;
 

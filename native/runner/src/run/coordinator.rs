@@ -1,26 +1,26 @@
-//! Handing out jobs as the schedule says, until none is left to start or to wait for.
+//! Handing out assignments as the schedule says, until none is left to start or to wait for.
 
 use pipeline_ledger::{Conclusion, Next, Schedule};
 use pipeline_model::host::Progress;
 use pipeline_model::{Diagnostic, Host, Result};
 
 use super::shared_ledger::SharedLedger;
-use crate::file::Job;
+use crate::file::Assignment;
 
-/// Where jobs run. It passes their events to the ledger, and decides nothing about the run.
+/// Where assignments run. It passes their events to the ledger, and decides nothing about the run.
 pub(super) trait Executor {
-    fn start(&mut self, node: usize, job: Job) -> Result<()>;
+    fn start(&mut self, node: usize, assignment: Assignment) -> Result<()>;
 
-    /// Carries on until a job is over. An error means that none can go on.
-    fn wait(&mut self) -> Result<JobEnd>;
+    /// Carries on until an assignment is over. An error means that none can go on.
+    fn wait(&mut self) -> Result<AssignmentEnd>;
 
-    /// Takes back the jobs from `node` on that have not begun. Each still has its end.
+    /// Takes back the assignments from `node` on that have not begun. Each still has its end.
     fn withdraw(&mut self, _node: usize) {}
 }
 
-pub(super) struct JobEnd {
+pub(super) struct AssignmentEnd {
     pub node: usize,
-    /// Why no further job may start.
+    /// Why no further assignment may start.
     pub fatal: Option<Diagnostic>,
 }
 
@@ -29,24 +29,24 @@ pub(super) fn coordinate(
     host: &dyn Host,
     ledger: &SharedLedger,
     schedule: &Schedule,
-    jobs: Vec<Job>,
+    assignments: Vec<Assignment>,
     executor: &mut dyn Executor,
 ) -> Result<()> {
-    let (total, mut done) = (jobs.len(), 0);
+    let (total, mut done) = (assignments.len(), 0);
     let show = |status: &str, done| {
         host.progress(Progress { level: 0, activity: "Nodes", status, done, total });
     };
-    let (mut jobs, mut fatal) = (jobs.into_iter(), Vec::new());
+    let (mut assignments, mut fatal) = (assignments.into_iter(), Vec::new());
     loop {
         let next = schedule.next(&ledger.lock());
         match next {
             Next::Start(node) => {
                 host.cancellation().check()?;
-                let Some(job) = jobs.next() else { break };
+                let Some(assignment) = assignments.next() else { break };
                 announce_batch(host, ledger, schedule, node);
-                show(&job.file.name, done);
+                show(&assignment.file.name, done);
                 ledger.lock().hand_out();
-                executor.start(node, job)?;
+                executor.start(node, assignment)?;
             }
             Next::Wait => {
                 let end = executor.wait()?;

@@ -17,23 +17,24 @@ use std::path::Path;
 use books::Books;
 use cache::Cache;
 use here::Here;
-pub(crate) use one_file::one_file;
+pub use one_file::one_file;
 use parallel::Pool;
-pub(crate) use parallel::work;
+pub use parallel::work;
 use pipeline_datum::{Build, Repository};
 use pipeline_hooks::{Provenance, SignIn};
 use pipeline_ledger::{Batch, Mode, Schedule};
 use pipeline_model::{Arguments, Host, Map, Result, Text};
 use pipeline_policy::Choice;
 use pipeline_report::ExitPolicy;
-pub(crate) use request::Request;
+pub use request::Request;
 use request::{Input, RepositoryInput};
 
-use crate::configuration::NodeFile;
 use crate::documents::Documents;
-use crate::file::Job;
+use crate::file::Assignment;
+use crate::foreseen_secrets;
 use crate::internal_error::catch_internal_error;
-use crate::options::Estate;
+use crate::job::{Home, Job};
+use crate::node_file::NodeFile;
 use crate::planning::{Draft, show_warnings};
 use crate::runner::Runner;
 use crate::selection::{Chosen, Fleet, in_order};
@@ -42,7 +43,7 @@ use crate::workers::Workers;
 
 /// `Invoke-DscRunner` and `Invoke-DscPipelineRunner`. The books are opened before the request is
 /// even read, so that no mistake in it leaves an earlier report looking current.
-pub(crate) fn invoke(
+pub fn invoke(
     host: &dyn Host,
     workers: &dyn Workers,
     arguments: &Arguments,
@@ -68,7 +69,7 @@ struct Run<'a, 'books> {
 
 impl<'a> Run<'a, '_> {
     fn carry_out(mut self) -> Result<()> {
-        self.books.select(&self.request.selection, &self.request.options.tags)?;
+        self.books.select(&self.request.selection, &self.request.job.options.tags)?;
         match &self.request.input {
             Input::Repository(input) => self.run_repository(input),
             Input::Documents { documents, settings } => self.run_documents(documents, settings),
@@ -76,11 +77,16 @@ impl<'a> Run<'a, '_> {
     }
 
     fn run_repository(&mut self, input: &RepositoryInput) -> Result<()> {
-        let source = input.fetch(self.host, &self.request.options.catalog)?;
+        let source = input.fetch(self.host, &self.request.job.options.catalog)?;
         self.books.attribute_to(&source.provenance);
         let is_governed = input.policy.load(&source.directory)?.is_some();
-        let mut runner = self.runner(pipeline_datum::read_settings(&source.directory)?)?;
-        runner.options.estate = Some(Estate::new(&source.provenance, &source.directory));
+        let mut job = self
+            .request
+            .job
+            .clone()
+            .with_settings(pipeline_datum::read_settings(&source.directory)?);
+        job.options.home = Some(Home::new(&source.provenance, &source.directory));
+        let runner = self.runner(&job)?;
         let cache =
             Cache::choose(self.host, input.cache.as_deref(), input.keeps_temporary_folders)?;
         // A configuration that its policy refuses never sees a sign-in.
@@ -109,9 +115,9 @@ impl<'a> Run<'a, '_> {
         if let Some(folder) = documents.folder() {
             self.books.attribute_to(&Provenance::of(self.host, folder));
         }
-        let runner = self.runner(settings.clone())?;
+        let runner = self.runner(&self.request.job.clone().with_settings(settings.clone()))?;
         self.books.list(&files)?;
-        if runner.options.policy_bypassed {
+        if runner.job.options.policy_bypassed {
             self.host.warn("[Invoke-DscRunner] -BypassDatumPolicy: the capability policy is BYPASSED for this run. The switch is not needed.");
         }
         self.check_tags(&runner, &files, || in_order(all, &chosen.passed_over))?;
@@ -119,8 +125,9 @@ impl<'a> Run<'a, '_> {
         self.execute(&runner, files, chosen.batches)
     }
 
-    fn runner(&mut self, settings: Map) -> Result<Runner> {
-        let runner = Runner::new(self.request.options.clone(), settings)?;
+    /// It has the job just as a worker would.
+    fn runner(&mut self, job: &Job) -> Result<Runner> {
+        let runner = Runner::new(job.pack()?.open()?)?;
         runner.setting_warnings().iter().for_each(|warning| self.host.report(warning));
         self.books.report_by(runner.reporting.clone());
         Ok(runner)
@@ -128,8 +135,7 @@ impl<'a> Run<'a, '_> {
 
     /// In a parallel run each worker connects instead.
     fn connect(&self) -> Result<Option<SignIn<'a>>> {
-        let Request { connect, options, .. } = self.request;
-        if self.request.is_parallel() { Ok(None) } else { connect.sign_in(self.host, options) }
+        if self.request.is_parallel() { Ok(None) } else { self.request.job.sign_in(self.host) }
     }
 
     fn choose(&self, fleet: &dyn Fleet) -> Result<Chosen> {
@@ -170,7 +176,7 @@ impl<'a> Run<'a, '_> {
         files: &[NodeFile],
         passed_over: impl FnOnce() -> Vec<NodeFile>,
     ) -> Result<()> {
-        let tags = &self.request.options.tags;
+        let tags = &self.request.job.options.tags;
         let mut known = BTreeSet::new();
         let mut explains = |file: &NodeFile| {
             let draft = Draft::of(file, runner);
@@ -188,33 +194,43 @@ impl<'a> Run<'a, '_> {
 
     fn execute(&self, runner: &Runner, files: Vec<NodeFile>, batches: Vec<Batch>) -> Result<()> {
         let (host, ledger) = (self.host, self.books.ledger());
-        ledger.list(&files, runner.options.mode);
+        ledger.list(&files, runner.job.options.mode);
         let mut here = Here::new(host, runner, ledger);
-        let jobs = self.plan(runner, &here, files)?;
+        let assignments = self.plan(runner, &here, files)?;
         let _watchdog = ledger.watched(host, runner.reporting.last_resort(host, true))?;
         let schedule = Schedule { throttle_limit: self.request.throttle_limit, batches };
         if self.request.is_parallel() {
-            let mut pool = Pool::new(here, self.workers, &self.request.connect)?;
-            coordinator::coordinate(host, ledger, &schedule, jobs, &mut pool)
+            let mut pool = Pool::new(here, self.workers)?;
+            coordinator::coordinate(host, ledger, &schedule, assignments, &mut pool)
         } else {
-            coordinator::coordinate(host, ledger, &schedule, jobs, &mut here)
+            coordinator::coordinate(host, ledger, &schedule, assignments, &mut here)
         }
     }
 
-    /// Under `-Mode Set` every node is planned before the first change.
-    fn plan(&self, runner: &Runner, here: &Here<'_>, files: Vec<NodeFile>) -> Result<Vec<Job>> {
+    /// Under `-Mode Set` a mistake in any node is found before the first change. In every mode, the
+    /// nodes' secrets are known before the first of them runs.
+    fn plan(
+        &self,
+        runner: &Runner,
+        here: &Here<'_>,
+        files: Vec<NodeFile>,
+    ) -> Result<Vec<Assignment>> {
+        let (host, has_several) = (self.host, files.len() > 1);
         let plan = |(node, file): (usize, NodeFile)| {
-            if runner.options.mode.as_asked() != Mode::Set {
-                return Ok(Job { file, draft: None });
-            }
-            self.host.cancellation().check()?;
+            host.cancellation().check()?;
             let draft = Draft::of(&file, runner);
-            let checked = draft.check_before_any_change(runner);
-            if let Err(fault) = checked.and_then(|()| draft.open_secrets(self.host, runner)) {
-                show_warnings(self.host, &draft.findings);
-                here.at(node, |workplace| workplace.refuse(&file, fault))?;
+            if runner.job.options.mode.as_asked() == Mode::Set
+                && let Err(fault) = draft
+                    .check_before_any_change(runner)
+                    .and_then(|()| draft.open_secrets(host, runner))
+            {
+                show_warnings(host, &draft.findings);
+                here.at(node, |file_runner| file_runner.refuse(&file, fault))?;
             }
-            Ok(Job { file, draft: Some(draft) })
+            if let (Ok(plan), true) = (&draft.plan, has_several) {
+                foreseen_secrets::learn(host, runner, &plan.configuration);
+            }
+            Ok(Assignment { file, draft })
         };
         files.into_iter().enumerate().map(plan).collect()
     }

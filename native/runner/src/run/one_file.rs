@@ -10,18 +10,18 @@ use pipeline_policy::{Governance, Policy};
 use super::books::refuse_to_overwrite;
 use super::here::Here;
 use super::shared_ledger::SharedLedger;
-use crate::configuration::NodeFile;
-use crate::file::Job;
-use crate::options::Options;
+use crate::file::Assignment;
+use crate::job::Job;
+use crate::node_file::NodeFile;
 use crate::planning::Draft;
 use crate::policy::refuse_governed;
 use crate::runner::Runner;
 use crate::tags::tags_of;
 
-pub(crate) fn one_file(host: &dyn Host, mut options: Options, arguments: &Arguments) -> Result<()> {
-    options.engine.follows_settings = false;
-    options.policy_bypassed = arguments.switch("PolicyBypassed");
-    let runner = Runner::new(options, arguments.table(host, "RunnerSettings")?)?;
+pub fn one_file(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<()> {
+    job.options.engine.follows_settings = false;
+    job.options.policy_bypassed = arguments.switch("PolicyBypassed");
+    let runner = Runner::new(job.with_settings(arguments.table(host, "RunnerSettings")?))?;
     runner.setting_warnings().iter().for_each(|warning| host.report(warning));
     let written = arguments.text("FilePath").unwrap_or_default();
     let mut file = NodeFile::new(written, arguments.path(host, "FilePath")?.unwrap_or_default());
@@ -34,22 +34,23 @@ pub(crate) fn one_file(host: &dyn Host, mut options: Options, arguments: &Argume
         file.governance =
             Some(Governance::of_compiled_file(policy, &file.path, &file.name)?.into());
     }
-    let tags = &runner.options.tags;
-    let draft = (!tags.is_empty()).then(|| Draft::of(&file, &runner));
-    if let Some(resources) = draft.as_ref().and_then(Draft::resources) {
+    let tags = &runner.job.options.tags;
+    let draft = Draft::of(&file, &runner);
+    if let Some(resources) = draft.resources().filter(|_| !tags.is_empty()) {
         tags.check_against(&tags_of(resources).collect())?;
     }
-    if let Some(folder) = &runner.options.report_path {
+    if let Some(folder) = &runner.job.options.report_path {
         refuse_to_overwrite(folder, slice::from_ref(&file))?;
         pipeline_report::prepare_folder(folder)?;
     }
 
-    let (mode, started_at) = (runner.options.mode, Some(SystemTime::now()));
+    let (mode, started_at) = (runner.job.options.mode, Some(SystemTime::now()));
     let ledger = SharedLedger::new(Heading { mode: Some(mode), started_at, ..Heading::default() });
     ledger.list(slice::from_ref(&file), mode);
     let watchdog = ledger.watched(host, runner.reporting.last_resort(host, false))?;
-    let job = Job { file, draft };
-    let outcome = Here::new(host, &runner, &ledger).at(0, |workplace| workplace.run(job));
+    let assignment = Assignment { file, draft };
+    let outcome =
+        Here::new(host, &runner, &ledger).at(0, |file_runner| file_runner.run(assignment));
     drop(watchdog);
 
     ledger.lock().conclude(Conclusion::Finished);

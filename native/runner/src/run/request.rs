@@ -3,8 +3,7 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use pipeline_hooks::{SignIn, Source};
-use pipeline_ledger::Mode;
+use pipeline_hooks::Source;
 use pipeline_model::actions::Catalog;
 use pipeline_model::{
     Arguments, Category, Diagnostic, Handle, Host, Map, Result, Secret, Text, Value, caseless, map,
@@ -12,17 +11,17 @@ use pipeline_model::{
 use pipeline_policy::Choice;
 
 use crate::documents::Documents;
-use crate::options::Options;
+use crate::job::Job;
 use crate::policy::refuse_for_documents;
 use crate::selection::Selection;
 
 const AZURE_DEVOPS: &str = "[Invoke-DscPipelineRunner]";
 
-pub(crate) struct Request {
+pub struct Request {
     pub(super) input: Input,
     pub(super) selection: Selection,
-    pub(super) options: Options,
-    pub(super) connect: Connect,
+    /// Without the settings, which a repository has yet to give.
+    pub(super) job: Job,
     pub(super) throttle_limit: NonZeroUsize,
 }
 
@@ -46,15 +45,9 @@ pub(super) struct RepositoryInput {
     pub policy: Choice,
 }
 
-pub(super) struct Connect {
-    name: Text,
-    inline: Option<Handle>,
-    context: Value,
-}
-
 impl Request {
     /// `Invoke-DscRunner`.
-    pub(crate) fn read(host: &dyn Host, options: Options, arguments: &Arguments) -> Result<Self> {
+    pub fn read(host: &dyn Host, job: Job, arguments: &Arguments) -> Result<Self> {
         let selection = Selection::of(host, arguments)?;
         let policy = Choice::of(host, arguments)?;
         let input = match Documents::requested(host, arguments)? {
@@ -62,7 +55,7 @@ impl Request {
                 refuse_for_documents("Invoke-DscRunner", &policy)?;
                 Input::Documents { documents, settings: arguments.table(host, "RunnerSettings")? }
             }
-            None if options.policy_bypassed => {
+            None if job.options.policy_bypassed => {
                 return Err(invalid(
                     "InvalidPassthrough",
                     "[Invoke-DscRunner] -BypassDatumPolicy applies only to a passthrough configuration \
@@ -81,17 +74,14 @@ impl Request {
         };
         let limit = arguments.count("ThrottleLimit").and_then(NonZeroUsize::new);
         let throttle_limit = limit.unwrap_or(NonZeroUsize::MIN);
-        Ok(Self { input, selection, options, connect: Connect::read(arguments), throttle_limit })
+        Ok(Self { input, selection, job, throttle_limit })
     }
 
     /// `Invoke-DscPipelineRunner`, whose source and Connect action are chosen for Azure DevOps.
-    pub(crate) fn for_azure_devops(
-        host: &dyn Host,
-        options: Options,
-        arguments: &Arguments,
-    ) -> Result<Self> {
+    pub fn for_azure_devops(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<Self> {
         let policy = Choice::of(host, arguments)?;
-        let connect = Connect::to_azure_devops(arguments)?;
+        job.options.connect = "AzureDevOps".into();
+        job.given.connect_context = azure_devops_context(arguments)?.into();
         let location = arguments.required_text("ConfigurationSourcePath")?;
         let is_remote = pipeline_hooks::is_git_url(location);
         if !is_remote && !host.resolve_path(location).is_ok_and(|path| path.is_dir()) {
@@ -113,7 +103,7 @@ impl Request {
             policy,
         });
         let selection = Selection::of(host, arguments)?;
-        Ok(Self { input, selection, options, connect, throttle_limit: NonZeroUsize::MIN })
+        Ok(Self { input, selection, job, throttle_limit: NonZeroUsize::MIN })
     }
 
     pub(super) fn is_parallel(&self) -> bool {
@@ -140,58 +130,20 @@ impl RepositoryInput {
     }
 }
 
-impl Connect {
-    pub(super) fn read(arguments: &Arguments) -> Self {
-        Self {
-            name: arguments.text("Connect").unwrap_or("None").into(),
-            inline: arguments.object("ConnectAction").cloned(),
-            context: arguments.get("ConnectContext").cloned().unwrap_or_default(),
-        }
+fn azure_devops_context(arguments: &Arguments) -> Result<Map> {
+    let token = personal_access_token(arguments)?;
+    let by_token = if token.is_some() { "PAT" } else { "ManagedIdentity" };
+    let kind = arguments.text("AuthenticationType").unwrap_or(by_token);
+    if caseless::eq(kind, "PAT") && token.is_none() {
+        let message = format!("{AZURE_DEVOPS} -AuthenticationType PAT needs -PATToken.");
+        return Err(invalid("InvalidPatToken", &message));
     }
-
-    /// The parameters from which a worker reads the same.
-    pub(super) fn to_parameters(&self) -> Map {
-        map! {
-            "Connect" => self.name.clone(),
-            "ConnectAction" => self.inline.clone(),
-            "ConnectContext" => self.context.clone(),
-        }
-    }
-
-    pub(super) fn does_nothing(&self) -> bool {
-        self.inline.is_none() && caseless::eq(&self.name, "None")
-    }
-
-    /// What it returns must be held for as long as resources run. A dry run does not connect.
-    pub(super) fn sign_in<'a>(
-        &self,
-        host: &'a dyn Host,
-        options: &Options,
-    ) -> Result<Option<SignIn<'a>>> {
-        let Self { name, inline, context } = self;
-        (options.mode != Mode::DryRun)
-            .then(|| {
-                pipeline_hooks::sign_in(host, &options.catalog, name, inline.as_ref(), context)
-            })
-            .transpose()
-    }
-
-    fn to_azure_devops(arguments: &Arguments) -> Result<Self> {
-        let token = personal_access_token(arguments)?;
-        let by_token = if token.is_some() { "PAT" } else { "ManagedIdentity" };
-        let kind = arguments.text("AuthenticationType").unwrap_or(by_token);
-        if caseless::eq(kind, "PAT") && token.is_none() {
-            let message = format!("{AZURE_DEVOPS} -AuthenticationType PAT needs -PATToken.");
-            return Err(invalid("InvalidPatToken", &message));
-        }
-        let context = map! {
-            "OrganizationName" => arguments.text("AzureDevopsOrganizationName"),
-            "AuthenticationType" => kind,
-            "PATToken" => token,
-            "MessagePrefix" => AZURE_DEVOPS,
-        };
-        Ok(Self { name: "AzureDevOps".into(), inline: None, context: context.into() })
-    }
+    Ok(map! {
+                "OrganizationName" => arguments.text("AzureDevopsOrganizationName"),
+                "AuthenticationType" => kind,
+                "PATToken" => token,
+                "MessagePrefix" => AZURE_DEVOPS,
+    })
 }
 
 fn source_context(arguments: &Arguments, mut context: Map) -> Map {

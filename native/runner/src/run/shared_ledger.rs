@@ -1,5 +1,6 @@
 //! The ledger, as the run's thread and its watchdog share it.
 
+use crate::node_file::NodeFile;
 use std::sync::Arc;
 
 use parking_lot::{Mutex, MutexGuard};
@@ -8,7 +9,6 @@ use pipeline_model::{Host, Result};
 use pipeline_report::LastResort;
 
 use super::watchdog::Watchdog;
-use crate::configuration::NodeFile;
 
 #[derive(Clone)]
 pub(super) struct SharedLedger(Arc<Mutex<Ledger>>);

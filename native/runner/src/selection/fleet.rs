@@ -1,13 +1,12 @@
 //! What nodes are chosen from: a repository, or ready-made files.
 
+use crate::node_file::NodeFile;
 use std::collections::HashMap;
 
 use pipeline_datum::Repository;
 use pipeline_model::{Category, Diagnostic, Host, Result, Text, Value};
 
-use crate::configuration::NodeFile;
-
-pub(crate) trait Fleet {
+pub trait Fleet {
     fn names(&self) -> Vec<Text>;
 
     /// What each of `nodes` has under `key`; null where it has nothing.
@@ -41,7 +40,7 @@ impl Fleet for Vec<NodeFile> {
 }
 
 /// Those of `files` that are among `nodes`, in that order.
-pub(crate) fn in_order(files: Vec<NodeFile>, nodes: &[Text]) -> Vec<NodeFile> {
+pub fn in_order(files: Vec<NodeFile>, nodes: &[Text]) -> Vec<NodeFile> {
     let mut by_name: HashMap<_, _> = files.into_iter().map(|it| (it.name.clone(), it)).collect();
     nodes.iter().filter_map(|name| by_name.remove(name)).collect()
 }

@@ -8,20 +8,20 @@ mod rollout;
 use std::collections::{HashMap, HashSet};
 
 use filter::Filter;
-pub(crate) use fleet::{Fleet, in_order};
+pub use fleet::{Fleet, in_order};
 use pipeline_ledger::{Batch, RunSummary, Shard};
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Arguments, Host, Result, Text};
 use rollout::Rollout;
 use sha2::{Digest, Sha256};
 
-pub(crate) struct Selection {
+pub struct Selection {
     filter: Filter,
     pub shard: Option<Shard>,
     rollout: Rollout,
 }
 
-pub(crate) struct Chosen {
+pub struct Chosen {
     /// In the order in which they start.
     pub nodes: Vec<Text>,
     /// Empty unless batches were asked for.
@@ -34,14 +34,14 @@ pub(crate) struct Chosen {
 
 impl Chosen {
     /// The batch of each node, counted from 1.
-    pub(crate) fn batch_numbers(&self) -> HashMap<Text, usize> {
+    pub fn batch_numbers(&self) -> HashMap<Text, usize> {
         let number = |place| 1 + self.batches.partition_point(|batch| batch.end <= place);
         self.nodes.iter().enumerate().map(|(place, name)| (name.clone(), number(place))).collect()
     }
 }
 
 impl Selection {
-    pub(crate) fn of(host: &dyn Host, arguments: &Arguments) -> Result<Self> {
+    pub fn of(host: &dyn Host, arguments: &Arguments) -> Result<Self> {
         Ok(Self {
             filter: Filter::of(host, arguments)?,
             shard: arguments.text("Shard").map(str::parse).transpose()?,
@@ -50,13 +50,13 @@ impl Selection {
     }
 
     /// The filters in words, by which a merge tells the shards of one run.
-    pub(crate) fn describe(&self) -> Vec<String> {
+    pub fn describe(&self) -> Vec<String> {
         self.filter.describe()
     }
 
     /// With an `earlier` run, only what failed there or did not run is chosen. Otherwise shards take
     /// the matching nodes in turn, so that none has two more than another.
-    pub(crate) fn choose(
+    pub fn choose(
         &self,
         host: &dyn Host,
         fleet: &dyn Fleet,

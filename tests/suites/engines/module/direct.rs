@@ -71,10 +71,10 @@ fn a_value_that_does_not_fit_fails_before_set() {
     let cases = [
         (
             "Codes",
-            json!(-5),
+            json!("$(-5)"),
             "Property [Codes] in resource [Typed] in module [Acme] cannot be converted to [UInt32[]]",
         ),
-        ("Enabled", json!("no"), "cannot be converted to [Boolean]: expected true or false"),
+        ("Enabled", json!("$('no')"), "cannot be converted to [Boolean]: expected true or false"),
         (
             "When",
             json!("someday"),

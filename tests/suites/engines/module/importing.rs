@@ -4,8 +4,7 @@ use pipeline_test_support::Sandbox;
 use serde_json::{Value as Json, json};
 
 use super::{
-    SET, assert_results, assert_says, class, resource, run, with, write_classes, write_file,
-    write_script,
+    SET, assert_says, class, resource, run, with, write_classes, write_file, write_script,
 };
 
 /// `Setup/Copy` copies `staged/<Name>` into `Modules`. `Needy` cannot be imported without `Modules/tool`.
@@ -98,9 +97,15 @@ fn an_earlier_resource_can_install_or_upgrade_the_module_itself() {
         ],
     );
 
-    let expected = json!({
-        "Fresh": "OK", "Aging": "OK", "installed": "OK", "upgraded": "OK",
-        "never": "FAIL Resource [Item] was not found in module [Elsewhere]",
-    });
-    assert_results(&run(&sandbox, SET), &expected);
+    let report = run(&sandbox, SET);
+
+    for name in ["Fresh", "Aging", "installed", "upgraded"] {
+        assert_eq!(report["Results"][name], "OK", "{report:#}");
+    }
+    assert_says(
+        &report,
+        "/Results/never",
+        "FAIL Module [Elsewhere] is not installed on the runner",
+    );
+    assert_says(&report, "/Results/never", &sandbox.path("Modules").display().to_string());
 }

@@ -56,7 +56,8 @@ fn direct_runs_powershell_resources_there() {
     assert_says(&reports[0], "/Results/folder", "FAIL Differing properties: Ensure");
     let report = &reports[1];
     assert_says(report, "/Results/Throw", "FAIL out of sorts");
-    assert_says(report, "/Results/slip", "no PowerShell module on the target provides it");
+    assert_says(report, "/Results/slip", "Resource [Foldr] was not found in module [Acme]");
+    assert_says(report, "/Results/command", "Module [Probe] is not installed on [127.0.0.1]");
     assert_says(report, "/Results/command", "not found on the target's PATH");
     assert_says(report, "/Verbose", "thinking");
     assert_says(report, "/Warnings", "I know [REDACTED]");

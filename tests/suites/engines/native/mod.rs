@@ -10,10 +10,11 @@ mod parity;
 use std::path::Path;
 use std::time::Duration;
 
-use pipeline_engines::{Call, Declared, Engine, Engines, Method, MethodResult};
+use pipeline_engines::{Call, Context, Depth, Engine, Engines, Method, MethodResult};
 use pipeline_model::actions::Catalog;
 use pipeline_model::host::{FakeHost, Script};
 use pipeline_model::{Map, Result, Value, map};
+use pipeline_plan::{Resource, Target};
 use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
@@ -38,7 +39,8 @@ impl Run {
             .with_environment("PATH", std::env::join_paths(path).unwrap().to_str().unwrap())
             .with_environment("HOME", scratch.path().to_str().unwrap())
             .with_environment("TMPDIR", scratch.path().to_str().unwrap());
-        let engines = Engines::new(Catalog::new(Vec::new(), scratch.path().to_owned()));
+        let engines =
+            Engines::new(Catalog::new(Vec::new(), scratch.path().to_owned()), Context::default());
         Self { host, engines, engine, timeout: None, wants_current_state: false, scratch }
     }
 
@@ -64,8 +66,8 @@ impl Run {
             module_name,
             name,
             properties,
-            session: None,
-            channel: None,
+            session: &Value::Null,
+            machine: &pipeline_remote::ThisMachine::default(),
             timeout: self.timeout,
             wants_current_state: self.wants_current_state,
             get_follows: false,
@@ -75,11 +77,15 @@ impl Run {
 
     /// What the property rule has against a resource of this type.
     fn objection(&self, type_name: &str) -> Option<String> {
-        let (module_name, name) = type_name.split_once('/').unwrap();
-        let resource = &map! { "name" => "one", "properties" => Map::new() };
-        let declared =
-            Declared { identity: type_name, module_name, name, resource, is_local: true };
-        let error = self.engines.check_resources(&self.host, &self.engine, &[declared]).err()?;
+        let written = map! { "type" => type_name, "name" => "one", "properties" => Map::new() };
+        let resource = Resource::parse(
+            &written.into(),
+            None,
+            &Target::of_setting("Local".into(), [].into()).into(),
+        );
+        let inspection =
+            self.engines.inspect(&self.host, &self.engine, &[resource], Depth::BeforeRun);
+        let error = inspection.and_then(|it| it.enforce(&self.host)).err()?;
         Some(error.into_parts()[0].to_line())
     }
 }

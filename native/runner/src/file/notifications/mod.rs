@@ -3,25 +3,24 @@
 //! A record is written before the notifier's Set and removed after the notified resource's, so a
 //! run that ends anywhere between the two leaves it for the next.
 
-mod folder;
 mod record;
 
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use pipeline_hooks::{Connection, Connections};
 use pipeline_model::{Host, Result, Text, caseless};
-use pipeline_spec::{Graph, Link};
-use record::{Place, Record};
+use pipeline_plan::{Graph, Link};
+use pipeline_remote::{Connection, Connections};
+use record::Record;
 
-use crate::configuration::NodeFile;
-use crate::options::{Estate, Options};
+use crate::job::{Home, Options};
+use crate::node_file::NodeFile;
 
 pub(super) struct Notifications<'a> {
     host: &'a dyn Host,
     options: &'a Options,
     file: &'a NodeFile,
-    estate: OnceCell<Estate>,
+    home: OnceCell<Home>,
     /// For each notified resource, its record in each place that has been looked at.
     records: HashMap<Text, Vec<Record>>,
     /// The links whose records have all been read, each with the channel or computer at which.
@@ -33,20 +32,19 @@ pub(super) struct Notifications<'a> {
 impl<'a> Notifications<'a> {
     pub(super) fn new(host: &'a dyn Host, options: &'a Options, file: &'a NodeFile) -> Self {
         let (records, followed, raised) = Default::default();
-        Self { host, options, file, estate: OnceCell::new(), records, followed, raised }
+        Self { host, options, file, home: OnceCell::new(), records, followed, raised }
     }
 
     /// [Looks up](Self::look_up) each resource that `link` leads to.
     pub(super) fn look_along(
         &mut self,
         connections: &mut Connections,
-        connection: Option<&Connection>,
+        connection: &Connection,
         graph: &Graph,
         link: Link,
     ) -> Result<()> {
-        let place = connection.and_then(|it| {
-            it.channel().map(|channel| channel.id().clone()).or_else(|| it.computer_name.clone())
-        });
+        let place =
+            connection.machine.state_keeper().or(connection.computer_name.as_ref()).cloned();
         let visit = (link, place);
         if !self.followed.contains(&visit) {
             for notified in graph.follow(link) {
@@ -61,10 +59,10 @@ impl<'a> Notifications<'a> {
     pub(super) fn look_up(
         &mut self,
         connections: &mut Connections,
-        connection: Option<&Connection>,
+        connection: &Connection,
         notified: &Text,
     ) -> Result<&mut Record> {
-        let blank = self.blank_record(connection, notified)?;
+        let blank = self.blank_record(connection, notified);
         let records = self.records.entry(notified.clone()).or_default();
         let place = records.iter().position(|known| known.is_same_file(&blank));
         let place = place.unwrap_or(records.len());
@@ -106,24 +104,18 @@ impl<'a> Notifications<'a> {
         Ok(())
     }
 
-    fn blank_record(&self, connection: Option<&Connection>, notified: &Text) -> Result<Record> {
-        let estate = self.estate.get_or_init(|| {
-            self.options.estate.clone().unwrap_or_else(|| Estate::around(self.host, self.file))
-        });
-        let repository = estate.repository.as_deref().map(str::to_owned);
-        let (place, scope) = match connection {
+    fn blank_record(&self, connection: &Connection, notified: &Text) -> Record {
+        let find_home =
+            || self.options.home.clone().unwrap_or_else(|| Home::around(self.host, self.file));
+        let Home { repository, folder } = self.home.get_or_init(find_home);
+        let repository = repository.as_deref().map(str::to_owned);
+        let scope = if connection.machine.state_keeper().is_some() {
             // Any agent may come next, and each keeps its files in a folder of its own.
-            Some(target) if target.channel().is_some() => {
-                (Place::Target(target.clone()), vec![repository.unwrap_or_default()])
-            }
-            _ => {
-                let folder = folder::choose(self.host, self.options.is_under_pester)?;
-                let estate = repository.unwrap_or_else(|| estate.folder.display().to_string());
-                let computer = connection.and_then(|it| it.computer_name.as_deref());
-                let scope = vec![estate, caseless::fold(computer.unwrap_or_default())];
-                (folder.map_or(Place::Nowhere, Place::Runner), scope)
-            }
+            vec![repository.unwrap_or_default()]
+        } else {
+            let computer = caseless::fold(connection.computer_name.as_deref().unwrap_or_default());
+            vec![repository.unwrap_or_else(|| folder.display().to_string()), computer]
         };
-        Ok(Record::blank(place, &scope, &self.file.name, notified))
+        Record::blank(connection.clone(), &scope, &self.file.name, notified)
     }
 }

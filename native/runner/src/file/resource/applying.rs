@@ -4,12 +4,11 @@ use pipeline_engines::{Call, Method, MethodResult};
 use pipeline_ledger::{Event, Mode, Outcome};
 use pipeline_model::host::RunningFile;
 use pipeline_model::{Diagnostic, Failure, Result, Value};
-use pipeline_spec::Resource;
+use pipeline_plan::{GetPolicy, Reboot, Resource};
 
 use super::notifying::listed;
 use super::{Evaluation, Halt, Step};
 use crate::file::outputs::Output;
-use crate::settings::{GetPolicy, Reboot};
 
 impl Evaluation<'_, '_> {
     pub(super) fn test(&mut self) -> Step<MethodResult> {
@@ -25,7 +24,7 @@ impl Evaluation<'_, '_> {
         let drifted = self.shows_drift(&test);
         self.record.drifted = Some(drifted || (self.drifted() && self.record.set_invoked));
         self.record.reboot_required = test.reboot_required || self.record.restarted;
-        if drifted && self.run.runner.options.mode != Mode::Set {
+        if drifted && self.run.runner.job.options.mode != Mode::Set {
             self.explain_drift(&test);
         }
         Ok(test)
@@ -37,7 +36,7 @@ impl Evaluation<'_, '_> {
         }
         let (drifted, notified) =
             (self.shows_drift(test), !self.due.is_empty() && !self.has_been_set);
-        if self.run.runner.options.mode != Mode::Set || !(drifted || notified) {
+        if self.run.runner.job.options.mode != Mode::Set || !(drifted || notified) {
             return Ok(None);
         }
         self.record_notifications()?;
@@ -78,19 +77,18 @@ impl Evaluation<'_, '_> {
             return Ok(());
         }
         let (identity, settings) = (self.identity(), &self.run.runner.settings);
-        if let Some(remote) = self.connection.as_ref().filter(|connection| connection.is_remote) {
+        if self.connection.is_remote {
             let governance = self.run.file.governance.as_ref();
             if let Some(Err(refusal)) = governance.map(|it| it.permit_reboot(self.resource)) {
                 return Err(self.set_failed(Outcome::Error, &refusal));
             }
             self.host.info(&format!(
                 "Reboot required on remote target [{}] after resource [{identity}]; restarting and waiting...",
-                remote.computer_name.as_deref().unwrap_or_default()
+                self.connection.computer_name.as_deref().unwrap_or_default()
             ));
             let restarted =
-                self.run.connections.restart(self.host, remote, settings.reboot_timeout);
-            self.connection =
-                Some(restarted.map_err(|error| self.set_failed(Outcome::Error, &error))?);
+                self.run.connections.restart(self.host, &self.connection, settings.reboot_timeout);
+            self.connection = restarted.map_err(|error| self.set_failed(Outcome::Error, &error))?;
             self.record.restarted = true;
         } else if settings.reboot == Reboot::Ignore {
             self.host.info(&format!(
@@ -151,7 +149,7 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn would_be_set(&self) -> bool {
-        self.run.runner.options.mode == Mode::WhatIf && (self.drifted() || !self.due.is_empty())
+        self.run.runner.job.options.mode == Mode::WhatIf && (self.drifted() || !self.due.is_empty())
     }
 
     fn log_preview(&self) {
@@ -186,14 +184,13 @@ impl Evaluation<'_, '_> {
         let runner = self.run.runner;
         let engine = self.run.selected.engine.as_ref().map_err(Diagnostic::clone)?;
         let (module_name, name) = self.resource.split_type().unwrap_or_default();
-        let channel = self.connection.as_ref().and_then(pipeline_hooks::Connection::channel);
         let call = Call {
             method,
             module_name,
             name,
             properties: &self.properties,
-            session: self.connection.as_ref().map(|connection| &connection.session),
-            channel: channel.as_ref(),
+            machine: &*self.connection.machine,
+            session: &self.connection.session,
             timeout: self.resource.timeout.or(runner.settings.timeout),
             wants_current_state: runner.settings.get_policy == GetPolicy::WhenNeeded,
             get_follows: method == Method::Test && self.nothing_comes_before_get(),

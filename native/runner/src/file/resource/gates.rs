@@ -5,11 +5,10 @@ use pipeline_expression::Verdict;
 use pipeline_ledger::Outcome;
 use pipeline_model::host::{RunningFile, Script};
 use pipeline_model::{Diagnostic, Map, Result, Value};
-use pipeline_spec::{Condition, Fault, ScriptKey};
+use pipeline_plan::{Condition, Fault, OnDependencyFailure, ScriptKey};
 
 use super::{Evaluation, Halt, LEFT_OUT_BY_TAGS, Step};
 use crate::file::CURRENT_RESOURCE_VARIABLE;
-use crate::settings::OnDependencyFailure;
 
 impl Evaluation<'_, '_> {
     pub(super) fn check_shape(&self) -> Step {
@@ -84,7 +83,7 @@ impl Evaluation<'_, '_> {
 
     pub(super) fn run_script(&mut self, script: ScriptKey) -> Step {
         let Some(code) = self.resource.script(script) else { return Ok(()) };
-        if self.run.runner.options.what_if {
+        if self.run.runner.job.options.what_if {
             let (key, identity) = (script.key(), self.identity());
             self.host.info(&format!("What if: the {key} of [{identity}] would run."));
             return Ok(());

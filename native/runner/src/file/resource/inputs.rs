@@ -2,8 +2,8 @@
 
 use pipeline_model::redaction::REDACTED;
 use pipeline_model::{Diagnostic, Map, Result, Text};
+use pipeline_plan::Target;
 use pipeline_secrets::holds_encrypted;
-use pipeline_spec::Target;
 
 use super::{Evaluation, Halt, Step};
 
@@ -29,9 +29,7 @@ impl Evaluation<'_, '_> {
 
     fn try_inject_credential(&mut self) -> Result<()> {
         if let Some(wanted) = &self.resource.credential {
-            let catalog = &self.run.runner.options.catalog;
-            let block = self.run.runner.vault.reveal_block(self.host, &wanted.block)?;
-            let credential = pipeline_hooks::resolve_credential(self.host, catalog, &block)?;
+            let credential = self.run.fetch_credential(&wanted.block)?;
             self.properties.insert(wanted.property.clone(), credential);
         }
         Ok(())
@@ -39,30 +37,35 @@ impl Evaluation<'_, '_> {
 
     fn try_reach_target(&mut self) -> Result<()> {
         let target = &self.resource.target;
-        if target.is_local() || self.connection.is_some() {
+        if target.is_local() || self.address.is_some() {
             return Ok(());
         }
         let block = self.target_block()?;
-        let is_secret = |name: &Text| self.host.secrets().occur_in(&name.clone().into());
+        let host = self.host;
+        let is_secret = |name: &Text| host.secrets().occur_in(&name.clone().into());
         let shown =
             |name: Option<Text>| name.map(|it| if is_secret(&it) { REDACTED.into() } else { it });
         // A host that cannot be reached is named in its record too.
         self.record.computer_name = shown(Target::computer_name(&block));
         if let Some(governance) = &self.run.file.governance {
-            let job = self.run.runner.job(self.host, &self.prepared.configuration, &[]);
-            governance.permit_connection(job, self.resource, &block)?;
+            let analysis = self.run.runner.analysis(self.host, &self.prepared.configuration);
+            governance.permit_connection(analysis, self.resource, &block)?;
         }
-        let connection = self.run.connections.open(self.host, &target.action, &block)?;
-        self.record.computer_name = shown(connection.computer_name.clone());
-        self.connection = Some(connection);
+        let address = target.address(&block)?;
+        let credential = target.credential.as_ref().map(|it| self.run.fetch_credential(&it.block));
+        let opened =
+            self.run.connections.open(self.host, address.clone(), credential.transpose()?.into());
+        self.connection = opened.map_err(|error| error.at(block.origin()))?;
+        self.record.computer_name = shown(self.connection.computer_name.clone());
+        self.address = Some(address);
         Ok(())
     }
 
-    pub(super) fn target_block(&self) -> Result<Map> {
+    fn target_block(&self) -> Result<Map> {
         let target = &self.resource.target;
         let literals = self.run.runner.vault.reveal_block(self.host, &target.literals)?;
         let expanded = self.decrypt(&target.templates, self.expand(&target.templates)?)?;
-        Ok(Target { literals, ..Target::clone(target) }.block(&expanded))
+        Ok(target.block(&expanded, &literals))
     }
 
     fn expand(&self, values: &Map) -> Result<Map> {

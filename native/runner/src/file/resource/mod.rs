@@ -6,16 +6,16 @@ mod gates;
 mod inputs;
 mod notifying;
 mod recording;
-pub(super) mod rehearsal;
 mod retrying;
 
 use std::time::Instant;
 
 use pipeline_engines::MethodResult;
-use pipeline_hooks::Connection;
 use pipeline_ledger::{Outcome, ResourceResult};
 use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text};
-use pipeline_spec::{Resource, ScriptKey};
+use pipeline_plan::{Address, Resource, ScriptKey};
+use pipeline_remote::Connection;
+pub(super) use recording::{blank_record, mark_malformed};
 
 use super::{FileRun, Prepared};
 
@@ -33,7 +33,8 @@ enum Halt {
     Aborted(Diagnostic),
 }
 
-const LEFT_OUT_BY_TAGS: &str = "Resource skipped because -Tag or -SkipTag leaves it out.";
+pub(super) const LEFT_OUT_BY_TAGS: &str =
+    "Resource skipped because -Tag or -SkipTag leaves it out.";
 
 type Step<T = ()> = Result<T, Halt>;
 
@@ -59,7 +60,10 @@ pub(super) struct Evaluation<'a, 'file> {
     number: usize,
     started: Instant,
     properties: Map,
-    connection: Option<Connection>,
+    /// The runner's own until the resource's target has been reached.
+    connection: Connection,
+    /// Known once it has.
+    address: Option<Address>,
     /// Its outcome is an error until [`Evaluation::run`] has found otherwise.
     record: ResourceResult,
     /// How the first step that failed did so.
@@ -84,13 +88,14 @@ impl<'a, 'file> Evaluation<'a, 'file> {
             host: run.host,
             record: recording::blank_record(resource),
             drifted_dependency: None,
+            connection: run.connections.here(),
+            address: None,
             run,
             prepared,
             resource,
             number,
             started: Instant::now(),
             properties: Map::new(),
-            connection: None,
             failure: None,
             due: Vec::new(),
             has_been_set: false,

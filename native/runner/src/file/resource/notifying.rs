@@ -2,7 +2,7 @@
 
 use pipeline_ledger::Mode;
 use pipeline_model::{Diagnostic, Result, Text};
-use pipeline_spec::EdgeKind;
+use pipeline_plan::EdgeKind;
 
 use super::{Evaluation, Halt, Step};
 
@@ -49,7 +49,7 @@ impl<'a> Evaluation<'a, '_> {
         if pending.is_empty() || self.failure.is_some() {
             return;
         }
-        let (names, mode) = (listed(&pending), self.run.runner.options.mode);
+        let (names, mode) = (listed(&pending), self.run.runner.job.options.mode);
         let message = match self.failed_notifier().filter(|_| self.due.is_empty()) {
             _ if mode == Mode::Set && !self.resource.refresh_only => {
                 let identity = self.identity();
@@ -77,7 +77,7 @@ impl<'a> Evaluation<'a, '_> {
 
     fn try_read_notifications(&mut self, is_notified: bool) -> Result<()> {
         let (graph, identity) = (&self.prepared.graph, self.identity());
-        let (run, connection) = (&mut *self.run, self.connection.as_ref());
+        let (run, connection) = (&mut *self.run, &self.connection);
         for link in graph.links(identity, EdgeKind::Notify) {
             run.notifications.look_along(&mut run.connections, connection, graph, link)?;
         }
@@ -90,7 +90,7 @@ impl<'a> Evaluation<'a, '_> {
     fn try_record_notifications(&mut self) -> Result<()> {
         let identity = self.identity();
         for notified in self.to_notify() {
-            let (run, connection) = (&mut *self.run, self.connection.as_ref());
+            let (run, connection) = (&mut *self.run, &self.connection);
             let record = run.notifications.look_up(&mut run.connections, connection, notified)?;
             record.add(self.host, &mut run.connections, identity)?;
         }

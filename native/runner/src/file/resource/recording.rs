@@ -3,20 +3,20 @@
 use pipeline_engines::MethodResult;
 use pipeline_ledger::{Outcome, ResourceResult};
 use pipeline_model::{Host, Result, Text, Value};
-use pipeline_spec::Resource;
+use pipeline_plan::Resource;
 
 use super::{Evaluation, Halt};
 use crate::file::outputs::Output;
 
 const REASONS_WITHHELD: &str = "The resource holds a secret, so its reasons are not shown.";
 
-pub(super) fn blank_record(resource: &Resource) -> ResourceResult {
+pub(in crate::file) fn blank_record(resource: &Resource) -> ResourceResult {
     let Resource { type_name, name, target, .. } = resource;
     ResourceResult::new(type_name.clone(), name.clone(), target.action.clone())
 }
 
 /// Fails `record` for a bad `type` or `name`, and returns the end of its line in the log.
-pub(super) fn mark_malformed(
+pub(in crate::file) fn mark_malformed(
     host: &dyn Host,
     record: &mut ResourceResult,
     resource: &Resource,
@@ -112,7 +112,7 @@ impl Evaluation<'_, '_> {
             }
         };
         self.tell_dependants();
-        let total = self.prepared.resources.len();
+        let total = self.prepared.resources().len();
         self.host.info(&format!("[{}/{total}] {} {detail}", self.number, self.record.status()));
         pipeline_report::log_differences(self.host, &self.record);
         Ok(self.record)

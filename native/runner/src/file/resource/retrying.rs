@@ -12,7 +12,7 @@ impl Evaluation<'_, '_> {
         while self.will_retry() && !matches!(answers, Err(Halt::Aborted(_))) {
             self.wait_to_retry()?;
             // The error may have been the end of the connection.
-            self.connection = None;
+            self.address = None;
             answers = self.reach_target().and_then(|()| self.attempt());
         }
         self.retries_left = 0;

@@ -1,9 +1,10 @@
-//! The folder through which workers are given jobs, and in which they journal their events.
+//! The folder through which workers are given nodes, and in which they journal their events.
 //!
-//! A worker's third job is `<worker>.2.job`. The events of the node with the index 7 are the lines
-//! of `7.journal`. Once `closed` exists, a worker that has no job ends. Workers in the caller's
-//! process also keep their [`Catalogue`](pipeline_engines::Catalogue) there.
+//! A worker's third node is `<worker>.2.node`. The events of the node with the index 7 are the lines
+//! of `7.journal`. Once `closed` exists, a worker that has no node ends. Workers in the caller's
+//! process also keep their [`Catalogue`](pipeline_remote::Catalogue) there.
 
+use crate::node_file::NodeFile;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -11,10 +12,18 @@ use std::path::{Path, PathBuf};
 
 use pipeline_ledger::Event;
 use pipeline_model::{Category, Diagnostic, Result, files};
-
-use crate::configuration::NodeFile;
+use serde::{Deserialize, Serialize};
 
 pub(super) struct Exchange(PathBuf);
+
+/// A node, as it is handed to a worker.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Posting {
+    pub node: usize,
+    pub file: NodeFile,
+    /// The nodes before it that may yet fetch a secret, which its reports must not show.
+    pub waits_for: Vec<usize>,
+}
 
 impl Exchange {
     pub(super) fn at(folder: PathBuf) -> Self {
@@ -29,26 +38,20 @@ impl Exchange {
         self.0.join(format!("{topic}.{kind}"))
     }
 
-    pub(super) fn post(
-        &self,
-        worker: &str,
-        turn: usize,
-        node: usize,
-        file: &NodeFile,
-    ) -> Result<()> {
-        let path = self.path(format_args!("{worker}.{turn}"), "job");
-        files::write_whole(&path, |to| Ok(serde_json::to_writer(to, &(node, file))?))
+    pub(super) fn post(&self, worker: &str, turn: usize, posting: &Posting) -> Result<()> {
+        let path = self.path(format_args!("{worker}.{turn}"), "node");
+        files::write_whole(&path, |to| Ok(serde_json::to_writer(to, posting)?))
             .map_err(unusable(&self.0))
     }
 
-    /// It comes too late for a job that has been collected, which then runs.
+    /// It comes too late for a node that has been collected, which then runs.
     pub(super) fn revoke(&self, worker: &str, turn: usize) {
-        _ = fs::remove_file(self.path(format_args!("{worker}.{turn}"), "job"));
+        _ = fs::remove_file(self.path(format_args!("{worker}.{turn}"), "node"));
     }
 
-    /// The job, once it has been posted.
-    pub(super) fn collect(&self, worker: &str, turn: usize) -> Result<Option<(usize, NodeFile)>> {
-        let read = || match fs::read(self.path(format_args!("{worker}.{turn}"), "job")) {
+    /// The node, once it has been posted.
+    pub(super) fn collect(&self, worker: &str, turn: usize) -> Result<Option<Posting>> {
+        let read = || match fs::read(self.path(format_args!("{worker}.{turn}"), "node")) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
             bytes => Ok(Some(serde_json::from_slice(&bytes?)?)),
         };

@@ -1,14 +1,15 @@
-//! `-ThrottleLimit`: jobs run in workers, and are logged as if one after another.
+//! `-ThrottleLimit`: nodes run in workers, and are logged as if one after another.
 //!
-//! Jobs and events travel through an `exchange` on disk, so that what a worker has journalled
-//! outlives it. Only the streams and the caller's own objects travel through PowerShell.
+//! Nodes and events travel through an `exchange` on disk, so that what a worker has journalled
+//! outlives it. Only the job and the streams travel through PowerShell.
 
 mod console;
 mod exchange;
 mod isolation;
 mod ordered_log;
 mod pool;
+mod shared_secrets;
 mod worker;
 
 pub(super) use pool::Pool;
-pub(crate) use worker::work;
+pub use worker::work;

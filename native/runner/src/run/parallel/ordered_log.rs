@@ -2,18 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use pipeline_model::Handle;
+use pipeline_model::Value;
 
 /// `End` is what remains to be done for a node once its records are written.
 pub(super) struct OrderedLog<End> {
     /// The node whose records are written as they come.
     current: usize,
-    held: BTreeMap<usize, Vec<Handle>>,
+    held: BTreeMap<usize, Vec<Value>>,
     ends: BTreeMap<usize, End>,
 }
 
 pub(super) enum Due<End> {
-    Records(Vec<Handle>),
+    Records(usize, Vec<Value>),
     End(usize, End),
 }
 
@@ -22,7 +22,7 @@ impl<End> OrderedLog<End> {
         Self { current: 0, held: BTreeMap::new(), ends: BTreeMap::new() }
     }
 
-    pub(super) fn add(&mut self, node: usize, record: Handle) {
+    pub(super) fn add(&mut self, node: usize, record: Value) {
         self.held.entry(node).or_default().push(record);
     }
 
@@ -33,7 +33,7 @@ impl<End> OrderedLog<End> {
     pub(super) fn next_due(&mut self) -> Option<Due<End>> {
         let node = self.current;
         if let Some(records) = self.held.remove(&node) {
-            return Some(Due::Records(records));
+            return Some(Due::Records(node, records));
         }
         let end = self.ends.remove(&node)?;
         self.current += 1;

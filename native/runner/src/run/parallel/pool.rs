@@ -1,20 +1,23 @@
 //! The caller's side of a parallel run: keeping workers going, and passing on what they tell.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::time::Duration;
 
 use pipeline_model::host::Record;
-use pipeline_model::{Category, Diagnostic, Handle, Map, Result, Value, files};
+use pipeline_model::{Category, Diagnostic, Handle, Map, Result, Text, Value, files, map};
+use pipeline_secrets::RunKey;
 use tempfile::TempDir;
 
-use super::exchange::{Exchange, unusable};
+use super::exchange::{Exchange, Posting, unusable};
 use super::ordered_log::{Due, OrderedLog};
+use super::shared_secrets::SharedSecrets;
 use super::{console, isolation};
-use crate::configuration::NodeFile;
-use crate::file::Job;
-use crate::run::coordinator::{Executor, JobEnd};
+use crate::file::Assignment;
+use crate::foreseen_secrets;
+use crate::job::Parcel;
+use crate::node_file::NodeFile;
+use crate::run::coordinator::{AssignmentEnd, Executor};
 use crate::run::here::Here;
-use crate::run::request::Connect;
 use crate::workers::{Isolation, Loss, WorkerState, Workers};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
@@ -26,12 +29,17 @@ pub(in crate::run) struct Pool<'a> {
     workers: &'a dyn Workers,
     exchange: Exchange,
     parameters: Map,
+    secrets: SharedSecrets,
+    /// Whether a worker has come by a secret that others may have logged without knowing it.
+    has_workers_secrets: bool,
+    /// The warnings that a run shows once.
+    warned_of: HashSet<Text>,
     every_node_needs_a_process: bool,
     crew: Vec<Worker>,
     workers_started: usize,
     /// Each node ends with its file and, if it lost its worker, the error that says so.
     log: OrderedLog<(NodeFile, Option<Diagnostic>)>,
-    ended: VecDeque<JobEnd>,
+    ended: VecDeque<AssignmentEnd>,
     _folder: TempDir,
 }
 
@@ -39,39 +47,45 @@ struct Worker {
     handle: Handle,
     name: String,
     isolation: Isolation,
-    /// How many jobs it has been given.
+    /// How many nodes it has been given.
     turns: usize,
-    job: Option<Assignment>,
+    task: Option<Task>,
 }
 
-struct Assignment {
+struct Task {
     node: usize,
     file: NodeFile,
     /// Until then, what the worker writes is about its Connect action.
     has_begun: bool,
     events_applied: usize,
+    /// Whether it fetches a secret that the run could not foresee.
+    fetches_secrets: bool,
 }
 
 impl<'a> Pool<'a> {
-    pub(in crate::run) fn new(
-        here: Here<'a>,
-        workers: &'a dyn Workers,
-        connect: &Connect,
-    ) -> Result<Self> {
+    pub(in crate::run) fn new(here: Here<'a>, workers: &'a dyn Workers) -> Result<Self> {
         let (host, runner) = (here.host, here.runner);
         let parent = host.temporary_directory();
         let folder = files::private_directory(&parent, "queue").map_err(unusable(&parent))?;
-        let [options, connecting] = [runner.options.to_parameters(), connect.to_parameters()];
-        let given = options.entries().chain(connecting.entries()).filter(|it| !it.value.is_null());
-        let mut parameters: Map = given.cloned().collect();
-        parameters.insert("Exchange", folder.path().display().to_string());
-        parameters.insert("RunnerSettings", runner.settings.block.values().clone());
+        let (exchange, key) = (Exchange::at(folder.path().to_owned()), RunKey::generate());
+        let Parcel { text, objects } = runner.job.pack()?;
+        let parameters = map! {
+            "Job" => text,
+            "Objects" => objects,
+            "Exchange" => folder.path().display().to_string(),
+            "Key" => key.expose(),
+        };
+        let mut secrets = SharedSecrets::new(&exchange, key);
+        secrets.share(host, None)?;
         Ok(Self {
-            every_node_needs_a_process: isolation::runs_users_code(host, runner, connect),
+            every_node_needs_a_process: isolation::runs_users_code(host, runner),
             here,
             workers,
-            exchange: Exchange::at(folder.path().to_owned()),
+            exchange,
             parameters,
+            secrets,
+            has_workers_secrets: false,
+            warned_of: HashSet::new(),
             crew: Vec::new(),
             workers_started: 0,
             log: OrderedLog::new(),
@@ -83,7 +97,7 @@ impl<'a> Pool<'a> {
     /// The place in the crew of a worker that is free, and isolated enough.
     fn free_worker(&mut self, isolation: Isolation) -> Result<usize> {
         let suits = |worker: &Worker| {
-            worker.job.is_none() && [isolation, Isolation::Process].contains(&worker.isolation)
+            worker.task.is_none() && [isolation, Isolation::Process].contains(&worker.isolation)
         };
         if let Some(position) = self.crew.iter().position(suits) {
             return Ok(position);
@@ -93,7 +107,7 @@ impl<'a> Pool<'a> {
         self.parameters.insert("Worker", name.as_str());
         self.parameters.insert("OwnsProcess", isolation == Isolation::Process);
         let handle = self.workers.start(isolation, &self.parameters)?;
-        self.crew.push(Worker { handle, name, isolation, turns: 0, job: None });
+        self.crew.push(Worker { handle, name, isolation, turns: 0, task: None });
         Ok(self.crew.len() - 1)
     }
 
@@ -109,15 +123,17 @@ impl<'a> Pool<'a> {
     fn follow(&mut self, position: usize) -> Result<()> {
         let news = self.workers.read(&self.crew[position].handle)?;
         for item in news.written {
-            match (item, &mut self.crew[position].job) {
-                (Value::Object(record), Some(job)) if job.has_begun => {
-                    self.log.add(job.node, record);
+            match (item, &mut self.crew[position].task) {
+                (record @ (Value::Object(_) | Value::String(_)), Some(task)) if task.has_begun => {
+                    self.log.add(task.node, record);
                 }
-                (Value::Object(record), _) => self.here.host.write(Record::Relayed(&record)),
-                (Value::Bool(true), Some(job)) => job.has_begun = true,
+                (Value::Object(record), _) => {
+                    self.here.host.write(Record::Relayed { record: &record, text: None });
+                }
+                (Value::Bool(true), Some(task)) => task.has_begun = true,
                 (Value::Bool(false), slot) => {
-                    let job = slot.take();
-                    self.end_job(job, &WorkerState::Finished);
+                    let task = slot.take();
+                    self.end_task(task, &WorkerState::Finished);
                 }
                 _ => {}
             }
@@ -132,14 +148,15 @@ impl<'a> Pool<'a> {
         let worker = self.crew.remove(position);
         self.here.host.dispose(&worker.handle);
         console::show(self.here.host, &self.exchange, &worker.name);
-        self.end_job(worker.job, state);
+        self.end_task(worker.task, state);
     }
 
-    /// A job is never given out again: its Set may have been called.
-    fn end_job(&mut self, job: Option<Assignment>, state: &WorkerState) {
-        let Some(mut job) = job else { return };
-        job.catch_up(&self.exchange, &self.here);
-        let Assignment { node, file, .. } = job;
+    /// A node is never given out again: its Set may have been called.
+    fn end_task(&mut self, task: Option<Task>, state: &WorkerState) {
+        let Some(mut task) = task else { return };
+        task.catch_up(&self.exchange, &self.here);
+        let Task { node, file, fetches_secrets, .. } = task;
+        let unreleased = fetches_secrets.then(|| self.secrets.release(node).err()).flatten();
         let (has_started, is_done) = {
             let ledger = self.here.ledger.lock();
             (ledger.node(node).has_started(), ledger.node(node).came_to_its_end())
@@ -156,22 +173,47 @@ impl<'a> Pool<'a> {
             _ => (None, None),
         };
         self.log.end(node, (file, loss));
-        self.ended.push_back(JobEnd { node, fatal });
+        self.ended.push_back(AssignmentEnd { node, fatal: fatal.or(unreleased) });
     }
 
     fn write_log(&mut self) {
         while let Some(due) = self.log.next_due() {
             match due {
-                Due::Records(records) => {
+                Due::Records(node, records) => {
+                    self.learn_secrets_before(node);
                     for record in &records {
-                        self.here.host.write(Record::Relayed(record));
+                        self.relay(record);
                     }
                 }
                 Due::End(node, (file, loss)) => {
+                    self.learn_secrets_before(node + 1);
                     console::show(self.here.host, &self.exchange, node);
                     self.report_unfinished(node, &file, loss);
                 }
             }
+        }
+    }
+
+    fn learn_secrets_before(&mut self, node: usize) {
+        for secret in self.secrets.take_before(node) {
+            self.has_workers_secrets |= !self.here.host.secrets().knows(&secret);
+            self.here.host.keep_secret(&secret);
+        }
+    }
+
+    fn relay(&mut self, written: &Value) {
+        let host = self.here.host;
+        match written {
+            Value::String(warning) if self.warned_of.insert(warning.clone()) => host.warn(warning),
+            Value::Object(record) => {
+                let text = self.has_workers_secrets.then(|| host.text_of(written).ok()).flatten();
+                let redacted = text
+                    .as_deref()
+                    .map(|text| host.redact(text))
+                    .filter(|it| Some(&**it) != text.as_deref());
+                host.write(Record::Relayed { record, text: redacted.as_deref() });
+            }
+            _ => {}
         }
     }
 
@@ -183,7 +225,7 @@ impl<'a> Pool<'a> {
         if let Some(account) = unreported {
             let cause = loss.unwrap_or_else(|| lost("without reporting its node", &Loss::Stopped));
             // The ledger has the node as aborted whatever becomes of this.
-            _ = self.here.at(node, |workplace| workplace.abandon(file, account, cause));
+            _ = self.here.at(node, |file_runner| file_runner.abandon(file, account, cause));
         } else if let Some(loss) = loss {
             self.here.host.report(&loss.on_node(file.name.clone()));
         }
@@ -191,22 +233,30 @@ impl<'a> Pool<'a> {
 }
 
 impl Executor for Pool<'_> {
-    fn start(&mut self, node: usize, mut job: Job) -> Result<()> {
-        let isolation = if self.every_node_needs_a_process {
-            Isolation::Process
-        } else {
-            isolation::needed_by(self.here.host, self.here.runner, &mut job)
+    fn start(&mut self, node: usize, Assignment { file, draft }: Assignment) -> Result<()> {
+        let (host, runner) = (self.here.host, self.here.runner);
+        let configuration = draft.plan.as_ref().ok().map(|plan| &plan.configuration);
+        let isolation = match configuration {
+            _ if self.every_node_needs_a_process => Isolation::Process,
+            Some(configuration) => isolation::needed_by(host, runner, configuration),
+            None => Isolation::Runspace,
         };
+        let fetches_secrets = configuration
+            .is_some_and(|it| !foreseen_secrets::fetched_by_scripts(host, runner, it).is_empty());
+        let tasks = self.crew.iter().filter_map(|worker| worker.task.as_ref());
+        let waits_for = tasks.filter(|task| task.fetches_secrets).map(|task| task.node).collect();
         let position = self.free_worker(isolation)?;
-        let worker = &mut self.crew[position];
-        self.exchange.post(&worker.name, worker.turns, node, &job.file)?;
+        let (worker, posting) = (&mut self.crew[position], Posting { node, file, waits_for });
+        self.exchange.post(&worker.name, worker.turns, &posting)?;
         worker.turns += 1;
-        let file = NodeFile { compiled: None, ..job.file };
-        worker.job = Some(Assignment { node, file, has_begun: false, events_applied: 0 });
+        let mut file = posting.file;
+        file.source.compiled = None;
+        worker.task =
+            Some(Task { node, file, has_begun: false, events_applied: 0, fetches_secrets });
         Ok(())
     }
 
-    fn wait(&mut self) -> Result<JobEnd> {
+    fn wait(&mut self) -> Result<AssignmentEnd> {
         loop {
             if let Some(end) = self.ended.pop_front() {
                 return Ok(end);
@@ -216,9 +266,9 @@ impl Executor for Pool<'_> {
     }
 
     fn withdraw(&mut self, node: usize) {
-        let has_later_job =
-            |worker: &&Worker| worker.job.as_ref().is_some_and(|it| it.node >= node);
-        for worker in self.crew.iter().filter(has_later_job) {
+        let has_later_task =
+            |worker: &&Worker| worker.task.as_ref().is_some_and(|it| it.node >= node);
+        for worker in self.crew.iter().filter(has_later_task) {
             self.exchange.revoke(&worker.name, worker.turns - 1);
         }
         self.exchange.close();
@@ -229,12 +279,12 @@ impl Drop for Pool<'_> {
     fn drop(&mut self) {
         self.withdraw(0);
         // Free workers end by themselves now, and so clean up after their Connect action.
-        let is_free = |worker: &Worker| worker.job.is_none();
+        let is_free = |worker: &Worker| worker.task.is_none();
         while !self.crew.is_empty() && self.crew.iter().all(is_free) && self.poll().is_ok() {}
 
         // Stopping a worker can take seconds, during which the watchdog may need what is known.
-        for job in self.crew.iter_mut().filter_map(|worker| worker.job.as_mut()) {
-            job.catch_up(&self.exchange, &self.here);
+        for task in self.crew.iter_mut().filter_map(|worker| worker.task.as_mut()) {
+            task.catch_up(&self.exchange, &self.here);
         }
         while !self.crew.is_empty() {
             self.retire(0, &WorkerState::Lost(Loss::Stopped));
@@ -243,7 +293,7 @@ impl Drop for Pool<'_> {
     }
 }
 
-impl Assignment {
+impl Task {
     /// Passes the ledger what the worker has journalled since the last time.
     fn catch_up(&mut self, exchange: &Exchange, here: &Here<'_>) {
         let events = exchange.events(self.node);

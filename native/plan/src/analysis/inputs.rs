@@ -1,0 +1,69 @@
+//! What one site reads.
+
+use std::rc::Rc;
+
+use pipeline_expression::{Call, Reads, Usage};
+use pipeline_model::{Entry, Result};
+use pipeline_secrets::uses_secret;
+
+use super::Content;
+
+/// A variable of the node, or a parameter.
+#[derive(Clone, Copy, Debug)]
+pub struct NodeValue<'a> {
+    pub entry: &'a Entry,
+    pub is_parameter: bool,
+}
+
+#[derive(Debug, Default)]
+pub struct Inputs<'a> {
+    /// The names and functions in the text itself.
+    pub usage: Usage,
+    /// Those that the text itself may read.
+    pub values: Vec<NodeValue<'a>>,
+    pub files: Vec<FileRead<'a>>,
+    /// Whether the text or a template of it reads `$Facts`, and the node has no value of that name.
+    pub reads_facts: bool,
+}
+
+/// A call of `fileText` or `template`.
+#[derive(Debug)]
+pub struct FileRead<'a> {
+    pub call: Call,
+    /// `None` when the path is computed.
+    pub content: Option<Result<Rc<Content>>>,
+    /// Those that a template may read.
+    pub values: Vec<NodeValue<'a>>,
+}
+
+impl NodeValue<'_> {
+    /// Whether it is, or holds, an encrypted value or `$(secret 'NAME')`.
+    pub fn is_secret(&self) -> bool {
+        uses_secret(&self.entry.value)
+    }
+}
+
+impl FileRead<'_> {
+    pub fn opened(&self) -> Option<&Content> {
+        self.content.as_ref()?.as_deref().ok()
+    }
+}
+
+impl<'a> Inputs<'a> {
+    /// Those that the text or its templates may read.
+    pub fn all_values(&self) -> impl Iterator<Item = NodeValue<'a>> {
+        self.values.iter().chain(self.files.iter().flat_map(|file| &file.values)).copied()
+    }
+
+    /// Whether it can be evaluated only with a key, a target or another resource's result.
+    pub fn needs_a_real_run(&self) -> bool {
+        self.reads_facts
+            || self.usage.calls_any(&[Reads::Output, Reads::Progress, Reads::Secret])
+            || self.all_values().any(|value| value.is_secret())
+    }
+
+    /// Whether its value can depend on the process's environment.
+    pub fn observes_environment(&self) -> bool {
+        self.usage.runs_code || self.usage.reads_environment()
+    }
+}

@@ -1,0 +1,119 @@
+//! What a node's texts read, found without running them.
+
+mod inputs;
+mod library;
+mod mistakes;
+mod sites;
+
+pub use inputs::{FileRead, Inputs, NodeValue};
+pub use library::{Content, Library};
+pub use mistakes::Proofreader;
+use pipeline_expression::{
+    Call, Evaluator, FACTS_VARIABLE, Name, Reads, Source, Usage, may_read, mentions,
+};
+use pipeline_model::{Host, Result, caseless};
+pub use sites::{Part, Site, WrittenText, is_expanded, texts_in};
+
+use crate::configuration::Configuration;
+
+#[derive(Clone, Copy)]
+pub struct Analysis<'a> {
+    /// For PowerShell's parser, where ours is not enough.
+    pub host: &'a dyn Host,
+    pub evaluator: &'a Evaluator,
+    pub configuration: &'a Configuration,
+}
+
+impl<'a> Analysis<'a> {
+    /// Fails for a text that does not parse, and for a condition that is not allowed.
+    pub fn inputs(&self, site: &Site<'_>) -> Result<Inputs<'a>> {
+        let Self { host, evaluator, configuration } = *self;
+        if let Some(name) = site.token() {
+            let values = configuration.parameter(name).into_iter().collect();
+            return Ok(Inputs { values, ..Inputs::default() });
+        }
+        let usage = match site.part {
+            Part::Condition(kind) => evaluator.check_condition(host, site.text, kind),
+            Part::Script(_) => evaluator.check_script(host, site.text),
+            Part::Property | Part::Target => evaluator.check_template(host, site.text, false),
+        }?;
+        let readers = usage.calls.iter().filter(|it| Reads::FILES.contains(&it.function.reads()));
+        let files: Vec<_> = readers.map(|call| self.file_read_by(call)).collect();
+        let is_facts = |name: &str| caseless::eq(name, FACTS_VARIABLE);
+        let mut names = usage.reads.iter().filter_map(|read| read.name.as_ref());
+        let mut in_templates =
+            files.iter().filter_map(FileRead::opened).flat_map(|it| it.names.keys());
+        let reads_facts = (names
+            .any(|it| it.source == Source::Session && is_facts(it.unqualified()))
+            || in_templates.any(|name| is_facts(name)))
+            && configuration.published(FACTS_VARIABLE).is_none();
+        Ok(Inputs { values: self.values_read_by(&usage), usage, files, reads_facts })
+    }
+
+    /// [`Inputs::reads_facts`], without a parse of the many texts that cannot.
+    pub fn reads_facts(&self, site: &Site<'_>) -> bool {
+        (mentions(site.text, FACTS_VARIABLE) || may_read(site.text, &[Reads::Template]))
+            && self.inputs(site).is_ok_and(|inputs| inputs.reads_facts)
+    }
+
+    /// [`Inputs::files`], likewise. A text that does not parse reads none.
+    pub fn files_read(&self, site: &Site<'_>) -> Vec<FileRead<'a>> {
+        let inputs = may_read(site.text, &Reads::FILES).then(|| self.inputs(site).ok());
+        inputs.flatten().unwrap_or_default().files
+    }
+
+    /// Whether `site` may call a function that reads one of `these`. One that does not parse may.
+    pub fn may_call(&self, site: &Site<'_>, these: &[Reads]) -> bool {
+        may_read(site.text, these) && self.inputs(site).map_or(true, |it| it.usage.calls_any(these))
+    }
+
+    /// The values whose names stand as words in `code`. Code may hand one to a command or a program
+    /// in a way that no analysis follows.
+    pub fn values_mentioned(&self, code: &str) -> Vec<NodeValue<'a>> {
+        let words = code.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_');
+        words.filter_map(|word| self.configuration.published(word)).collect()
+    }
+
+    /// The variable or parameter that `name` stands for.
+    pub fn value_of(&self, name: &Name) -> Option<NodeValue<'a>> {
+        match name.source {
+            Source::Variables => self.configuration.variable(&name.text),
+            Source::Parameters => self.configuration.parameter(&name.text),
+            Source::Session | Source::Environment | Source::PowerShell => {
+                self.configuration.published(name.unqualified())
+            }
+        }
+    }
+
+    fn values_read_by(&self, usage: &Usage) -> Vec<NodeValue<'a>> {
+        let configuration = self.configuration;
+        let names = usage.reads.iter().flat_map(|it| it.name.iter().chain(&it.alternatives));
+        let mut values: Vec<_> = names.filter_map(|name| self.value_of(name)).collect();
+        for call in &usage.calls {
+            match (call.function.reads(), &call.literal_argument) {
+                (Reads::Variable, Some(name)) => values.extend(configuration.variable(name)),
+                (Reads::Parameter, Some(name)) => values.extend(configuration.parameter(name)),
+                (Reads::Variable | Reads::Parameter, None) => {
+                    return configuration.values().collect();
+                }
+                _ => {}
+            }
+        }
+        if usage.reads_any_name { configuration.values().collect() } else { values }
+    }
+
+    fn file_read_by(&self, call: &Call) -> FileRead<'a> {
+        let (configuration, is_template) =
+            (self.configuration, call.function.reads() == Reads::Template);
+        let content =
+            call.literal_argument.as_ref().map(|it| configuration.library.open(it, is_template));
+        let look_up =
+            |name: &String| configuration.parameter(name).or_else(|| configuration.variable(name));
+        let values = match &content {
+            Some(Ok(content)) => content.names.keys().filter_map(look_up).collect(),
+            None if is_template => configuration.values().collect(),
+            _ => Vec::new(),
+        };
+        FileRead { call: call.clone(), content, values }
+    }
+}

@@ -1,0 +1,70 @@
+//! The secrets that a file holds encrypted, or names.
+
+use pipeline_model::{Diagnostic, Host, Map, Origin, Result, Value, caseless};
+use pipeline_secrets::{Sealed, Vault, each_sealed};
+
+use crate::keys;
+use crate::resource::Resource;
+
+/// The keys of a resource in which an encrypted value is opened.
+const OPENED_KEYS: [&str; 3] = ["properties", "resourceCredential", "target"];
+
+/// Found without a key.
+#[derive(Default)]
+pub struct FileSecrets(Vec<Found>);
+
+struct Found {
+    sealed: Sealed,
+    origin: Option<Origin>,
+    /// False for a resource's own `secret 'NAME'`, whose absence fails that resource alone.
+    is_required: bool,
+}
+
+impl FileSecrets {
+    /// Adds the values that are damaged or out of place to `findings`.
+    pub(super) fn of(
+        document: &Map,
+        sections: [&Map; 2],
+        resources: &[Resource],
+        findings: &mut Vec<Diagnostic>,
+    ) -> Self {
+        let mut secrets = Self::default();
+        for entry in sections.into_iter().flat_map(Map::entries) {
+            secrets.add(&entry.value, entry.origin.as_ref(), true);
+        }
+        if let Some(target) = document.entry(keys::DEFAULT_TARGET.name) {
+            secrets.add(&target.value, target.origin.as_ref(), false);
+        }
+        for entry in resources.iter().flat_map(|resource| resource.written().entries()) {
+            let before = secrets.0.len();
+            secrets.add(&entry.value, entry.origin.as_ref(), false);
+            if secrets.0[before..].iter().any(|found| found.sealed.is_encrypted())
+                && !OPENED_KEYS.iter().any(|key| caseless::eq(key, &entry.key))
+            {
+                let message = format!("An encrypted value is not opened in '{}'.", entry.key);
+                let error = Diagnostic::error("SecretOutOfPlace", message)
+                    .help("Put it in a variable, and use that.");
+                findings.push(error.at(entry.origin.as_ref()));
+            }
+        }
+        findings
+            .extend(secrets.0.iter().filter_map(|it| it.sealed.check(it.origin.as_ref()).err()));
+        secrets
+    }
+
+    /// Fails unless all can be opened. The run then knows them, before any resource can show one.
+    pub fn open(&self, host: &dyn Host, vault: &Vault) -> Result<()> {
+        let open = |Found { sealed, origin, is_required }: &Found| {
+            vault.open(host, sealed, origin.as_ref()).err().filter(|_| *is_required)
+        };
+        // Those after a failure are opened too, since other nodes may show them.
+        self.0.iter().filter_map(open).reduce(|first, _| first).map_or(Ok(()), Err)
+    }
+
+    fn add(&mut self, value: &Value, origin: Option<&Origin>, is_published: bool) {
+        each_sealed(value, origin, &mut |sealed, origin| {
+            let is_required = is_published || sealed.is_encrypted();
+            self.0.push(Found { sealed, origin: origin.cloned(), is_required });
+        });
+    }
+}

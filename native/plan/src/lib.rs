@@ -1,0 +1,42 @@
+//! A node's configuration, parsed once, and the one analysis of what it reads.
+//!
+//! A reader turns a document into a [`Configuration`]: [`Resource`]s with their [`Target`]s, which a
+//! [`Graph`] orders. [`Configuration::sites`] lists its texts, and [`Analysis::inputs`] says what each
+//! reads. The compile, the policy, the check, the comparison and the run all ask here.
+//!
+//! [`keys`] is the one table of what a resource may say. The parser, the expansion of composites and
+//! the JSON Schemas all follow it.
+
+mod analysis;
+mod condition;
+mod configuration;
+mod credential;
+mod graph;
+mod instances;
+pub mod keys;
+mod kind;
+mod links;
+mod reader;
+mod refusal;
+mod resource;
+mod settings;
+mod target;
+
+pub use analysis::{
+    Analysis, Content, FileRead, Inputs, Library, NodeValue, Part, Proofreader, Site, WrittenText,
+    is_expanded, texts_in,
+};
+pub use condition::Condition;
+pub use configuration::{
+    Configuration, ConfigurationFile, MODE_VARIABLE, check_names, published_name, refuse_winget,
+};
+pub use credential::Credential;
+pub use graph::{Causes, Graph, Link};
+pub use instances::Instances;
+pub use kind::{Key, Kind, Passing};
+pub use links::EdgeKind;
+pub use reader::Fault;
+pub use refusal::{fail_on_any, refuse_for_errors};
+pub use resource::{Resource, ScriptKey, faults_of};
+pub use settings::{GetPolicy, ModuleSettings, OnDependencyFailure, Reboot, Settings, Version};
+pub use target::{Address, LOCAL_TARGET, ShellWord, Target, Transport};

@@ -1,0 +1,245 @@
+//! One resource, parsed.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use pipeline_expression::ConditionKind;
+use pipeline_model::{Diagnostic, Entry, Map, Origin, Text, Value, caseless, suggest};
+
+use crate::analysis::is_expanded;
+use crate::condition::Condition;
+use crate::credential::Credential;
+use crate::keys;
+use crate::kind::{flag, whole_number};
+use crate::reader::{Fault, Problems, Reader, trim};
+use crate::target::Target;
+
+const RETRY_DELAY_SECONDS: u64 = 5;
+
+/// A key whose value is of the wrong kind counts as absent, and is among the [`faults`](Self::faults).
+#[derive(Clone, Debug)]
+pub struct Resource {
+    pub type_name: Text,
+    pub name: Text,
+    /// `type/name`.
+    pub identity: Text,
+    /// As written, before any expansion.
+    pub properties: Map,
+    /// The names of those that are not expanded.
+    literal: Vec<Text>,
+    pub depends_on: Vec<Text>,
+    pub notify: Vec<Text>,
+    pub tags: Vec<Text>,
+    pub pre_condition: Option<Condition>,
+    pub post_condition: Option<Condition>,
+    pub pre_script: Option<Text>,
+    pub post_script: Option<Text>,
+    pub target: Arc<Target>,
+    pub credential: Option<Credential>,
+    pub timeout: Option<Duration>,
+    pub retries: u64,
+    pub retry_delay: Duration,
+    pub refresh_only: bool,
+    /// For users' rules, which expect a hashtable, and for the places of the keys.
+    written: Map,
+    problems: Problems,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScriptKey {
+    Pre,
+    Post,
+}
+
+impl Resource {
+    /// Anything but a map becomes a malformed resource at `list_origin`.
+    pub fn parse(item: &Value, list_origin: Option<&Origin>, node_target: &Arc<Target>) -> Self {
+        let written =
+            item.as_map().cloned().unwrap_or_else(|| Map::new().with_origin(list_origin.cloned()));
+        let text = |key| written.get(key).and_then(Value::scalar_text);
+        let block = |key| written.get(key).and_then(Value::as_map);
+        let number = |key| written.get(key).and_then(whole_number);
+        let names = |key| written.get(key).map_or(&[][..], Value::items).iter().filter_map(trim);
+        let (type_name, name) =
+            (text("type").unwrap_or_default(), text("name").unwrap_or_default());
+        let mut resource = Self {
+            identity: format!("{type_name}/{name}").into(),
+            type_name,
+            name,
+            properties: block("properties").cloned().unwrap_or_default(),
+            literal: names("literal").collect(),
+            depends_on: names("dependsOn").collect(),
+            notify: names("notify").collect(),
+            tags: names("tags").collect(),
+            pre_condition: Condition::read(&written, ConditionKind::Pre),
+            post_condition: Condition::read(&written, ConditionKind::Post),
+            pre_script: text(ScriptKey::Pre.key()),
+            post_script: text(ScriptKey::Post.key()),
+            target: block("target")
+                .map_or_else(|| node_target.clone(), |own| node_target.with(own).into()),
+            credential: written.get("resourceCredential").and_then(Credential::read),
+            timeout: number("timeoutSeconds").map(Duration::from_secs),
+            retries: number("retries").unwrap_or_default(),
+            retry_delay: Duration::from_secs(
+                number("retryDelaySeconds").unwrap_or(RETRY_DELAY_SECONDS),
+            ),
+            refresh_only: written.get("refreshOnly").and_then(flag).unwrap_or_default(),
+            written,
+            problems: Problems::default(),
+        };
+        resource.problems = resource.find_problems();
+        resource
+    }
+
+    pub fn written(&self) -> &Map {
+        &self.written
+    }
+
+    pub fn is_literal(&self, property: &str) -> bool {
+        self.literal.iter().any(|name| caseless::eq(name, property))
+    }
+
+    /// Whether `value`, written under `property`, becomes something else before the resource gets it.
+    pub fn expands(&self, property: &Text, value: &Value) -> bool {
+        !self.is_literal(property)
+            && is_expanded(&Entry { key: property.clone(), value: value.clone(), origin: None })
+    }
+
+    /// The properties that are expanded.
+    pub fn templates(&self) -> Map {
+        let mut templates = self.properties.clone();
+        for name in &self.literal {
+            templates.remove(name);
+        }
+        templates
+    }
+
+    /// All the properties, given what [`Resource::templates`] expanded to.
+    pub fn with_literals(&self, expanded: Map) -> Map {
+        if self.literal.is_empty() {
+            return expanded;
+        }
+        self.properties.map_values(|it| expanded.get(&it.key).unwrap_or(&it.value).clone())
+    }
+
+    /// Warnings, and the errors that refuse the whole file.
+    pub fn findings(&self) -> &[Diagnostic] {
+        &self.problems.findings
+    }
+
+    /// The errors that concern this resource alone.
+    pub fn faults(&self) -> &[Fault] {
+        &self.problems.faults
+    }
+
+    /// The module and resource names, unless the type lacks one.
+    pub fn split_type(&self) -> Option<(&str, &str)> {
+        let halves = self.type_name.split_once('/');
+        halves.filter(|(module, name)| !module.trim().is_empty() && !name.trim().is_empty())
+    }
+
+    pub fn is_well_formed(&self) -> bool {
+        self.split_type().is_some() && !self.name.trim().is_empty()
+    }
+
+    pub fn malformed(&self, number: usize) -> Diagnostic {
+        let message = format!(
+            "Resource #{number} is malformed: 'type' must be a 'Module/Resource' string and 'name' a non-empty scalar."
+        );
+        Diagnostic::error("MalformedResource", message).at(self.written.origin())
+    }
+
+    /// Points `diagnostic` at `key` of this resource.
+    pub fn locate(&self, key: &str, diagnostic: Diagnostic) -> Diagnostic {
+        diagnostic.at(self.written.origin_of(key)).on_resource(self.identity.clone())
+    }
+
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.pre_condition.iter().chain(&self.post_condition)
+    }
+
+    pub fn deprecated_condition(&self) -> Option<Diagnostic> {
+        self.pre_condition.as_ref().filter(|condition| condition.key == "condition")?;
+        let message = format!(
+            "[Start-DscRunner] Resource [{}] uses the deprecated 'condition' key; rename it to 'preCondition'.",
+            self.identity
+        );
+        Some(self.locate("condition", Diagnostic::warning("DeprecatedKey", message)))
+    }
+
+    pub fn script(&self, script: ScriptKey) -> Option<&Text> {
+        match script {
+            ScriptKey::Pre => self.pre_script.as_ref(),
+            ScriptKey::Post => self.post_script.as_ref(),
+        }
+    }
+
+    pub fn has_scripts(&self) -> bool {
+        self.pre_script.is_some() || self.post_script.is_some()
+    }
+
+    /// Another layer may have left the property out, so only a near miss is an error.
+    fn unknown_literal(&self, name: &str) -> Option<Diagnostic> {
+        if self.properties.contains_key(name) {
+            return None;
+        }
+        let message = format!(
+            "[Start-DscRunner] Resource [{}] has '{name}' under 'literal', but no such property.",
+            self.identity
+        );
+        let finding = match suggest::did_you_mean(name, self.properties.keys()) {
+            Some(help) => Diagnostic::error("UnknownLiteral", message).help(help),
+            None => Diagnostic::warning("UnknownLiteral", message),
+        };
+        Some(self.locate("literal", finding))
+    }
+
+    fn find_problems(&self) -> Problems {
+        let subject = fmt::from_fn(|to| write!(to, "resource [{}]", self.identity));
+        let mut reader =
+            Reader { subject: &subject, expands: false, problems: Problems::default() };
+        reader.check_map(&self.written, keys::RESOURCE, "");
+        let Problems { mut findings, mut faults } = reader.problems;
+        if let Some(block) = self.written.get("target").and_then(Value::as_map) {
+            findings.extend(self.target.stray_host(&format!("The target of {subject}"), block));
+        }
+        // A key that is misspelt, or of the wrong kind, has been named already.
+        if findings.iter().all(|it| !it.is_error())
+            && !faults.iter().any(|it| it.path.starts_with("target"))
+        {
+            faults.extend(self.target.fault().map(|error| Fault {
+                path: "target".to_owned(),
+                detail: error.message.clone(),
+                error: error.clone(),
+            }));
+        }
+        findings.extend(self.literal.iter().filter_map(|name| self.unknown_literal(name)));
+        if findings.is_empty() && self.is_well_formed() && !self.written.contains_key("properties")
+        {
+            let message =
+                format!("[Start-DscRunner] Resource [{}] has no 'properties'.", self.identity);
+            let help = "Write 'properties: {}' if it needs none.";
+            findings.push(Diagnostic::warning("NoProperties", message).help(help));
+        }
+        for problem in findings.iter_mut().chain(faults.iter_mut().map(|fault| &mut fault.error)) {
+            *problem = self.locate("name", problem.clone());
+        }
+        Problems { findings, faults }
+    }
+}
+
+pub fn faults_of(resources: &[Resource]) -> impl Iterator<Item = Diagnostic> {
+    resources.iter().flat_map(Resource::faults).map(|fault| fault.error.clone())
+}
+
+impl ScriptKey {
+    pub const BOTH: [Self; 2] = [Self::Pre, Self::Post];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Pre => "preExecutionScript",
+            Self::Post => "postExecutionScript",
+        }
+    }
+}

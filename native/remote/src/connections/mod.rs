@@ -1,0 +1,140 @@
+//! The Target hook: the sessions of one file.
+
+mod connection;
+mod restart;
+mod route;
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use pipeline_model::actions::{Catalog, Hook};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result, Text, Value, caseless};
+use pipeline_plan::{Address, Transport};
+
+pub use self::connection::Connection;
+use self::route::{BUILT_INS, Route};
+use crate::machine::ThisMachine;
+
+/// Fails when there is no Target action of this name. Nothing runs.
+pub fn check_target_action(catalog: &Catalog, name: &str) -> Result<()> {
+    catalog.find(Hook::Target, name, &BUILT_INS).map(drop)
+}
+
+/// The engine, as a Target action is told of it.
+#[derive(Clone)]
+pub struct EngineName {
+    pub name: Text,
+    pub is_inline: bool,
+}
+
+impl EngineName {
+    /// Fails when the engine cannot work through `transport`.
+    pub fn check_transport(&self, transport: Transport) -> Result<()> {
+        if transport != Transport::Ssh || self.is_inline || !caseless::eq(&self.name, "DscV2") {
+            return Ok(());
+        }
+        let message = "[Actions/Target/SSH] SSH remoting requires the DscV3 engine (there is no CIM-over-SSH transport for DscV2/Invoke-DscResource); the resolved engine was 'DscV2'.";
+        Err(Diagnostic::error("InvalidActionContext", message)
+            .category(Category::InvalidArgument)
+            .help("For PowerShell resources, set 'Engine: Direct' in PipelineRunnerSettings."))
+    }
+}
+
+/// The open connections of one file. Whoever makes it must [`close`](Self::close) it.
+pub struct Connections {
+    catalog: Catalog,
+    engine: EngineName,
+    runner: Rc<ThisMachine>,
+    open: Vec<Connection>,
+    /// The addresses that could not be reached, each with the reason. They are not tried again.
+    unreachable: Vec<(Address, Diagnostic)>,
+}
+
+impl Connections {
+    pub fn new(catalog: Catalog, engine: EngineName, runner: Rc<ThisMachine>) -> Self {
+        Self { catalog, engine, runner, open: Vec::new(), unreachable: Vec::new() }
+    }
+
+    /// That of a resource which runs on the runner itself.
+    pub fn here(&self) -> Connection {
+        Connection::to(self.runner.clone())
+    }
+
+    /// The cached connection to `address` while it is open, else a new one. `credential` is what the
+    /// address's credential block has come to.
+    pub fn open(
+        &mut self,
+        host: &dyn Host,
+        address: Address,
+        credential: Value,
+    ) -> Result<Connection> {
+        if let Some(cached) = self.cached(host, &address) {
+            return Ok(cached);
+        }
+        self.engine.check_transport(address.transport)?;
+        let action = self.catalog.find(Hook::Target, &address.action, &BUILT_INS)?;
+        let (engine, runner) = (self.engine.clone(), self.runner.clone());
+        self.connect(host, &Route { address, action, credential, engine, runner }.into())
+    }
+
+    /// `connection` itself while it is open, else one that leads to the same place.
+    pub fn renew(&mut self, host: &dyn Host, connection: &Connection) -> Result<Connection> {
+        let Some(route) = &connection.route else { return Ok(connection.clone()) };
+        let cached = self.cached(host, &route.address);
+        cached.map_or_else(|| self.connect(host, route), Ok)
+    }
+
+    /// Restarts the target through its session, waits until it has booted again, and reconnects.
+    pub fn restart(
+        &mut self,
+        host: &dyn Host,
+        connection: &Connection,
+        timeout: Duration,
+    ) -> Result<Connection> {
+        let pending = restart::begin(host, connection, timeout)?;
+        // Other sessions to that computer die with it, though they may go on looking open.
+        self.close_where(host, |other| other.is_same_computer(pending.address()));
+        let fresh = pending.wait(host)?;
+        self.open.push(fresh.clone());
+        Ok(fresh)
+    }
+
+    /// Closes every connection. It works after Ctrl+C too.
+    pub fn close(&mut self, host: &dyn Host) {
+        self.close_where(host, |_| true);
+    }
+
+    fn cached(&mut self, host: &dyn Host, address: &Address) -> Option<Connection> {
+        let cached = self.open.iter().find(|cached| cached.address() == Some(address))?;
+        if cached.is_open(host) {
+            return Some(cached.clone());
+        }
+        host.verbose(|| {
+            format!("The connection to [{}] was lost; opening a new one.", cached.name())
+        });
+        self.close_where(host, |other| other == address);
+        None
+    }
+
+    fn connect(&mut self, host: &dyn Host, route: &Rc<Route>) -> Result<Connection> {
+        let address = route.address.clone();
+        if let Some((_, reason)) = self.unreachable.iter().find(|(known, _)| *known == address) {
+            return Err(reason.clone());
+        }
+        let opened = Connection::open(host, route);
+        match &opened {
+            Ok(connection) => self.open.push(connection.clone()),
+            Err(reason) if reason.is(Failure::Unreachable) => {
+                self.unreachable.push((address, reason.clone()));
+            }
+            Err(_) => {}
+        }
+        opened
+    }
+
+    fn close_where(&mut self, host: &dyn Host, is_done: impl Fn(&Address) -> bool) {
+        self.open
+            .extract_if(.., |connection| connection.address().is_some_and(&is_done))
+            .for_each(|connection| connection.close(host));
+    }
+}

@@ -1,0 +1,140 @@
+//! What a run asks of the machine that a resource is applied to. No caller names a script.
+
+mod dsc_program;
+mod foreign;
+mod requests;
+mod session;
+mod state_folder;
+mod this;
+
+use std::time::Duration;
+
+pub(crate) use foreign::ForeignMachine;
+use pipeline_model::actions::ActionScript;
+use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
+use pipeline_plan::ModuleSettings;
+use pipeline_process::Output;
+pub use requests::{DscInvocation, Import, MethodCall};
+pub(crate) use session::SessionMachine;
+pub use state_folder::StateFolder;
+pub use this::ThisMachine;
+
+use crate::modules::Shipment;
+
+/// When a `timeout` passes, the operation ends with the programs that it started.
+pub trait Machine {
+    /// Its operating system, size and addresses, as plain data.
+    fn facts(&self, host: &dyn Host, timeout: Option<Duration>) -> Result<Value>;
+
+    /// Where the `Direct` and `DscV3` engines run resources. `None` when no code of ours can run there.
+    fn runtime(&self) -> Option<&dyn ResourceRuntime>;
+
+    /// Calls the `DscV2` engine's `script` with `context`, and returns its output.
+    fn invoke_dsc_v2(
+        &self,
+        host: &dyn Host,
+        script: &ActionScript,
+        context: Map,
+        timeout: Option<Duration>,
+    ) -> Result<Vec<Value>>;
+
+    /// The `error` of a team's own engine that used the session, as a lost connection if it is one.
+    fn explain(&self, _host: &dyn Host, error: Diagnostic) -> Diagnostic {
+        error
+    }
+
+    /// Tells apart the far sides that keep their nodes' state themselves. `None` when the runner keeps it.
+    fn state_keeper(&self) -> Option<&Text>;
+
+    /// One record of a node's state, if there is one of that name.
+    fn read_record(&self, host: &dyn Host, name: &str) -> Result<Option<String>>;
+
+    /// Replaces a record whole, or with `None` removes it. It is on the disk when this returns.
+    fn write_record(&self, host: &dyn Host, name: &str, text: Option<&str>) -> Result<()>;
+
+    /// Text that differs from one boot to the next.
+    fn boot_identity(&self, host: &dyn Host) -> Result<Text>;
+
+    /// Asks it to restart, and returns its reason if it refuses. An error may be the restart itself,
+    /// which can end the session before the answer gets out.
+    fn restart(&self, host: &dyn Host) -> Result<Option<Text>>;
+}
+
+/// The PowerShell of a machine, in which resources are looked up and called.
+pub trait ResourceRuntime {
+    /// What messages call it: `the runner`, or a computer's name in brackets.
+    fn name(&self) -> String;
+
+    /// Tells one session from another, even on the same computer. `None` for the runner's own.
+    fn session_id(&self) -> Option<&Text>;
+
+    /// What the files of a module say of its resources, as plain data. Null when it is not installed.
+    fn find_module(
+        &self,
+        host: &dyn Host,
+        name: &str,
+        version: Option<&str>,
+        timeout: Option<Duration>,
+    ) -> Result<Value>;
+
+    /// The folders in which it looks for modules.
+    fn module_folders(&self, host: &dyn Host) -> Result<Vec<Text>>;
+
+    /// Gives it the runner's copy of a module, with those that this requires. `None` when nothing was to be sent.
+    fn receive_module(
+        &self,
+        host: &dyn Host,
+        settings: &ModuleSettings,
+        name: &str,
+    ) -> Result<Option<Shipment>>;
+
+    /// Loads a resource, and returns its description as plain data.
+    fn import(
+        &self,
+        host: &dyn Host,
+        import: &Import<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Value>;
+
+    fn invoke(
+        &self,
+        host: &dyn Host,
+        call: MethodCall<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Value>;
+
+    /// Invokes `test`. Where that saves a round trip, `get` goes along and is made if there is a verdict.
+    fn test_then_get(
+        &self,
+        host: &dyn Host,
+        test: MethodCall<'_>,
+        _get: MethodCall<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<(Value, Option<Result<Value>>)> {
+        Ok((self.invoke(host, test, timeout)?, None))
+    }
+
+    /// `None` when it has no `dsc`.
+    fn run_dsc(
+        &self,
+        host: &dyn Host,
+        invocation: &DscInvocation<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Option<Output>>;
+}
+
+/// The scripts in `Private/` that more than one kind of machine runs. They stand alone, and suit
+/// Windows PowerShell 5.1.
+mod scripts {
+    pub(super) const BOOT: &str = "Remote/Get-Boot";
+    pub(super) const FACTS: &str = "Get-Fact";
+    pub(super) const FIND_MODULE: &str = "Find-ResourceModule";
+    pub(super) const IMPORT: &str = "Import-Resource";
+    pub(super) const INVOKE: &str = "Invoke-ResourceMethod";
+    pub(super) const MODULE_FOLDERS: &str = "Remote/Get-ModuleFolder";
+    pub(super) const RESTART: &str = "Remote/Restart-Machine";
+}
+
+fn texts(list: &Value) -> Vec<Text> {
+    list.items().iter().filter_map(Value::scalar_text).collect()
+}

@@ -1,0 +1,177 @@
+//! The machine at the far end of a PowerShell session.
+
+use std::rc::Rc;
+use std::time::Duration;
+
+use pipeline_model::actions::ActionScript;
+use pipeline_model::{Diagnostic, Host, Map, Result, Shape, Text, Value, map};
+use pipeline_plan::ModuleSettings;
+use pipeline_process::Output;
+
+use super::{
+    DscInvocation, Import, Machine, MethodCall, ResourceRuntime, ThisMachine, dsc_program, scripts,
+    texts,
+};
+use crate::channel::Channel;
+use crate::modules::Shipment;
+
+const RECORDS: &str = "Remote/Sync-Notification";
+
+pub(crate) struct SessionMachine {
+    pub channel: Rc<Channel>,
+    /// Where shipped modules come from.
+    pub runner: Rc<ThisMachine>,
+}
+
+impl Machine for SessionMachine {
+    fn facts(&self, host: &dyn Host, timeout: Option<Duration>) -> Result<Value> {
+        host.copy_as_data(&self.channel.run(host, scripts::FACTS, Map::new(), timeout)?)
+    }
+
+    fn runtime(&self) -> Option<&dyn ResourceRuntime> {
+        Some(self)
+    }
+
+    fn invoke_dsc_v2(
+        &self,
+        host: &dyn Host,
+        script: &ActionScript,
+        mut context: Map,
+        timeout: Option<Duration>,
+    ) -> Result<Vec<Value>> {
+        context.remove("Session");
+        let parameters = map! { "Context" => context, "OnTarget" => true };
+        let path = script.path.with_extension("");
+        Ok(vec![self.channel.run(host, &path.to_string_lossy(), parameters, timeout)?])
+    }
+
+    fn explain(&self, host: &dyn Host, error: Diagnostic) -> Diagnostic {
+        self.channel.classify(host, error)
+    }
+
+    fn state_keeper(&self) -> Option<&Text> {
+        Some(self.channel.id())
+    }
+
+    fn read_record(&self, host: &dyn Host, name: &str) -> Result<Option<String>> {
+        let text =
+            self.channel.run(host, RECORDS, map! { "Action" => "Read", "Name" => name }, None)?;
+        Ok(text.as_str().map(str::to_owned))
+    }
+
+    fn write_record(&self, host: &dyn Host, name: &str, text: Option<&str>) -> Result<()> {
+        let action = if text.is_some() { "Write" } else { "Remove" };
+        let parameters = map! { "Action" => action, "Name" => name, "Text" => text };
+        self.channel.run(host, RECORDS, parameters, None).map(drop)
+    }
+
+    fn boot_identity(&self, host: &dyn Host) -> Result<Text> {
+        host.text_of(&self.channel.run(host, scripts::BOOT, Map::new(), None)?)
+    }
+
+    fn restart(&self, host: &dyn Host) -> Result<Option<Text>> {
+        Ok(self.channel.run(host, scripts::RESTART, Map::new(), None)?.scalar_text())
+    }
+}
+
+impl ResourceRuntime for SessionMachine {
+    fn name(&self) -> String {
+        format!("[{}]", self.channel.name())
+    }
+
+    fn session_id(&self) -> Option<&Text> {
+        Some(self.channel.id())
+    }
+
+    fn find_module(
+        &self,
+        host: &dyn Host,
+        name: &str,
+        version: Option<&str>,
+        timeout: Option<Duration>,
+    ) -> Result<Value> {
+        let parameters = map! { "ModuleName" => name, "Version" => version };
+        host.copy_as_data(&self.channel.run(host, scripts::FIND_MODULE, parameters, timeout)?)
+    }
+
+    fn module_folders(&self, host: &dyn Host) -> Result<Vec<Text>> {
+        Ok(texts(&host.copy_as_data(&self.channel.run(
+            host,
+            scripts::MODULE_FOLDERS,
+            Map::new(),
+            None,
+        )?)?))
+    }
+
+    fn receive_module(
+        &self,
+        host: &dyn Host,
+        settings: &ModuleSettings,
+        name: &str,
+    ) -> Result<Option<Shipment>> {
+        self.runner.shipper.ship(host, &self.channel, settings, name)
+    }
+
+    fn import(
+        &self,
+        host: &dyn Host,
+        import: &Import<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Value> {
+        host.copy_as_data(&self.channel.run(
+            host,
+            scripts::IMPORT,
+            import.to_parameters(Value::Null),
+            timeout,
+        )?)
+    }
+
+    fn invoke(
+        &self,
+        host: &dyn Host,
+        call: MethodCall<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Value> {
+        self.channel.run(host, scripts::INVOKE, parameters_of(host, call), timeout)
+    }
+
+    fn test_then_get(
+        &self,
+        host: &dyn Host,
+        test: MethodCall<'_>,
+        get: MethodCall<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<(Value, Option<Result<Value>>)> {
+        let [test, mut get] = [test, get].map(|call| parameters_of(host, call));
+        get.insert("OnlyAfterVerdict", true);
+        let (test, get) = self.channel.run_both(host, scripts::INVOKE, [test, get], timeout)?;
+        let was_made = !matches!(get, Ok(Value::Null));
+        Ok((test, was_made.then_some(get)))
+    }
+
+    fn run_dsc(
+        &self,
+        host: &dyn Host,
+        invocation: &DscInvocation<'_>,
+        timeout: Option<Duration>,
+    ) -> Result<Option<Output>> {
+        dsc_program::run(host, &self.channel, invocation, timeout)
+    }
+}
+
+fn parameters_of(host: &dyn Host, call: MethodCall<'_>) -> Map {
+    let values = call.values.map_values(|entry| in_written_order(&entry.value));
+    MethodCall { values, ..call }.into_parameters(host, Value::Null)
+}
+
+/// Remoting keeps the order of an ordered dictionary only. The far side makes a hashtable of it again.
+fn in_written_order(value: &Value) -> Value {
+    match value {
+        Value::List(items) => items.iter().map(in_written_order).collect(),
+        Value::Map(map) => map
+            .map_values(|it| in_written_order(&it.value))
+            .with_shape(Shape::OrderedDictionary)
+            .into(),
+        other => other.clone(),
+    }
+}

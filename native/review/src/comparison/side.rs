@@ -1,0 +1,157 @@
+//! One of the two configurations: a folder, or a Git revision.
+
+use std::cell::Cell;
+use std::collections::{BTreeMap, HashSet};
+use std::path::PathBuf;
+
+use pipeline_hooks::{Export, WorkingTree};
+use pipeline_model::{
+    Arguments, Category, Diagnostic, Failure, Host, Map, Result, Severity, caseless,
+};
+use pipeline_plan::fail_on_any;
+use pipeline_runner::{Job, NodeFile, Runner};
+
+use super::modules::Modules;
+use super::subjects::Node;
+use crate::estate::Estate;
+
+pub(super) struct Side {
+    pub settings: Map,
+    /// Under their folded names.
+    pub nodes: BTreeMap<String, NodeFile>,
+    runner: Runner,
+    place: Place,
+    /// Mistakes in the earlier side are warnings, since the change may be what mends them.
+    is_earlier: bool,
+    is_incomplete: Cell<bool>,
+}
+
+struct Place {
+    root: PathBuf,
+    /// The revision as it was given, and its files.
+    export: Option<(String, Export)>,
+}
+
+impl Side {
+    pub(super) fn before(host: &dyn Host, job: &Job, given: &Arguments) -> Result<Self> {
+        let place = Place::find(host, given, given.required_text("Before")?)?;
+        Self::open(host, job, given, place, true)
+    }
+
+    pub(super) fn after(host: &dyn Host, job: &Job, given: &Arguments) -> Result<Self> {
+        let place = match given.text("After") {
+            Some(name) => Place::find(host, given, name)?,
+            None => Place { root: at_hand(host, given)?, export: None },
+        };
+        Self::open(host, job, given, place, false)
+    }
+
+    /// Beside a revision, modules are looked for in the whole Git repository; between two folders, in those.
+    pub(super) fn modules(&self, host: &dyn Host, other: &Self) -> Result<Modules> {
+        let Place { root, export } = &self.place;
+        let tree = (export.is_none() && other.place.export.is_some())
+            .then(|| WorkingTree::around(host, root));
+        match (export, tree.transpose()?.flatten()) {
+            (Some((_, export)), _) => Modules::under(host, &export.top, &HashSet::new()),
+            (None, Some(tree)) => Modules::under(host, &tree.top, &tree.ignored),
+            (None, None) => Modules::under(host, root, &HashSet::new()),
+        }
+    }
+
+    pub(super) fn is_incomplete(&self) -> bool {
+        self.is_incomplete.get()
+    }
+
+    /// There is none for a node of the earlier side that cannot be read.
+    pub(super) fn describe(&self, host: &dyn Host, file: &NodeFile) -> Result<Option<Node>> {
+        match Node::of(host, &self.runner, file, &self.settings, &self.place.root) {
+            Ok(node) => Ok(Some(node)),
+            Err(error) => {
+                self.judge(host, error.on_node(file.name.clone()).into_parts()).map(|()| None)
+            }
+        }
+    }
+
+    fn open(
+        host: &dyn Host,
+        job: &Job,
+        arguments: &Arguments,
+        place: Place,
+        is_earlier: bool,
+    ) -> Result<Self> {
+        let (mut settings, mut files, mut diagnostics) = (Map::new(), Vec::new(), Vec::new());
+        if place.export.is_none() || place.root.join("Datum.yml").is_file() {
+            let mut arguments = arguments.clone();
+            arguments.0.insert("Path", place.root.display().to_string());
+            Estate { settings, files, diagnostics, .. } =
+                Estate::open(host, &arguments).map_err(|error| place.name_in(error))?;
+        } else {
+            let message = format!("There is no Datum.yml in '{}'.", place.root.display());
+            let error =
+                Diagnostic::error("PathNotFound", message).category(Category::ObjectNotFound);
+            diagnostics.push(error.help("Give the folder that holds it as -Path."));
+        }
+        let side = Self {
+            runner: Estate::runner(job.clone(), &settings)?,
+            nodes: files.into_iter().map(|file| (caseless::fold(&file.name), file)).collect(),
+            settings,
+            place,
+            is_earlier,
+            is_incomplete: Cell::new(false),
+        };
+        side.judge(host, diagnostics)?;
+        Ok(side)
+    }
+
+    fn judge(&self, host: &dyn Host, diagnostics: Vec<Diagnostic>) -> Result<()> {
+        let errors = diagnostics.into_iter().filter(Diagnostic::is_error);
+        let errors: Vec<_> = errors.map(|error| self.place.name_in(error)).collect();
+        // No change to the configuration mends a file that was not fetched.
+        let is_fatal =
+            |error: &Diagnostic| error.is_cancellation() || error.is(Failure::NotFetched);
+        if !self.is_earlier || errors.iter().any(is_fatal) {
+            return fail_on_any(errors);
+        }
+        for mut error in errors {
+            error.severity = Severity::Warning;
+            error.message.insert_str(0, "In the earlier configuration: ");
+            host.report(&error);
+            self.is_incomplete.set(true);
+        }
+        Ok(())
+    }
+}
+
+impl Place {
+    /// A folder that merely shares its name with a branch does not hide the branch.
+    fn find(host: &dyn Host, arguments: &Arguments, name: &str) -> Result<Self> {
+        // A revision such as `:/fix` is no path at all.
+        let folder = host.resolve_path(name).ok().filter(|path| path.exists());
+        if let Some(root) = folder.clone().filter(|path| path.join("Datum.yml").is_file()) {
+            return Ok(Self { root, export: None });
+        }
+        match Export::of(host, &at_hand(host, arguments)?, name) {
+            Ok(export) => {
+                Ok(Self { root: export.folder.clone(), export: Some((name.to_owned(), export)) })
+            }
+            Err(error) if !error.is(Failure::UnknownRevision) => Err(error),
+            Err(error) => folder.map(|root| Self { root, export: None }).ok_or(error),
+        }
+    }
+
+    /// Puts the revision in the place of its temporary folder, which is gone when the error is read.
+    fn name_in(&self, mut error: Diagnostic) -> Diagnostic {
+        let Some((revision, _)) = &self.export else { return error };
+        let root = self.root.display().to_string();
+        error.message = error.message.replace(&root, &format!("{revision}:."));
+        if let Some(origin) = &mut error.origin {
+            let file = origin.file.display().to_string().replace(&root, &format!("{revision}:."));
+            origin.file = PathBuf::from(file).into();
+        }
+        error
+    }
+}
+
+fn at_hand(host: &dyn Host, arguments: &Arguments) -> Result<PathBuf> {
+    host.resolve_path(arguments.text("Path").unwrap_or("."))
+}
