@@ -21,8 +21,8 @@ fn auto_follows_the_hint_and_else_whether_dsc_is_installed() {
     ] {
         let path = if has_dsc { folder.path().to_str().unwrap() } else { "" };
         let host = FakeHost::new().with_environment("PATH", path);
-        assert_eq!(&*resolve_auto(&host, name, hint), engine, "{name} {hint:?}");
-        assert_eq!(host.lines("warning").len(), warnings, "{name} {hint:?}");
+        let (resolved, warning) = resolve_auto(&host, name, hint);
+        assert_eq!((&*resolved, warning.iter().len()), (engine, warnings), "{name} {hint:?}");
     }
 }
 

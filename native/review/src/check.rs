@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use pipeline_model::host::ExitCode;
 use pipeline_model::{Arguments, Diagnostic, Host, Map, Origin, Result};
 use pipeline_policy::Choice;
-use pipeline_runner::{Examination, Job, NodeFile, Runner, examine};
+use pipeline_runner::{SelectedEngine, Examination, Job, NodeFile, Runner, examine};
 
 use crate::estate::Estate;
 
@@ -28,7 +28,8 @@ fn check_estate(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<Vec
     let runner = lenient_runner(job, &settings, &mut findings)?;
     findings.extend(runner.setting_warnings());
     findings.extend(runner.reporting.unknown_reporters());
-    let engine = runner.select_engine(host).engine;
+    let SelectedEngine { engine, warning, .. } = runner.select_engine(host);
+    findings.extend(warning.map(|text| Diagnostic::warning("DscNotFound", text)));
     findings.extend(engine.err().map(|error| error.at(settings.origin_of("Engine"))));
     let mut unseen = BTreeSet::new();
     for file in &files {

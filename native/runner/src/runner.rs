@@ -38,6 +38,7 @@ pub struct SelectedEngine {
     pub name: Text,
     /// A name that stands for no engine fails each resource, not the file.
     pub engine: Result<Engine>,
+    pub warning: Option<String>,
 }
 
 impl Runner {
@@ -107,11 +108,11 @@ impl Runner {
         if let Some(block) = &self.job.given.engine_action {
             return SelectedEngine {
                 name: name.clone(),
-                engine: Ok(Engine::Inline(block.clone())),
+                engine: Ok(Engine::Inline(block.clone())), warning: None,
             };
         }
-        let name = pipeline_engines::resolve_auto(host, name, version.as_deref());
-        SelectedEngine { engine: self.engines.named(&name), name }
+        let (name, warning) = pipeline_engines::resolve_auto(host, name, version.as_deref());
+        SelectedEngine { engine: self.engines.named(&name), name, warning }
     }
 }
 

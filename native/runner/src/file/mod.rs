@@ -153,6 +153,9 @@ impl<'a> FileRun<'a> {
 
     fn start(file_runner: FileRunner<'a>, file: &'a NodeFile) -> Result<Self> {
         let mut run = Self::new(file_runner, file);
+        if let Some(warning) = &run.selected.warning {
+            run.host.warn(warning);
+        }
         run.tell(Event::Started {
             at: SystemTime::now(),
             engine: run.selected.name.clone(),

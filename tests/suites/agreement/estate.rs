@@ -1,0 +1,254 @@
+//! A Datum repository that mixes tags, secrets, templates, composites, notifications, facts and targets.
+
+#![expect(deprecated, reason = "X25519 keys are what age-keygen makes")]
+
+use std::collections::BTreeMap;
+
+use age::secrecy::ExposeSecret;
+use age::x25519::Identity;
+use base64::prelude::{BASE64_STANDARD, Engine};
+use fastrand::Rng;
+use pipeline_test_support::Sandbox;
+use serde_json::{Value, json};
+
+pub(crate) const NODES: [&str; 4] = ["app1", "app2", "db1", "db2"];
+
+/// A string between these is written without its quotes, since JSON cannot spell `1.10` or `0644`.
+const BARE: [&str; 2] = ["\"<<", ">>\""];
+
+/// What a property's text can read. Those after [`PLAIN_TEXTS`] need a real run.
+const TEXTS: [&str; 14] = [
+    "plain",
+    "$Site v$Version mode $Bits",
+    "$(toUpper (variables 'Site')) on $(nodeName)",
+    "<params=Greeting>",
+    "$($Limits.Keys -join ',')",
+    "$(fileText 'Files/motd.txt')",
+    "$(template 'Files/site.j2')",
+    "$($variables['Tier'])",
+    "$($Facts.Cores -gt 0)",
+    "$(template 'Files/host.j2')",
+    "pw=$Sealed",
+    "<params=Token>",
+    "$(template 'Files/login.j2')",
+    "$(secret 'WITNESS_SECRET')",
+];
+const PLAIN_TEXTS: usize = 8;
+
+const CONDITIONS: [&str; 5] = [
+    "$Gate -eq 'open'",
+    "equals (nodeName()) $Favourite",
+    "$Facts.MemoryMB -gt 0 -and $Version -ne 2",
+    "startsWith (parameters 'Token') 'token'",
+    "not (empty $Missing)",
+];
+
+/// Holds the key, the module `Witness` and the team's actions.
+pub(crate) struct World {
+    pub sandbox: Sandbox,
+    key: Identity,
+}
+
+#[derive(Clone)]
+pub(crate) struct Estate {
+    /// By path. A string is a file's text, and anything else is written as YAML.
+    pub files: BTreeMap<String, Value>,
+}
+
+impl World {
+    pub(crate) fn new() -> Self {
+        let (mut sandbox, key) = (Sandbox::new(), Identity::generate());
+        sandbox.copy("tests/suites/agreement/fixtures", "");
+        sandbox.write("key.txt", key.to_string().expose_secret());
+        sandbox.set_env("WITNESS_HOSTS", sandbox.path("hosts"));
+        sandbox.set_env("WITNESS_SECRET", "from-the-environment");
+        sandbox.set_env("WITNESS_USER", "ops");
+        sandbox.set_env("WITNESS_LOGIN", "login-of-ops");
+        Self { sandbox, key }
+    }
+
+    pub(crate) fn seal(&self, secret: &str) -> String {
+        let payload = age::encrypt(&self.key.to_public(), secret.as_bytes()).unwrap();
+        format!("AGE({})", BASE64_STANDARD.encode(payload))
+    }
+
+    pub(crate) fn write(&self, folder: &str, estate: &Estate) {
+        for (path, content) in &estate.files {
+            let as_yaml = || format!("{content:#}").replace(BARE[0], "").replace(BARE[1], "");
+            self.sandbox.write(
+                &format!("{folder}/{path}"),
+                content.as_str().map_or_else(as_yaml, str::to_owned),
+            );
+        }
+    }
+}
+
+impl Estate {
+    /// With `default_target` every resource runs there. Without, a few use the team's action `Noted`.
+    pub(crate) fn generate(
+        world: &World,
+        random: &mut Rng,
+        default_target: Option<&Value>,
+    ) -> Self {
+        let mut maker = Maker { random, has_local_targets: default_target.is_none() };
+        let mut common = json!({
+            "variables": {
+                "Site": "shop", "Version": "<<1.1>>", "Bits": "<<644>>", "Tier": "low", "Gate": "open",
+                "Favourite": "app2", "Banner": "welcome", "Account": "deploy", "Ports": [80, 443],
+                "Limits": { "soft": 1, "hard": 2, "burst": 3 }, "Sealed": world.seal("common-secret"),
+            },
+            "parameters": {
+                "Greeting": { "defaultValue": "hello $Tier" },
+                "Token": { "defaultValue": world.seal("token-secret") },
+            },
+            "resources": maker.resources("common"),
+        });
+        if let Some(target) = default_target {
+            common["defaultTarget"] = target.clone();
+        }
+        let mut files = fixed_files();
+        files.insert("Base/Common.yml".into(), common);
+        for role in ["app", "db"] {
+            let layer =
+                json!({ "variables": { "Tier": role }, "resources": maker.resources(role) });
+            files.insert(format!("Roles/{role}.yml"), layer);
+        }
+        for node in NODES {
+            let variables = json!({ "Own": world.seal(&format!("secret-of-{node}")) });
+            let layer = json!({ "Role": &node[..node.len() - 1], "variables": variables, "resources": maker.resources("own") });
+            files.insert(file_of(node), layer);
+        }
+        Self { files }
+    }
+
+    pub(crate) fn file(&mut self, path: &str) -> &mut Value {
+        self.files.get_mut(path).unwrap()
+    }
+
+    pub(crate) fn resources(&mut self, path: &str) -> &mut Vec<Value> {
+        self.file(path)["resources"].as_array_mut().unwrap()
+    }
+
+    /// The path of one of the files that hold resources for a node.
+    pub(crate) fn any_layer(&self, random: &mut Rng) -> String {
+        let is_layer =
+            |path: &&String| ["Base", "Roles", "Projects"].iter().any(|it| path.starts_with(it));
+        random.choice(self.files.keys().filter(is_layer).collect::<Vec<_>>()).unwrap().clone()
+    }
+}
+
+pub(crate) fn file_of(node: &str) -> String {
+    format!("Projects/Live/{node}.yml")
+}
+
+/// A resource that manages the file `name` of its node's host.
+pub(crate) fn thing(name: &str, content: &str) -> Value {
+    let properties = json!({ "Path": format!("$(nodeName)/{name}"), "Content": content });
+    json!({ "type": "Witness/Thing", "name": name, "properties": properties })
+}
+
+/// `block` with `keys` laid over it, at any depth.
+pub(crate) fn with(mut block: Value, keys: &Value) -> Value {
+    for (key, value) in keys.as_object().unwrap() {
+        let is_nested = value.is_object() && block[key].is_object();
+        block[key] = if is_nested { with(block[key].take(), value) } else { value.clone() };
+    }
+    block
+}
+
+struct Maker<'a> {
+    random: &'a mut Rng,
+    has_local_targets: bool,
+}
+
+impl Maker<'_> {
+    /// Links lead only from a later resource to an earlier one, so there is no cycle.
+    fn resources(&mut self, layer: &str) -> Vec<Value> {
+        let mut resources: Vec<Value> = Vec::new();
+        for number in 0..self.random.usize(2..=3) {
+            let name = format!("{layer}{number}");
+            let mut resource = self.resource(&name);
+            if let Some(earlier) = resources.last_mut().filter(|it| it["type"] == "Witness/Thing") {
+                let identity = |it: &Value| {
+                    format!("{}/{}", it["type"].as_str().unwrap(), it["name"].as_str().unwrap())
+                };
+                match self.random.u8(..4) {
+                    0 => resource["dependsOn"] = identity(earlier).into(),
+                    1 => earlier["notify"] = identity(&resource).into(),
+                    _ => {}
+                }
+            }
+            resource["tags"] = self.random.choice(["web", "danger", "base", "base"]).into();
+            resources.push(resource);
+        }
+        resources
+    }
+
+    fn resource(&mut self, name: &str) -> Value {
+        let text = self.random.usize(..TEXTS.len());
+        let mut resource = thing(name, TEXTS[text]);
+        match self.random.u8(..10) {
+            0 | 1 => {
+                let properties = json!({ "Folder": name, "Text": TEXTS[text] });
+                resource =
+                    json!({ "type": "Composite/Pair", "name": name, "properties": properties });
+            }
+            2 => {
+                resource["properties"]["Options"] =
+                    json!({ "zeta": "$Site", "Alpha": "<<1.50>>", "mid": { "b": 1, "a": 2 } });
+            }
+            3 => {
+                resource["resourceCredential"] = json!({ "UserNameVariable": "WITNESS_USER", "PasswordVariable": "WITNESS_LOGIN" });
+            }
+            4 => resource["properties"]["Content"] = "$Own".into(),
+            5 => resource["literal"] = "Content".into(),
+            // That action opens no session through which to ask for facts.
+            6 | 7 if self.has_local_targets && text < PLAIN_TEXTS => {
+                resource["target"] =
+                    json!({ "action": "Noted", "computerName": "elsewhere", "userName": "ops" });
+                return resource;
+            }
+            _ => {}
+        }
+        if self.random.u8(..3) == 0 {
+            resource["preCondition"] = self.random.choice(CONDITIONS).into();
+        }
+        resource
+    }
+}
+
+fn fixed_files() -> BTreeMap<String, Value> {
+    let merging = json!({ "merge_hash": "deep", "merge_hash_array": "DeepTuple", "merge_options": { "tuple_keys": ["name"] } });
+    let definition = json!({
+        "ResolutionPrecedence": [r"Projects\Live\$($Node.Project)", r"Roles\$($Node.Role)", r"Base\Common"],
+        "PipelineRunnerSettings": {
+            "ConfigurationVersion": "0.5", "PipelineRunnerVersion": "2.0", "Engine": "Direct",
+            "Report": { "State": "Full", "Reporters": ["JUnit"] },
+        },
+        "lookup_options": { "variables": "deep", "resources": merging },
+    });
+    let member = |name: &str, content| {
+        with(
+            thing(name, content),
+            &json!({ "properties": { "Path": format!("$(nodeName)/<composite=Folder>-{name}") } }),
+        )
+    };
+    let pair = json!({
+        "parameters": { "Folder": null, "Text": null, "Level": "info" },
+        "resources": [
+            with(member("file", "<composite=Text>"), &json!({ "notify": "Witness/Thing/reload" })),
+            with(member("reload", "<composite=Level>"), &json!({ "refreshOnly": true })),
+        ],
+    });
+    let site = "{% include 'Files/banner.j2' %}{% for name in Limits %}{{ name }} {% endfor %}{{ Ports[1:] }} {{ Version }}";
+    let files = [
+        ("Datum.yml", definition),
+        ("Composites/Pair.yml", pair),
+        ("Files/motd.txt", "Costs $5.\n".into()),
+        ("Files/site.j2", site.into()),
+        ("Files/banner.j2", "{{ Banner }} {{ Missing | default('to all') }}\n".into()),
+        ("Files/host.j2", "{% if Facts.Cores > 0 %}{{ Account }}{% endif %}".into()),
+        ("Files/login.j2", "{{ Account }}:{{ Sealed }}".into()),
+    ];
+    files.into_iter().map(|(path, content)| (path.to_owned(), content)).collect()
+}
