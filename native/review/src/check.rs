@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use pipeline_model::host::ExitCode;
 use pipeline_model::{Arguments, Diagnostic, Host, Map, Origin, Result};
 use pipeline_policy::Choice;
-use pipeline_runner::{SelectedEngine, Examination, Job, NodeFile, Runner, examine};
+use pipeline_runner::{Examination, Job, NodeFile, Runner, SelectedEngine, examine};
 
 use crate::estate::Estate;
 

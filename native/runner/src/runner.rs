@@ -108,7 +108,8 @@ impl Runner {
         if let Some(block) = &self.job.given.engine_action {
             return SelectedEngine {
                 name: name.clone(),
-                engine: Ok(Engine::Inline(block.clone())), warning: None,
+                engine: Ok(Engine::Inline(block.clone())),
+                warning: None,
             };
         }
         let (name, warning) = pipeline_engines::resolve_auto(host, name, version.as_deref());

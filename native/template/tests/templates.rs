@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use pipeline_model::{Result, document, map};
-use pipeline_template::{EMBEDDED_FILES, Files, Template, embedding_of};
+use pipeline_template::{EMBEDDED_FILES, Files, Need, Template, embedding_of};
 use tempfile::TempDir;
 
 fn folder(files: &[(&str, &[u8])]) -> (TempDir, Files) {
@@ -98,4 +98,32 @@ fn an_embedded_template_needs_no_folder() {
     let template = Template::load(|path| files.read(path), "t").unwrap();
     assert!(template.names.contains_key("A"));
     assert_eq!(template.render(map! { "A" => 1 }).unwrap(), "1");
+}
+
+#[test]
+fn it_knows_which_names_it_cannot_do_without() {
+    let source = "{{ Sure }}{% if Flag %}{{ Maybe }}{% endif %}{{ Spare | default(1) }}
+        {% if Asked is defined %}{{ Asked }}{% endif %}{% set own = 1 %}{{ own }}
+        {% for item in List[From:] %}{{ item }}{{ loop.index }}{% endfor %}{% include 'in.j2' %}";
+    let (_root, files) = folder(&[("t.j2", source.as_bytes()), ("in.j2", b"{{ Inner }}{{ own }}")]);
+    let template = Template::load(|path| files.read(path), "t.j2").unwrap();
+    let with = |need| {
+        let names = template.names.iter().filter(|(_, it)| it.need == need);
+        names.map(|(name, _)| name.as_str()).collect::<Vec<_>>()
+    };
+    assert_eq!(with(Need::Always), ["Flag", "From", "Inner", "List", "Sure"]);
+    assert!(with(Need::InBranch).contains(&"Maybe"));
+    assert!(with(Need::Optional).contains(&"Spare"));
+}
+
+#[test]
+fn what_no_value_could_mend_is_found_without_a_render() {
+    let faults = |source: &str| {
+        let (_root, files) = folder(&[("t.j2", source.as_bytes())]);
+        Template::load(|path| files.read(path), "t.j2").unwrap().faults.len()
+    };
+    for wrong in ["{{ A | tpyo }}", "{{ A is tpyo }}", "{% include 'gone' %}"] {
+        assert_eq!(faults(wrong), 1, "{wrong}");
+    }
+    assert_eq!(faults("{{ A | upper }}{{ A is odd }}{% include 'gone' ignore missing %}"), 0);
 }

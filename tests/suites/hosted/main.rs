@@ -134,3 +134,13 @@ fn the_shims_enums_are_the_headers() {
         variants.filter(|name| !name.contains(' ')).collect::<Value>()
     );
 }
+
+#[test]
+fn a_powershell_that_keeps_its_transcripts_elsewhere_is_refused_by_name() {
+    // A runspace in another process, which is never opened, has no such member.
+    let script = r"$internals = [Dsc.PipelineRunner.FileResult].Assembly.GetType('Dsc.PipelineRunner.Hosting.Internals')
+        $other = [runspacefactory]::CreateRunspace([Management.Automation.Runspaces.NamedPipeConnectionInfo]::new($PID))
+        try { $internals.GetMethod('Transcripts').Invoke($null, @($other)) } catch { $_.Exception.GetBaseException().Message }";
+    let message = run_with_text("", script).to_string();
+    assert!(message.contains("TranscriptionData, without which"), "{message}");
+}

@@ -125,3 +125,25 @@ fn a_parameter_that_is_a_list_reaches_them() {
     assert_eq!(outcomes, json!(["Changed", "Skipped", "Changed", "Skipped"]));
     assert!(!sandbox.path("a-danger").exists() && !sandbox.path("b-danger").exists());
 }
+
+#[test]
+fn a_warning_about_the_run_is_shown_once_and_a_map_keeps_its_order() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    let map = json!({ "zeta": 1, "Alpha": 2, "mid": 3, "beta": 4, "omega": 5 });
+    for node in ["a", "b", "c"] {
+        let mut deed = deed(&sandbox, node, &server.target(), "$this.Anything.Keys -join ' '");
+        deed["properties"]["Anything"] = map.clone();
+        sandbox.write(&format!("nodes/{node}.json"), json!({ "resources": [deed] }).to_string());
+    }
+
+    let warnings = sandbox.json(
+        "$run = @{ ConfigurationDirectory = 'nodes'; ThrottleLimit = 3; InformationAction = 'Ignore' }
+         $null = Invoke-DscRunner @run -Engine Direct -Mode Set
+         $null = Invoke-DscRunner @run -EngineAction { @{} } -RunnerSettings @{ ShipModules = $true } -WarningVariable warnings
+         @($warnings -like '*ShipModules is ignored*').Count",
+    );
+
+    assert_eq!(sandbox.read("c"), "zeta Alpha mid beta omega");
+    assert_eq!(warnings, 1);
+}

@@ -50,6 +50,28 @@ fn equal_changes_are_one_and_point_at_the_line_behind_them() {
 }
 
 #[test]
+fn an_edit_to_a_module_touches_the_nodes_that_use_it_or_a_module_that_needs_it() {
+    let sandbox = scaffold("");
+    let manifest =
+        |needs: &str| format!("@{{ ModuleVersion = '1.0'; RequiredModules = @({needs}) }}");
+    sandbox.write("repo/Modules/Acme/Acme.psd1", manifest("'Shared'"));
+    sandbox.write("repo/Modules/Shared/Shared.psd1", manifest(""));
+    sandbox.write("repo/Projects/Production/db01.yml", "Role: Db");
+    sandbox.write("repo/Roles/Db.yml", "resources: [{ type: Acme/Db, name: db, properties: {} }]");
+    sandbox.write("repo/.gitignore", "*.log");
+    commit(&sandbox, "repo");
+    let touched =
+        || sandbox.json("(Compare-DscRunnerConfiguration HEAD -Path repo).NodeName -join ' '");
+
+    sandbox.write("repo/Modules/Acme/build.log", "not in any revision");
+    assert_eq!(touched(), "");
+    sandbox.write("repo/Modules/Shared/Helper.ps1", "1");
+    assert_eq!(touched(), "db01");
+    let lines = shown(&sandbox, "HEAD -Path repo").join("\n");
+    assert!(lines.contains("(module)") && lines.contains("Modules/Shared/Helper.ps1"), "{lines}");
+}
+
+#[test]
 fn a_secret_is_said_to_change_and_never_shown() {
     let sandbox = scaffold("");
     let keys = "properties: { Password: own-#, Url: 'db://$DbPassword', Copy: 'x own-#', Home: $env:PATH, Sealed: $Blob }";
