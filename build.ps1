@@ -6,10 +6,13 @@ Builds, tests, demonstrates, measures or packages Dsc.PipelineRunner.
 
 .PARAMETER Task
 Build leaves the module in output/Dsc.PipelineRunner. Every other task builds first, and several may be named.
-TestWindows runs on Linux, under Wine.
+Quick runs the crates' tests and the scenarios. Test adds the linters and most suites. TestWindows runs on Linux, under Wine.
 
 .PARAMETER Configuration
-Debug compiles the Rust code much sooner, and runs it slower.
+Debug compiles the Rust code much sooner, and runs it slower. It is the default for Quick, and for Test without -Full.
+
+.PARAMETER Full
+For Test: the slow suites and tests too.
 
 .PARAMETER ScriptModulePath
 For Bench: a folder that holds the script module and the modules that it needs.
@@ -20,11 +23,13 @@ For Test and TestWindows: a skipped test is a failure unless tests/allowed-skips
 [CmdletBinding(PositionalBinding = $false)]
 param(
     [Parameter(Position = 0, ValueFromRemainingArguments)]
-    [ValidateSet('Build', 'Test', 'TestWindows', 'Demo', 'Bench', 'Package')]
+    [ValidateSet('Build', 'Quick', 'Test', 'TestWindows', 'Demo', 'Bench', 'Package')]
     [string[]] $Task = 'Build',
 
     [ValidateSet('Release', 'Debug')]
-    [string] $Configuration = 'Release',
+    [string] $Configuration,
+
+    [switch] $Full,
 
     [string] $ScriptModulePath,
 
@@ -39,13 +44,17 @@ if (-not $env:PowerShellHome -and $PSVersionTable.PSVersion -like '7.5.*') {
 $env:PIPELINERUNNER_TOOLS ??= Join-Path $PSScriptRoot .tools
 $env:DOTNET_CLI_TELEMETRY_OPTOUT = '1'
 $env:DOTNET_NOLOGO = '1'
+if (-not $Configuration) {
+    $Configuration = $Full -or $Task.Where({ $_ -notin 'Quick', 'Test' }) ? 'Release' : 'Debug'
+}
 
 Push-Location -LiteralPath $PSScriptRoot
 try {
     & ./build/Build-Module.ps1 -Configuration $Configuration
     $suites = @()
     switch ($Task) {
-        'Test' { $suites += & ./build/Test-Module.ps1 }
+        'Quick' { $suites += & ./build/Test-Module.ps1 -Extent Quick }
+        'Test' { $suites += & ./build/Test-Module.ps1 -Extent ($Full ? 'Full' : 'Usual') }
         'TestWindows' { $suites += & ./build/windows/Test-Windows.ps1 -Configuration $Configuration }
         'Demo' { & ./examples/Invoke-Demo.ps1 }
         'Bench' { & ./bench/Measure-Module.ps1 -ScriptModulePath $ScriptModulePath }
@@ -54,7 +63,7 @@ try {
             & ./build/New-Package.ps1
         }
     }
-    if ($Task -like 'Test*') {
+    if ($Task -match 'Quick|Test') {
         & ./build/Write-TestSummary.ps1 -Suite $suites -FailOnUnlistedSkip:$FailOnUnlistedSkip
         exit $LASTEXITCODE
     }

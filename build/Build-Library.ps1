@@ -8,8 +8,9 @@ param(
     [string] $Runtime
 )
 
-$profileName = $Configuration -eq 'Debug' ? 'dev' : 'release'
-$library = cargo build --package pipeline-ffi --profile $profileName --message-format json-render-diagnostics |
+# With the features that the tests turn on, a debug build and the tests share one compile.
+$selection = $Configuration -eq 'Debug' ? ('--package=pipeline-*', '--all-features') : ('--package=pipeline-ffi', '--release')
+$library = cargo build @selection --message-format json-render-diagnostics |
     ConvertFrom-Json |
     Where-Object { $_.reason -eq 'compiler-artifact' -and $_.target.name -eq 'dsc_pipeline_runner' } |
     ForEach-Object filenames |

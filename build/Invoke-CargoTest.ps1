@@ -24,7 +24,7 @@ function Read-Program([string] $Output) {
 $PSNativeCommandUseErrorActionPreference = $false
 $ErrorActionPreference = 'Continue'
 $log = $env:PIPELINERUNNER_TEST_SKIP_LOG = (New-Item "output/skipped-$Platform.tsv" -Force).FullName
-$arguments = @('test', '--workspace', '--locked', '--no-fail-fast', '--color', 'never') + @($ArgumentList).Where({ $_ })
+$arguments = @('test', '--locked', '--no-fail-fast', '--color', 'never') + @($ArgumentList).Where({ $_ })
 # PowerShell merges two streams out of order, which would put one program's result under the next one's name.
 & { if ($IsWindows) { cargo @arguments 2>&1 } else { sh -c 'exec cargo "$@" 2>&1' sh @arguments } } |
     ForEach-Object ToString | Tee-Object -Variable lines | Out-Host

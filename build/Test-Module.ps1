@@ -1,11 +1,22 @@
-# Runs every check and suite against the built module, and returns a row for each.
+# Runs checks and suites against the built module, and returns a row for each.
 [CmdletBinding()]
-param()
+param(
+    [Parameter(Mandatory)]
+    [ValidateSet('Quick', 'Usual', 'Full')]
+    [string] $Extent
+)
 
 $platform = $IsWindows ? 'windows' : $IsMacOS ? 'macos' : 'linux'
-
-& "$PSScriptRoot/Install-DebianPackage.ps1" @{
-    'openssh-server' = '/usr/sbin/sshd'; sudo = 'sudo'; chromium = 'chromium'; git = 'git'; 'git-lfs' = 'git-lfs'
+$slowSuites = 'commands', 'hooks', 'remote', 'report'
+$selection = switch ($Extent) {
+    'Quick' { '--package=pipeline-*', '--package=scenarios-suite', '--tests' }
+    'Usual' { '--workspace', '--tests'; $slowSuites.ForEach({ "--exclude=$_-suite" }) }
+    'Full' { '--workspace', '--', '--include-ignored' }
 }
-& "$PSScriptRoot/Test-Style.ps1" -Platform $platform
-& "$PSScriptRoot/Invoke-CargoTest.ps1" -Platform $platform -ArgumentList '--', '--include-ignored'
+
+if ($Extent -ne 'Quick') {
+    $packages = @{ 'openssh-server' = '/usr/sbin/sshd'; git = 'git'; 'git-lfs' = 'git-lfs' }
+    & "$PSScriptRoot/Install-DebianPackage.ps1" ($Extent -eq 'Full' ? $packages + @{ sudo = 'sudo'; chromium = 'chromium' } : $packages)
+    & "$PSScriptRoot/Test-Style.ps1" -Platform $platform
+}
+& "$PSScriptRoot/Invoke-CargoTest.ps1" -Platform $platform -ArgumentList $selection

@@ -80,7 +80,7 @@ jobs:
         run: Install-PSResource Pester -Version '[5.7,6.0)' -TrustRepository
 
       - name: Build and test
-        run: ./build.ps1 Test
+        run: ./build.ps1 Test -Full
 
       # A library loads only where glibc is as new as the one that it was linked against.
       - name: Link against an old glibc

@@ -14,7 +14,10 @@ begin {
 
     # Lists its keys in the same order, as dotnet-shim/Interop/WrittenOrder.cs explains. The comparer is made of
     # .NET's own methods, so any thread can use it. Before .NET 8 there is no way to make one.
-    function ConvertTo-Hashtable([Collections.IDictionary] $Ordered) {
+    function ConvertTo-Hashtable {
+        [Diagnostics.CodeAnalysis.SuppressMessageAttribute('PSUseLiteralInitializerForHashtable', '', Justification = 'Its comparer ignores case too.')]
+        param([Collections.IDictionary] $Ordered)
+
         $comparer = [StringComparer]::OrdinalIgnoreCase
         if ([Environment]::Version.Major -ge 8) {
             $isEqual = [Delegate]::CreateDelegate([Func[object, object, bool]], $comparer, 'Equals')

@@ -76,6 +76,7 @@ fn texts(list: &Value) -> Vec<&str> {
 }
 
 #[test]
+#[ignore = "slow: applies two estates for each edit"]
 fn every_node_whose_calls_would_differ_is_named() {
     let world = World::new();
     let cases: Vec<_> = crate::seeds(EDITS.len() as u64).zip(EDITS.into_iter().cycle()).collect();

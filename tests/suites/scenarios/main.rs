@@ -15,11 +15,12 @@ fn main() -> std::process::ExitCode {
     let mut files: Vec<_> = folder.map(|entry| entry.unwrap().path()).collect();
     files.retain(|path| path.extension().is_some_and(|extension| extension == "yml"));
     files.sort();
-    libtest_mimic::run(
-        &Arguments::from_args(),
-        files.iter().flat_map(|file| trials(file)).collect(),
-    )
-    .exit_code()
+    let mut numbered: Vec<_> =
+        files.iter().flat_map(|file| trials(file).into_iter().enumerate()).collect();
+    // A file's first trial runs all of its scenarios, so with those in front the files run side by side.
+    numbered.sort_by_key(|(place, _)| *place > 0);
+    let trials = numbered.into_iter().map(|(_, trial)| trial).collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
 fn trials(file: &Path) -> Vec<Trial> {

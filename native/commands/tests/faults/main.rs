@@ -148,6 +148,7 @@ fn inject_everywhere(seed: u64, throttle_limit: i32, fault: Fault) {
 }
 
 #[test]
+#[ignore = "slow: repeats a run for each of its calls"]
 fn a_serial_run() {
     for seed in 1..=2 {
         for fault in [Fault::Fail, Fault::Cancel, Fault::Kill] {
@@ -157,16 +158,19 @@ fn a_serial_run() {
 }
 
 #[test]
+#[ignore = "slow: repeats a run for each of its calls"]
 fn a_parallel_run_whose_calls_fail() {
     inject_everywhere(3, 2, Fault::Fail);
 }
 
 #[test]
+#[ignore = "slow: repeats a run for each of its calls"]
 fn a_parallel_run_that_is_cancelled() {
     inject_everywhere(4, 2, Fault::Cancel);
 }
 
 #[test]
+#[ignore = "slow: repeats a run for each of its calls"]
 fn a_parallel_run_that_is_killed() {
     inject_everywhere(5, 2, Fault::Kill);
 }

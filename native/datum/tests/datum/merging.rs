@@ -192,6 +192,7 @@ fn merged_values_remember_their_layers() {
 }
 
 #[test]
+#[ignore = "slow: merges large layers"]
 fn a_node_may_have_a_hundred_thousand_resources() {
     let layer = |key: &str| {
         let items: Vec<_> =

@@ -20,6 +20,7 @@ macro_rules! in_each_browser {
     ($browser:ident: $($test:ident),+) => {
         mod $browser {
             $(#[test]
+            #[ignore = "slow: starts a browser"]
             fn $test() {
                 if let Some(mut browser) = $crate::Browser::$browser() {
                     super::$test(&mut browser);
