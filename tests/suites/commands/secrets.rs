@@ -261,6 +261,22 @@ fn the_real_age_and_ssh_keys_work_both_ways() {
     }
 }
 
+#[test]
+fn nothing_is_encrypted_anew_under_the_callers_what_if() {
+    let estate = Vaulted::new();
+    let layer = format!("variables: {{ Sealed: {} }}", estate.seal("hunter2"));
+    estate.sandbox.write("estate/Shared/All.yml", &layer);
+    let update = |arguments: &str| {
+        estate.sandbox.json(&format!(
+            "function Update-All {{ [CmdletBinding(SupportsShouldProcess)] param() Update-DscRunnerSecret estate -SecretKeyPath key.txt }}
+            Update-All {arguments}"
+        ));
+        estate.sandbox.read("estate/Shared/All.yml")
+    };
+    assert_eq!(update("-WhatIf"), layer);
+    assert_ne!(update(""), layer);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_secret_is_registered_only_with_an_agent_that_reads_the_output_itself() {
