@@ -190,3 +190,75 @@
     Merge-DscRunnerResult -Path first, second
   output: [Completed]
   throws: ShardMismatch …The shards differ in their list of nodes…
+
+- name: a global variable of the caller's reaches a worker
+  files:
+    nodes/a.yml: &staged |
+      resources: [{ type: T/A, name: a, properties: { Text: "$(coalesce $Stage 'dev') $($global:Site.City)" } }]
+    nodes/b.yml: *staged
+  run: |
+    $global:Stage, $global:Site = 'prod', @{ City = 'oslo' }
+    $echo = { @{ InDesiredState = $false; Message = $args[0].Property.Text } }
+    (Invoke-DscRunner -ConfigurationDirectory nodes -ThrottleLimit 2 -EngineAction $echo).FailedResources.ErrorMessage
+    Remove-Variable Stage, Site -Scope Global
+  output: [prod oslo, prod oslo]
+
+- name: a retry whose tags leave a failure out does not forget it
+  config: |
+    resources:
+      - { type: T/Web, name: web, properties: {}, tags: web }
+      - { type: T/Db, name: db, properties: {} }
+  engine: { Test Db: $drift }
+  run: |
+    $run = @{ ConfigurationFile = 'node.yml'; EngineAction = $engine; ReportPath = 'reports' }
+    foreach ($more in @{}, @{ RetryFrom = 'reports'; Tag = 'web' }, @{ RetryFrom = 'reports' }) {
+        "$((Invoke-DscRunner @run @more).Status)"
+    }
+  output: [Failed, Failed, Failed]
+
+- name: a fact that does not exist is an error on every path
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {}, preCondition: $Facts.Distro -eq 'debian' }
+      - { type: T/B, name: b, properties: { Path: "/srv/$($Facts['Coress'])/$(Get-Date -Format yyyy)" } }
+      - { type: T/C, name: c, properties: { Text: "$($Facts.ContainsKey('x')) $($Facts.Keys.Count) $($Facts.system.Length) $($Facts.FullName)" } }
+  run: |
+    (Test-DscRunnerConfiguration node.yml).ForEach({ "$($_.Severity) $($_.Line) $($_.Help)" })
+    Start-DscRunner @start -Mode DryRun
+    Start-DscRunner @start
+  output: [Error 2 …Distribution…, "Error 3 Did you mean 'Cores'?"]
+  records: ["FAIL a: …no fact 'Distro'.", 'FAIL b: …Coress…', OK c, "FAIL a: …no fact 'Distro'.", 'FAIL b: …Coress…', OK c]
+  errors: [FactsFailed …, FactsFailed …]
+
+- name: what only another kind of host would evaluate is a warning
+  config: |
+    resources:
+      - type: T/A
+        name: a
+        preCondition: $Facts.System -eq 'Plan9'
+        properties: { Name: $OnlyThere, Caption: $(Get-NineInstance) }
+  run: |
+    (Test-DscRunnerConfiguration node.yml).Severity -join ' '
+    Start-DscRunner @start -Mode DryRun
+  output: [Warning Warning]
+  records: [OK a]
+  warnings: [ …OnlyThere…, …Get-NineInstance… ]
+
+- name: a condition that a preCondition puts out of action is a warning
+  config: 'resources: [{ type: T/A, name: a, properties: {}, preCondition: $true, condition: $false }]'
+  run: (Test-DscRunnerConfiguration node.yml).Message
+  output: ["…its 'condition' is ignored."]
+
+- name: nothing that is meant for another host is applied to the runner
+  files:
+    repo/Datum.yml: *datum
+    repo/Composites/Site.yml: 'resources: [{ type: T/A, name: root, properties: {}, target: { sudo: false } }]'
+    repo/Projects/Prod/web.yml: |
+      resources: [{ type: Composite/Site, name: shop, target: { action: SSH, computerName: web01.invalid, sudo: true } }]
+    repo/Projects/Prod/db.yml: |
+      target: { action: SSH, computerName: db01.invalid }
+      resources: [{ type: T/A, name: a, properties: {} }]
+  run: |
+    (Invoke-DscRunner -ConfigurationSourcePath repo -Node web -Mode DryRun -EngineAction $engine).Configurations.Results.ComputerName
+    (Test-DscRunnerConfiguration repo -Node db).ForEach({ "$($_.Severity) $($_.Line) $($_.Help)" })
+  output: [web01.invalid, "Error 1 Did you mean 'defaultTarget'?"]

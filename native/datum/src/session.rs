@@ -193,6 +193,8 @@ impl<'a> Session<'a> {
         };
         let file = node.file(&self.repository.tree).ok().flatten();
         let document: Map = DOCUMENT_KEYS.iter().filter_map(look_up).collect();
+        self.problems
+            .extend(stray_target(&document, &layers).map(|it| it.on_node(node.name.clone())));
         let lineage = handlers.oversight.as_ref().map(|oversight| {
             *passed_over = oversight.passed_over();
             let keys = ["variables", "parameters", DEFAULT_TARGET];
@@ -244,4 +246,20 @@ impl<'a> Session<'a> {
             }
         }
     }
+}
+
+/// A layer's own `target` is only data. Where nothing else says where to run, it is a slip that would
+/// have the runner itself changed.
+fn stray_target(document: &Map, layers: &[Layer<'_>]) -> Option<Diagnostic> {
+    let has_action =
+        |entry: &Entry| entry.value.as_map().is_some_and(|it| it.contains_key("action"));
+    let stray = layers.iter().filter_map(|layer| layer.offer("target").ok()?).find(has_action)?;
+    let mut resources = document.get("resources")?.items().iter().filter_map(Value::as_map);
+    if document.contains_key(DEFAULT_TARGET) || resources.any(|it| it.contains_key("target")) {
+        return None;
+    }
+    let message =
+        "A layer's 'target' is not used, so its resources would be applied to the runner.";
+    let error = Diagnostic::error("MisspeltKey", message).help("Did you mean 'defaultTarget'?");
+    Some(error.at(stray.origin.as_ref()))
 }

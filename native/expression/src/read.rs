@@ -42,26 +42,29 @@ impl Source {
 pub struct Name {
     pub source: Source,
     pub text: Text,
+    /// Of `$Facts`, the member that is read.
+    pub fact: Option<Text>,
 }
 
 impl Name {
     pub fn new(source: Source, text: &str) -> Self {
-        Self { source, text: text.into() }
+        Self { source, text: text.into(), fact: None }
     }
 
     /// What `$path`, or `$path.member`, stands for. `None` for a name that is always there.
     pub(crate) fn of_variable(path: &str, member: Option<&str>, in_text: bool) -> Option<Self> {
         let (scope, name) = variable::split(path);
-        let entry = |source| {
-            let key = member.filter(|key| !variable::is_among(key, "Count Keys psbase Values"))?;
-            Some(Self::new(source, key))
-        };
+        let key = member.filter(|key| !variable::is_among(key, "Count Keys psbase Values"));
+        let entry = |source| key.map(|key| Self::new(source, key));
         match scope {
             Scope::Environment => Some(Self::new(Source::Environment, name)),
             _ if in_text && is_table(name) => Some(Self::new(Source::Session, path)),
             Scope::Other => Some(Self::new(Source::Session, path)),
             _ if caseless::eq(name, VARIABLES_TABLE) => entry(Source::Variables),
             _ if caseless::eq(name, PARAMETERS_TABLE) => entry(Source::Parameters),
+            _ if caseless::eq(name, FACTS_VARIABLE) => {
+                Some(Self { fact: key.map(Text::from), ..Self::new(Source::Session, path) })
+            }
             _ if variable::is_no_value(name, in_text) => Some(Self::new(Source::PowerShell, name)),
             _ if variable::is_automatic(name) => None,
             _ => Some(Self::new(Source::Session, path)),

@@ -1,6 +1,6 @@
 //! The result of a whole run.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::time::SystemTime;
 
 use pipeline_model::Text;
@@ -10,6 +10,7 @@ use crate::file_result::FileResult;
 use crate::shard::Shard;
 use crate::status::{Mode, RunStatus};
 use crate::totals::Totals;
+use crate::{Outcome, ResourceResult};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunSummary {
@@ -100,6 +101,9 @@ impl RunSummary {
 
     /// Adds the nodes of the run that this one retries, as they were, unless this one has them too.
     pub(crate) fn carry_over(&mut self, earlier: &Self) {
+        if self.heading.is_partial {
+            self.keep_untried_failures(earlier);
+        }
         let names = self.files.iter().map(|file| &file.node_name).chain(&self.not_run);
         let own: HashSet<_> = names.cloned().map(Caseless).collect();
         let is_other = |name: &Text| !own.contains(&Caseless(name.clone()));
@@ -114,5 +118,29 @@ impl RunSummary {
         self.heading.shard = earlier.heading.shard;
         self.heading.sharded_nodes.clone_from(&earlier.heading.sharded_nodes);
         self.heading.is_partial |= earlier.heading.is_partial;
+    }
+
+    /// A failure is not mended by tags that leave its resource out.
+    fn keep_untried_failures(&mut self, earlier: &Self) {
+        let key = |node: &Text, record: &ResourceResult| {
+            (Caseless(node.clone()), Caseless(record.identity()))
+        };
+        let failures: HashMap<_, _> = earlier
+            .files
+            .iter()
+            .flat_map(|file| {
+                file.results
+                    .iter()
+                    .filter(|it| it.failed())
+                    .map(|it| (key(&file.node_name, it), it))
+            })
+            .collect();
+        for file in &mut self.files {
+            for record in file.results.iter_mut().filter(|it| it.outcome == Outcome::Skipped) {
+                if let Some(failure) = failures.get(&key(&file.node_name, record)) {
+                    record.clone_from(failure);
+                }
+            }
+        }
     }
 }

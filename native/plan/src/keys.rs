@@ -231,6 +231,8 @@ static FOREIGN: &[(&[&str], &str)] = &[
         "Write 'resourceCredential', with 'propertyName: PsDscRunAsCredential'.",
     ),
     (&["require", "requires"], "Write 'dependsOn'."),
+    (&["notifies"], "Write 'notify'."),
+    (&["Ensure"], "Move it under 'properties'."),
     (&["before"], "Write 'dependsOn' on the later resource."),
     (&["subscribe", "subscribes"], "Write 'notify' on the resource whose change it follows."),
 ];

@@ -168,6 +168,18 @@ impl Resource {
         Some(self.locate("condition", Diagnostic::warning("DeprecatedKey", message)))
     }
 
+    /// One layer may write `preCondition`, and another the older name to override it.
+    pub fn overshadowed_condition(&self) -> Option<Diagnostic> {
+        self.written().present("preCondition").and(self.written().present("condition"))?;
+        let message = format!(
+            "Resource [{}] has a 'preCondition', so its 'condition' is ignored.",
+            self.identity
+        );
+        let warning = Diagnostic::warning("DeprecatedKey", message)
+            .help("Write 'preCondition' in every layer.");
+        Some(self.locate("condition", warning))
+    }
+
     pub fn script(&self, script: ScriptKey) -> Option<&Text> {
         match script {
             ScriptKey::Pre => self.pre_script.as_ref(),

@@ -51,6 +51,8 @@ pub struct Given {
     pub(crate) report_action: Option<Handle>,
     pub(crate) connect_action: Option<Handle>,
     pub(crate) connect_context: Value,
+    /// The caller's global variables that the nodes read, which a worker would not have.
+    pub(crate) globals: Map,
 }
 
 /// What tells a configuration from others, from one run to the next.
@@ -102,6 +104,7 @@ impl Job {
             report_action: arguments.object("ReportAction").cloned(),
             connect_action: arguments.object("ConnectAction").cloned(),
             connect_context: arguments.get("ConnectContext").cloned().unwrap_or_default(),
+            globals: Map::new(),
         };
         Ok(Self { options, given })
     }
@@ -113,14 +116,21 @@ impl Job {
     }
 
     pub(crate) fn pack(&self) -> Result<Parcel> {
-        let Given { settings, engine_action, report_action, connect_action, connect_context } =
-            self.given.clone();
+        let Given {
+            settings,
+            engine_action,
+            report_action,
+            connect_action,
+            connect_context,
+            globals,
+        } = self.given.clone();
         let given = vec![
             settings.into(),
             engine_action.into(),
             report_action.into(),
             connect_action.into(),
             connect_context,
+            globals.into(),
         ];
         let (given, objects) = Packed::of(&given.into());
         let text = serde_json::to_string(&(&self.options, given));
@@ -153,7 +163,9 @@ impl Parcel {
         let (options, given): (Options, Packed) =
             serde_json::from_str(&self.text).map_err(|_| damaged())?;
         let given = given.unpack(&self.objects).unwrap_or_default();
-        let [Value::Map(settings), engine, report, connect, context] = given.items() else {
+        let [Value::Map(settings), engine, report, connect, context, Value::Map(globals)] =
+            given.items()
+        else {
             return Err(damaged());
         };
         let action = |value: &Value| match value {
@@ -166,6 +178,7 @@ impl Parcel {
             report_action: action(report)?,
             connect_action: action(connect)?,
             connect_context: context.clone(),
+            globals: globals.clone(),
         };
         Ok(Job { options, given })
     }

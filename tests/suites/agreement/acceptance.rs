@@ -19,6 +19,7 @@ fn mistakes() -> Vec<Value> {
         content("$(unclosed"),
         content("$Typo $($Facts.Cores)"),
         content("$Typo $Sealed"),
+        content("$($Facts.Typo)"),
         content("$((reference 'typo').Content)"),
         content("$((using 'Witness/Thing/common0').Content)"),
         content("$(fileText 'Files/typo.txt')"),

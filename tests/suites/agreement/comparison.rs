@@ -28,7 +28,7 @@ fn respell(estate: &mut Estate, from: &str, to: &str) {
     }
 }
 
-const EDITS: [(&str, Edit); 24] = [
+const EDITS: [(&str, Edit); 25] = [
     ("a text", |it, _, _| set_variable(it, "Site", json!("store"))),
     ("the spelling of a decimal", |it, _, _| set_variable(it, "Version", json!("<<1.10>>"))),
     ("the spelling of a mode", |it, _, _| set_variable(it, "Bits", json!("<<0644>>"))),
@@ -62,6 +62,10 @@ const EDITS: [(&str, Edit); 24] = [
         change_layer(it, random, &json!({ "literal": "Content" }));
     }),
     ("the order of resources", |it, random, _| it.resources(&it.any_layer(random)).reverse()),
+    ("the case of a node's name", |it, _, _| {
+        let node = it.files.remove(&file_of("db1")).unwrap();
+        it.files.insert(file_of("DB1"), node);
+    }),
     ("the nodes", |it, random, _| {
         let removed = it.files.remove(&file_of(random.choice(NODES).unwrap())).unwrap();
         it.files.insert(
@@ -97,7 +101,9 @@ fn every_node_whose_calls_would_differ_is_named() {
 
     for ((seed, (edited, _)), result) in cases.iter().zip(&results) {
         let named = texts(&result["named"]);
-        let is_complete = texts(&result["differing"]).iter().all(|node| named.contains(node));
+        let is_complete = texts(&result["differing"])
+            .iter()
+            .all(|node| named.iter().any(|it| it.eq_ignore_ascii_case(node)));
         assert!(is_complete, "seed {seed}, an edit to {edited}: {result}");
     }
     let count = |holds: fn(&Value) -> bool| results.iter().filter(|it| holds(it)).count();

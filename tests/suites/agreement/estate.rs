@@ -17,7 +17,7 @@ pub(crate) const NODES: [&str; 4] = ["app1", "app2", "db1", "db2"];
 const BARE: [&str; 2] = ["\"<<", ">>\""];
 
 /// What a property's text can read. Those after [`PLAIN_TEXTS`] need a real run.
-const TEXTS: [&str; 14] = [
+const TEXTS: [&str; 15] = [
     "plain",
     "$Site v$Version mode $Bits",
     "$(toUpper (variables 'Site')) on $(nodeName)",
@@ -26,6 +26,7 @@ const TEXTS: [&str; 14] = [
     "$(fileText 'Files/motd.txt')",
     "$(template 'Files/site.j2')",
     "$($variables['Tier'])",
+    "$(coalesce $Stage 'dev')",
     "$($Facts.Cores -gt 0)",
     "$(template 'Files/host.j2')",
     "pw=$Sealed",
@@ -33,7 +34,7 @@ const TEXTS: [&str; 14] = [
     "$(template 'Files/login.j2')",
     "$(secret 'WITNESS_SECRET')",
 ];
-const PLAIN_TEXTS: usize = 8;
+const PLAIN_TEXTS: usize = 9;
 
 const CONDITIONS: [&str; 5] = [
     "$Gate -eq 'open'",

@@ -167,6 +167,7 @@ fn agree(case: &Case) {
         // Its exit code is the runs' own, so it cannot tell whether the script came to its end.
         let outcome = world.sandbox.run(&format!(
             "{}
+            $global:Stage = 'prod'
             $given = @{{ {} }}
             $runs = @(./Get-Observation.ps1 $given 1; ./Get-Observation.ps1 $given 4; {others})
             ConvertTo-Json $runs -Depth 3 | Set-Content runs.json",
@@ -233,6 +234,7 @@ fn world_with_estate(seed: u64) -> Option<(World, SshServer)> {
         estate.resources(&file_of(node)).extend([
             tagged("sealed", "$Own", "web"),
             tagged("dangerous", "text", "danger"),
+            tagged("staged", "$(coalesce $Stage 'dev')", "web"),
             thing("untagged", "text"),
         ]);
     }

@@ -15,9 +15,13 @@ fn only_a_node_that_could_observe_the_environment_gets_a_process() {
     fs::set_permissions(sandbox.write("bin/ssh", ssh), Permissions::from_mode(0o755)).unwrap();
     let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
     sandbox.set_env("PATH", path);
-    for (node, text) in
-        [("a", "$Site"), ("b", "$(toUpper $Site)"), ("c", "$env:Site"), ("d", "$(Get-Date)")]
-    {
+    for (node, text) in [
+        ("a", "$Site"),
+        ("b", "$(toUpper $Site)"),
+        ("c", "$env:Site"),
+        ("d", "$(Get-Date)"),
+        ("e", "$(secret Site)"),
+    ] {
         let document = json!({
             "variables": { "Site": node },
             "defaultTarget": { "action": "SSH", "computerName": "host-$Site" },
@@ -27,11 +31,11 @@ fn only_a_node_that_could_observe_the_environment_gets_a_process() {
     }
 
     let outcome = sandbox.json(
-        "$run = Invoke-DscRunner -ConfigurationDirectory nodes -Engine Direct -ThrottleLimit 4 2>$null 6>$null
-         $run.Configurations.Results.Outcome, ('a', 'b', 'c', 'd').ForEach{ (Get-Content \"host-$_.pid\") -eq $PID }",
+        "$run = Invoke-DscRunner -ConfigurationDirectory nodes -Engine Direct -ThrottleLimit 5 2>$null 6>$null
+         $run.Configurations.Results.Outcome, ('a', 'b', 'c', 'd', 'e').ForEach{ (Get-Content \"host-$_.pid\") -eq $PID }",
     );
 
-    assert_eq!(outcome, json!([vec!["Unreachable"; 4], [true, true, false, false]]));
+    assert_eq!(outcome, json!([vec!["Unreachable"; 5], [true, true, false, false, false]]));
 }
 
 #[test]

@@ -160,8 +160,11 @@ impl Instance<'_> {
             links::append(member, entry);
         }
         for entry in passed(self.resource, Passing::Inherited) {
-            if !member.contains_key(&entry.key) {
-                member.insert_entry(entry.clone());
+            let own = member.entry(&entry.key);
+            if let Some(inherited) =
+                own.map_or(Some(entry.clone()), |own| adjusted_target(entry, own))
+            {
+                member.insert_entry(inherited);
             }
         }
         if let Some(outer) = precondition(self.resource) {
@@ -186,6 +189,19 @@ impl Instance<'_> {
 fn passed(resource: &Map, passing: Passing) -> impl Iterator<Item = &Entry> {
     let keys = keys::RESOURCE.iter().filter(move |key| key.passing == passing);
     keys.filter_map(|key| resource.entry(key.name))
+}
+
+/// A member's target that does not say where it is changes keys of the instance's, as it would those
+/// of the node's default. Alone, it would put the member on another machine.
+fn adjusted_target(outer: &Entry, own: &Entry) -> Option<Entry> {
+    let (inherited, changes) = (outer.value.as_map()?, own.value.as_map()?);
+    let is_adjustment = caseless::eq(&own.key, "target")
+        && ["action", "computerName"].iter().all(|key| changes.present(key).is_none());
+    let merged = || inherited.entries().chain(changes.entries()).cloned().collect::<Map>();
+    is_adjustment.then(|| Entry {
+        value: merged().with_origin(changes.origin().cloned()).into(),
+        ..own.clone()
+    })
 }
 
 fn precondition(resource: &Map) -> Option<&Entry> {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use pipeline_expression::{Call, Reads, Usage};
-use pipeline_model::{Entry, Result};
+use pipeline_model::{Diagnostic, Entry, Result, Text, Value, suggest};
 use pipeline_secrets::uses_secret;
 
 use super::Content;
@@ -62,8 +62,24 @@ impl<'a> Inputs<'a> {
             || self.all_values().any(|value| value.is_secret())
     }
 
-    /// Whether its value can depend on the process's environment.
+    /// Whether its value can depend on the node's values being in the process's environment.
     pub fn observes_environment(&self) -> bool {
-        self.usage.runs_code || self.usage.reads_environment()
+        let may_read_one = self.usage.calls_any(&[Reads::Secret]) && !self.values.is_empty();
+        self.usage.runs_code || self.usage.reads_environment() || may_read_one
+    }
+
+    /// The members of `$Facts` that the text itself names.
+    pub fn facts(&self) -> impl Iterator<Item = &Text> {
+        let reads = self.usage.reads.iter().filter(|_| self.reads_facts);
+        reads.filter_map(|read| read.name.as_ref()?.fact.as_ref())
+    }
+
+    /// Fails when it names a fact that a machine's `facts` lack, which PowerShell would take for null.
+    pub fn check_facts(&self, facts: &Value) -> Result<()> {
+        let known = facts.as_map().cloned().unwrap_or_default();
+        let Some(name) = self.facts().find(|name| !known.contains_key(name)) else { return Ok(()) };
+        let all = || format!("The facts are {}.", known.keys().collect::<Vec<_>>().join(", "));
+        Err(Diagnostic::error("UnknownFact", format!("There is no fact '{name}'."))
+            .help(suggest::did_you_mean(name, known.keys()).unwrap_or_else(all)))
     }
 }

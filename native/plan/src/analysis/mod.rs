@@ -11,7 +11,7 @@ pub use mistakes::Proofreader;
 use pipeline_expression::{
     Call, Evaluator, FACTS_VARIABLE, Name, Reads, Source, Usage, may_read, mentions,
 };
-use pipeline_model::{Host, Result, caseless};
+use pipeline_model::{Host, Result, Text, Value, caseless};
 pub use sites::{Part, Site, WrittenText, is_expanded, texts_in};
 
 use crate::configuration::Configuration;
@@ -67,6 +67,19 @@ impl<'a> Analysis<'a> {
         may_read(site.text, these) && self.inputs(site).map_or(true, |it| it.usage.calls_any(these))
     }
 
+    /// The global variables of the caller's session that the node's texts name, with their values.
+    pub fn globals(self) -> impl Iterator<Item = (Text, Value)> {
+        let reads = self
+            .configuration
+            .sites()
+            .flat_map(move |site| self.inputs(&site).unwrap_or_default().usage.reads);
+        let names = reads.flat_map(|read| read.name.into_iter().chain(read.alternatives));
+        names.filter(|name| name.source == Source::Session).filter_map(move |name| {
+            let name = name.unqualified();
+            Some((name.into(), self.host.variable(&format!("global:{name}"))?))
+        })
+    }
+
     /// The values whose names stand as words in `code`. Code may hand one to a command or a program
     /// in a way that no analysis follows.
     pub fn values_mentioned(&self, code: &str) -> Vec<NodeValue<'a>> {
@@ -93,7 +106,9 @@ impl<'a> Analysis<'a> {
             match (call.function.reads(), &call.literal_argument) {
                 (Reads::Variable, Some(name)) => values.extend(configuration.variable(name)),
                 (Reads::Parameter, Some(name)) => values.extend(configuration.parameter(name)),
-                (Reads::Variable | Reads::Parameter, None) => {
+                // It reads the environment, to which the node's values are exported.
+                (Reads::Secret, Some(name)) => values.extend(configuration.published(name)),
+                (Reads::Variable | Reads::Parameter | Reads::Secret, None) => {
                     return configuration.values().collect();
                 }
                 _ => {}

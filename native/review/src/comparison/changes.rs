@@ -91,19 +91,14 @@ impl Changes {
                 continue;
             };
             let mut found = pair.differences(before, after);
-            if earlier != identity {
-                let [before, after] = [earlier, identity].map(|it| Some(pair.redact(it)));
-                found.push((
-                    PropertyChange { name: "(identity)".into(), before, after },
-                    Vec::new(),
-                ));
-            }
+            found.extend(pair.renaming(earlier, identity));
             found.extend(self.module_change(identity));
             self.add(pair, Kind::Changed, identity, found);
         }
         if let (Some(old), Some(new)) = (old, new) {
             let mut common = pair.differences(&old.common, &new.common);
             common.extend(reordering(old, new, &respelt).map(|change| (change, Vec::new())));
+            common.extend(pair.renaming(&old.name, &new.name));
             self.add(pair, Kind::Changed, WHOLE_NODE, common);
         }
     }
@@ -158,6 +153,13 @@ impl<'a> Pair<'a> {
         let mut gone: HashMap<_, _> =
             only_in(old, new).map(|it| (caseless::fold(it), it)).collect();
         only_in(new, old).filter_map(|it| Some((it, gone.remove(&caseless::fold(it))?))).collect()
+    }
+
+    /// For two names that can differ in case alone.
+    fn renaming(self, before: &str, after: &str) -> Option<Difference> {
+        let names = (before != after).then_some([before, after])?;
+        let [before, after] = names.map(|it| Some(self.redact(it)));
+        Some((PropertyChange { name: "(identity)".into(), before, after }, Vec::new()))
     }
 
     fn differences(self, before: &Fields, after: &Fields) -> Vec<Difference> {

@@ -200,7 +200,7 @@ impl<'a> Run<'a, '_> {
         let _watchdog = ledger.watched(host, runner.reporting.last_resort(host, true))?;
         let schedule = Schedule { throttle_limit: self.request.throttle_limit, batches };
         if self.request.is_parallel() {
-            let mut pool = Pool::new(here, self.workers)?;
+            let mut pool = Pool::new(here, self.workers, &assignments)?;
             coordinator::coordinate(host, ledger, &schedule, assignments, &mut pool)
         } else {
             coordinator::coordinate(host, ledger, &schedule, assignments, &mut here)

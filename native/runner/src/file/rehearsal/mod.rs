@@ -41,6 +41,7 @@ pub(super) struct Rehearsal<'a> {
     pre_condition: Option<PreCondition>,
     /// What the preCondition uses, unless that is known to hold.
     guard: Option<Usage>,
+    is_guarded_by_facts: bool,
     /// Expanded, unless one of them could not be.
     properties: Map,
     computer_name: Option<Text>,
@@ -102,7 +103,8 @@ impl<'a> Rehearser<'a> {
 
     fn pre_condition(&self, it: &mut Rehearsal<'a>) {
         let Some(condition) = &it.resource.pre_condition else { return };
-        it.findings.extend(it.resource.deprecated_condition());
+        it.findings
+            .extend(it.resource.deprecated_condition().or(it.resource.overshadowed_condition()));
         let (site, origin) = (condition.site(), condition.origin.as_ref());
         let evaluate =
             || self.runner.evaluator.condition(self.host, site.text, condition.kind, origin);
@@ -113,7 +115,8 @@ impl<'a> Rehearser<'a> {
             Evaluated::Never => None,
         };
         if it.pre_condition != Some(PreCondition::True) {
-            it.guard = Some(self.analysis.inputs(&site).unwrap_or_default().usage);
+            let inputs = self.analysis.inputs(&site).unwrap_or_default();
+            (it.is_guarded_by_facts, it.guard) = (inputs.reads_facts, Some(inputs.usage));
         }
     }
 
@@ -210,6 +213,7 @@ impl<'a> Rehearsal<'a> {
             is_left_out,
             pre_condition: None,
             guard: None,
+            is_guarded_by_facts: false,
             properties: Map::new(),
             computer_name: None,
             deferred: Vec::new(),

@@ -1,7 +1,8 @@
 //! Evaluating a resource's texts where that can be done now, and reading them where it cannot.
 
-use pipeline_model::{Diagnostic, Failure, Map, Result};
+use pipeline_model::{Diagnostic, Failure, Map, Result, Severity};
 use pipeline_plan::{Inputs, Part, Site};
+use pipeline_remote::Machine;
 
 use super::{Rehearsal, Rehearser};
 
@@ -65,12 +66,7 @@ impl<'a> Rehearser<'a> {
         // A real run expands nothing for a resource that it skips, so its values need not exist.
         if it.is_skipped() || !self.prepared.may_evaluate || readings.iter().any(must_wait) {
             self.read_only(it, part, &readings);
-            if it.is_skipped() {
-                return Evaluated::Never;
-            }
-            it.deferred.retain(|other| *other != part);
-            it.deferred.push(part);
-            return Evaluated::Later;
+            return if it.is_skipped() { Evaluated::Never } else { it.defer(part) };
         }
         let (mut names, mistakes) = self.mistakes(it, &readings);
         match evaluate() {
@@ -78,6 +74,16 @@ impl<'a> Rehearser<'a> {
                 names.retain(|name| !name.is_error());
                 it.note(part, [names, mistakes].concat());
                 Evaluated::To(value)
+            }
+            // It may be meant for another kind of host, and never be evaluated for this node.
+            Err(mut failure) if it.is_guarded_by_facts => {
+                failure.severity = Severity::Warning;
+                let found = [names, mistakes].concat();
+                it.note(
+                    part,
+                    if found.is_empty() { vec![it.locate(&sites[0], failure)] } else { found },
+                );
+                it.defer(part)
             }
             Err(failure) => {
                 it.problems.push(format!("{part}: {failure}"));
@@ -158,12 +164,26 @@ impl<'a> Rehearser<'a> {
             );
             others
                 .extend(self.proofreader.mistakes(it.place, site, inputs).into_iter().map(locate));
+            others.extend(self.unknown_fact(inputs).map(locate));
         }
         (names, others)
+    }
+
+    /// Every machine has the same facts as the runner, if not the same values.
+    fn unknown_fact(&self, inputs: &Inputs<'_>) -> Option<Diagnostic> {
+        inputs.facts().next()?;
+        let facts = self.runner.facts.of(None, || self.runner.machine.facts(self.host, None));
+        inputs.check_facts(&facts.ok()?).err()
     }
 }
 
 impl Rehearsal<'_> {
+    fn defer<T>(&mut self, part: &'static str) -> Evaluated<T> {
+        self.deferred.retain(|other| *other != part);
+        self.deferred.push(part);
+        Evaluated::Later
+    }
+
     fn locate(&self, site: &Site<'_>, finding: Diagnostic) -> Diagnostic {
         self.resource.locate("name", finding.at(site.origin))
     }

@@ -18,18 +18,22 @@ impl Evaluation<'_, '_> {
         self.give_facts_to(sites.filter(|site| site.part != PRE_CONDITION))
     }
 
-    fn give_facts_to<'s>(&mut self, mut sites: impl Iterator<Item = Site<'s>>) -> Step {
+    fn give_facts_to<'s>(&mut self, sites: impl Iterator<Item = Site<'s>>) -> Step {
         let (host, runner) = (self.host, self.run.runner);
         let analysis = runner.analysis(host, &self.prepared.configuration);
-        if !sites.any(|site| analysis.reads_facts(&site)) {
+        let readers: Vec<_> = sites.filter(|site| analysis.reads_facts(site)).collect();
+        if readers.is_empty() {
             return Ok(());
         }
         self.reach_target()?;
         let gather = || {
             self.connection.machine.facts(host, self.resource.timeout.or(runner.settings.timeout))
         };
-        let facts = runner.facts.of(self.address.as_ref(), gather);
-        facts.and_then(|facts| self.run.published.lend(FACTS_VARIABLE, &facts)).map_err(|error| {
+        let lent = runner.facts.of(self.address.as_ref(), gather).and_then(|facts| {
+            readers.iter().try_for_each(|site| analysis.inputs(site)?.check_facts(&facts))?;
+            self.run.published.lend(FACTS_VARIABLE, &facts)
+        });
+        lent.map_err(|error| {
             let what = format!("Could not gather the facts for resource [{}]", self.identity());
             self.fail("FactsFailed", &what, "target", &error)
         })

@@ -63,12 +63,22 @@ struct Task {
 }
 
 impl<'a> Pool<'a> {
-    pub(in crate::run) fn new(here: Here<'a>, workers: &'a dyn Workers) -> Result<Self> {
+    pub(in crate::run) fn new(
+        here: Here<'a>,
+        workers: &'a dyn Workers,
+        assignments: &[Assignment],
+    ) -> Result<Self> {
         let (host, runner) = (here.host, here.runner);
         let parent = host.temporary_directory();
         let folder = files::private_directory(&parent, "queue").map_err(unusable(&parent))?;
         let (exchange, key) = (Exchange::at(folder.path().to_owned()), RunKey::generate());
-        let Parcel { text, objects } = runner.job.pack()?;
+        let mut job = runner.job.clone();
+        let plans = assignments.iter().filter_map(|it| it.draft.plan.as_ref().ok());
+        for (name, value) in plans.flat_map(|it| runner.analysis(host, &it.configuration).globals())
+        {
+            job.given.globals.insert(name, value);
+        }
+        let Parcel { text, objects } = job.pack()?;
         let parameters = map! {
             "Job" => text,
             "Objects" => objects,

@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::time::Duration;
 
 use pipeline_ledger::Event;
-use pipeline_model::{Arguments, Host, Result, Value};
+use pipeline_model::host::Script;
+use pipeline_model::{Arguments, Host, Result, Value, map};
 use pipeline_remote::Catalogue;
 use pipeline_secrets::RunKey;
 
@@ -33,6 +34,12 @@ pub fn work(host: &dyn Host, arguments: &Arguments) -> Result<()> {
     };
     let objects = arguments.get("Objects").map_or(&[][..], Value::items).to_vec();
     let job = Parcel { text: arguments.required_text("Job")?.to_owned(), objects }.open()?;
+    if !job.given.globals.is_empty() {
+        host.call(
+            Script::Private("Set-GlobalVariable"),
+            &map! { "Variable" => job.given.globals.clone() },
+        )?;
+    }
     let runner = Runner::with(job, catalogue, |host, text| host.output(text))?;
     let key = RunKey::parse(arguments.required_text("Key")?)
         .ok_or_else(|| internal_error("a worker has no key"))?;
