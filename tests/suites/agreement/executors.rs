@@ -78,7 +78,7 @@ const ONE_DOCUMENT: Case = Case {
 };
 
 const GOVERNED: Case = Case {
-    before: "$lists = 'Resources', 'Engines', 'Targets', 'RemoteTargets', 'TargetOptions', 'Credentials', 'Secrets', 'Files'
+    before: "$lists = 'Resources', 'Engines', 'Targets', 'RemoteTargets', 'TargetOptions', 'Credentials', 'Secrets', 'Files', 'Environment'
         $granted = $lists.ForEach({ \"${_}: ['*']\" }) + ('DefaultTarget', 'EncryptedValues', 'Notify').ForEach({ \"${_}: true\" })
         \"{ PolicyVersion: 1, Default: Deny, Settings: { Engine: [Direct] },
             Layers: [{ Name: all, Paths: ['*'], Capabilities: { $($granted -join ', ') } }] }\" | Set-Content policy.yml",

@@ -20,10 +20,10 @@ fn only_a_node_that_could_observe_the_environment_gets_a_process() {
         ("b", "$(toUpper $Site)"),
         ("c", "$env:Site"),
         ("d", "$(Get-Date)"),
-        ("e", "$(secret Site)"),
+        ("e", "$(secret Word)"),
     ] {
         let document = json!({
-            "variables": { "Site": node },
+            "variables": { "Site": node, "Word": "long-enough" },
             "defaultTarget": { "action": "SSH", "computerName": "host-$Site" },
             "resources": [{ "type": "Fleet/Deed", "name": "x", "properties": { "Path": text } }],
         });

@@ -30,6 +30,7 @@ pub fn compare(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<()> 
         let [old_document, new_document] =
             [old, new].map(|file| file.and_then(|it| it.compiled.as_ref()));
         if is_rest_same
+            && old.map(|it| &it.name) == new.map(|it| &it.name)
             && old_document.zip(new_document).is_some_and(|(old, new)| old.is_identical(new))
         {
             continue;
