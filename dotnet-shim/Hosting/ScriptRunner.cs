@@ -15,7 +15,6 @@ internal sealed class ScriptRunner(PSCmdlet cmdlet, ModuleScope module, Preferen
     private const int MostCachedCommands = 4096;
     private const string CallDriver = "param(${runner driver}, ${runner call}) & ${runner driver} ${runner call}";
 
-
     // PowerShell compiles a block once, for every runspace that runs a copy of it.
     private static readonly ConcurrentDictionary<string, ScriptBlock> OwnScripts = new();
 
