@@ -64,7 +64,10 @@ fn the_package_installs_and_runs_the_example() {
         return;
     }
     let mut sandbox = Sandbox::new();
-    sandbox.set_env("PSModulePath", "");
+    // In the user's own folder, the tests that run beside this one would find it before the built module.
+    let modules = sandbox.path("Installed");
+    std::fs::create_dir(&modules).unwrap();
+    sandbox.set_env("PSModulePath", modules);
     sandbox.set_env("REPOSITORY", repository());
     let succeeded = |outcome: Outcome| {
         assert_eq!(outcome.exit_code, Some(0), "{}\n{}", outcome.stdout, outcome.stderr);
@@ -75,7 +78,7 @@ fn the_package_installs_and_runs_the_example() {
         & "$env:REPOSITORY\build\New-Package.ps1" -Destination feed -Runtime win-x64
         Get-PSResourceRepository | Unregister-PSResourceRepository
         Register-PSResourceRepository -Name PipelineRunnerTest -Uri (Convert-Path feed) -Trusted
-        Install-PSResource Dsc.PipelineRunner -Repository PipelineRunnerTest -Reinstall"#,
+        Save-PSResource Dsc.PipelineRunner -Repository PipelineRunnerTest -Path Installed"#,
     ));
     let console = succeeded(sandbox.run_bare(
         r#"& "$env:REPOSITORY\examples\Invoke-Demo.ps1" -Module Dsc.PipelineRunner -ScratchPath demo
@@ -83,7 +86,5 @@ fn the_package_installs_and_runs_the_example() {
     ));
     assert!(console.contains("3 of 3: Test is clean"), "{console}");
     let installed = console.lines().last().unwrap();
-    assert!(installed.contains(r"\PowerShell\Modules\Dsc.PipelineRunner\"), "{installed}");
-    // Other tests would find it before the built module.
-    succeeded(sandbox.run_bare(&format!("Remove-Item -LiteralPath '{installed}' -Recurse -Force")));
+    assert!(installed.contains(r"\Installed\Dsc.PipelineRunner\"), "{installed}");
 }
