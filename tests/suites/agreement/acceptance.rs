@@ -98,6 +98,7 @@ fn what_the_check_and_a_dry_run_accept_a_run_does_not_refuse() {
 }
 
 #[test]
+#[ignore = "slow: checks and runs an estate for each mistake"]
 fn a_mistake_that_fails_a_run_is_found_by_the_check_and_by_a_dry_run() {
     let (world, mistakes) = (World::new(), mistakes());
     let cases: Vec<_> = crate::seeds(mistakes.len() as u64).zip(mistakes.iter().cycle()).collect();

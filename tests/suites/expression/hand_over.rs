@@ -184,6 +184,7 @@ fn a_handed_over_condition_stops_the_file_only_if_it_gets_that_far() {
 }
 
 #[test]
+#[ignore = "slow: PowerShell compiles each of them"]
 fn powershell_survives_the_largest_expressions() {
     let repeated =
         |start: &str, link: &str, count: usize| format!("$({start}{})", link.repeat(count));

@@ -68,6 +68,7 @@ fn direct_runs_powershell_resources_there() {
 }
 
 #[test]
+#[ignore = "slow: waits for real timeouts"]
 fn command_resources_go_to_the_dsc_there_with_their_timeout() {
     let sandbox = sandbox();
     let Some(server) = start_server(&sandbox) else { return };

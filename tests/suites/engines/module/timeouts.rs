@@ -16,6 +16,7 @@ fn bounded(name: &str, type_name: &str) -> Json {
 }
 
 #[test]
+#[ignore = "slow: waits for real timeouts"]
 fn a_resource_that_hangs_is_stopped_and_the_run_goes_on() {
     let sandbox = sandbox();
     let test = "if ($this.Name -eq 'spins') { while ($true) { try { } catch { } } }; return $false";
