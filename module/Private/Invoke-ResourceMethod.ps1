@@ -35,8 +35,11 @@ try {
                         $cim = [ciminstance]::new($Described.ClassName, 'root/Microsoft/Windows/DesiredStateConfiguration')
                         foreach ($member in $members.Members) {
                             $content = ConvertTo-Cim $member
+                            $isUnix = [Environment]::OSVersion.Platform -ne 'Win32NT'
+                            # Outside Windows, freeing an instance before the nested ones that were read from it crashes the process.
+                            if ($isUnix -and $content -is [ciminstance[]]) { [GC]::SuppressFinalize($cim) }
                             # Outside Windows, CIM refuses an empty array and loses a single instance.
-                            $isLost = [Environment]::OSVersion.Platform -ne 'Win32NT' -and ($content -is [ciminstance] -or ($content -is [array] -and -not $content.Length))
+                            $isLost = $isUnix -and ($content -is [ciminstance] -or ($content -is [array] -and -not $content.Length))
                             $cim.CimInstanceProperties.Add([Microsoft.Management.Infrastructure.CimProperty]::Create(
                                     $member.Name, $(if ($isLost) { $null } else { , $content }), [Microsoft.Management.Infrastructure.CimType] $member.CimType, 'Property'))
                             if ($isLost) { Add-Member -InputObject $cim -NotePropertyName $member.Name -NotePropertyValue $content -Force }

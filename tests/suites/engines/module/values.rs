@@ -99,18 +99,23 @@ fn classes_nest_to_any_depth() {
 
 #[test]
 fn embedded_instances_nest_to_any_depth() {
-    let sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::new();
     if !has_cim(&sandbox) {
         return;
     }
+    // Set collects what Test has read. With this, glibc makes a use of freed memory crash every time.
+    sandbox.set_env("MALLOC_PERTURB_", "165");
     let classes = r#"class X_Entry { [Write] String Rights[]; [Write] Uint64 Count; };
         class X_Grant { [Write] String Who; [Write] DateTime Since;
             [Write, EmbeddedInstance("X_Entry")] String Entries[]; [Write, EmbeddedInstance("X_Entry")] String Owner;
             [Write, EmbeddedInstance("MSFT_Credential")] String Login;
             [Write, EmbeddedInstance("MSFT_KeyValuePair")] String Tags[]; };"#;
     let code = format!(
-        "function Test-TargetResource($Name, [ciminstance[]] $Grants) {{ $false }}
-         function Set-TargetResource($Name, [ciminstance[]] $Grants) {{ {REPORT_GRANTS} }}"
+        "function Test-TargetResource($Name, [ciminstance[]] $Grants) {{ $null = $Grants.Entries; $false }}
+         function Set-TargetResource($Name, [ciminstance[]] $Grants) {{
+             [GC]::Collect(); [GC]::WaitForPendingFinalizers()
+             {REPORT_GRANTS}
+         }}"
     );
     sandbox.write("Modules/Kit/Kit.psd1", "@{ ModuleVersion = '1.0' }");
     let members = r#"[Write, EmbeddedInstance("X_Grant")] String Grants[];"#;
