@@ -160,10 +160,11 @@ impl Instance<'_> {
             links::append(member, entry);
         }
         for entry in passed(self.resource, Passing::Inherited) {
-            let own = member.entry(&entry.key);
-            if let Some(inherited) =
-                own.map_or(Some(entry.clone()), |own| adjusted_target(entry, own))
-            {
+            let inherited = match member.entry(&entry.key) {
+                Some(own) => adjusted_target(entry, own),
+                None => Some(entry.clone()),
+            };
+            if let Some(inherited) = inherited {
                 member.insert_entry(inherited);
             }
         }

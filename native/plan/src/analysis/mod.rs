@@ -50,10 +50,10 @@ impl<'a> Analysis<'a> {
         Ok(Inputs { values: self.values_read_by(&usage), usage, files, reads_facts })
     }
 
-    /// [`Inputs::reads_facts`], without a parse of the many texts that cannot.
-    pub fn reads_facts(&self, site: &Site<'_>) -> bool {
-        (mentions(site.text, FACTS_VARIABLE) || may_read(site.text, &[Reads::Template]))
-            && self.inputs(site).is_ok_and(|inputs| inputs.reads_facts)
+    /// The inputs of a text that reads facts, without a parse of the many texts that cannot.
+    pub fn inputs_with_facts(&self, site: &Site<'_>) -> Option<Inputs<'a>> {
+        let may = mentions(site.text, FACTS_VARIABLE) || may_read(site.text, &[Reads::Template]);
+        may.then(|| self.inputs(site))?.ok().filter(|inputs| inputs.reads_facts)
     }
 
     /// [`Inputs::files`], likewise. A text that does not parse reads none.

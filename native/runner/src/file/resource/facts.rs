@@ -21,7 +21,7 @@ impl Evaluation<'_, '_> {
     fn give_facts_to<'s>(&mut self, sites: impl Iterator<Item = Site<'s>>) -> Step {
         let (host, runner) = (self.host, self.run.runner);
         let analysis = runner.analysis(host, &self.prepared.configuration);
-        let readers: Vec<_> = sites.filter(|site| analysis.reads_facts(site)).collect();
+        let readers: Vec<_> = sites.filter_map(|site| analysis.inputs_with_facts(&site)).collect();
         if readers.is_empty() {
             return Ok(());
         }
@@ -30,7 +30,7 @@ impl Evaluation<'_, '_> {
             self.connection.machine.facts(host, self.resource.timeout.or(runner.settings.timeout))
         };
         let lent = runner.facts.of(self.address.as_ref(), gather).and_then(|facts| {
-            readers.iter().try_for_each(|site| analysis.inputs(site)?.check_facts(&facts))?;
+            readers.iter().try_for_each(|inputs| inputs.check_facts(&facts))?;
             self.run.published.lend(FACTS_VARIABLE, &facts)
         });
         lent.map_err(|error| {
