@@ -60,6 +60,11 @@ internal sealed class PowerShellHost : IDisposable
             object command = _scripts.Resolve((ScriptKind)(int)request[0]!, request[1]!);
             return _scripts.Invoke(command, (object?[])request[2]!, (IDictionary)request[3]!, (bool)request[4]!);
         }
+        catch (Exception) when (_cmdlet.Stopping)
+        {
+            // A stop reaches the script before it reaches the cmdlet, and can come out of it as any error.
+            throw new PipelineStoppedException();
+        }
         finally
         {
             Streams.WriteHeldErrors();

@@ -61,7 +61,9 @@ impl Host for Session {
             invocation.named.clone().into(),
             invocation.redact_streams.into(),
         ];
+        // A script that is stopped half way can fail with any error.
         self.ask(Operation::Invoke, &request)
+            .or_else(|error| self.cancellation().check().and(Err(error)))
     }
 
     fn open(&self, object: &Handle) -> Result<Contents> {

@@ -16,9 +16,15 @@ const RESOURCES: &str = "resources:
   - { type: T/Hang, name: second, properties: { Node: $Own } }
   - { type: T/Quick, name: third, properties: {} }";
 
-/// Its second resource starts a program that never ends, which leaves its process id in `<node>.pid`.
+/// Its second resource starts a program that only a kill ends, and leaves its process id in `<node>.pid`.
+/// PowerShell writes that file itself, because a stop can crash it while it is still starting a program.
 const ENGINE: &str = r"{
-    if ($args[0].Name -eq 'Hang') { sh -c 'echo $$ > $0.new; mv $0.new $0.pid; exec sleep 600' $args[0].Property.Node }
+    if ($args[0].Name -eq 'Hang') {
+        $file = Join-Path $PWD $args[0].Property.Node
+        sh -c 'trap : INT TERM; echo $$; while :; do sleep 1; done' | ForEach-Object {
+            [IO.File]::WriteAllText($file + '.new', $_); [IO.File]::Move($file + '.new', $file + '.pid', $true)
+        }
+    }
     @{ InDesiredState = $true }
 }";
 
@@ -234,6 +240,38 @@ fn after_a_stop_everything_is_restored_and_the_next_run_works() {
     ));
     assert_eq!(outcome, json!(["a", null, false, null, "SilentlyContinue", 3]));
     assert_eq!(our_temporary_files(&sandbox), [""; 0]);
+}
+
+/// PowerShell stops the innermost command first. This one keeps it from reaching the next until the node has a report.
+const SLOW_TO_STOP: &str = r#"
+using System.IO; using System.Management.Automation; using System.Threading;
+[Cmdlet("Wait", "Stop")]
+public class WaitStop : Cmdlet {
+    public static readonly ManualResetEventSlim Waiting = new(), Stopped = new();
+    protected override void EndProcessing() { Waiting.Set(); Stopped.Wait(); }
+    protected override void StopProcessing() { Stopped.Set(); SpinWait.SpinUntil(() => File.Exists("reports/a.report.json"), 120_000); }
+}"#;
+
+#[test]
+fn an_error_that_a_stop_causes_is_not_the_failure_of_a_resource() {
+    let sandbox = estate(&["a"], RESOURCES);
+    sandbox.write("WaitStop.cs", SLOW_TO_STOP);
+    let state = sandbox.json(
+        r"$assembly = (Add-Type -Path WaitStop.cs -PassThru)[0].Assembly
+         $shell = [powershell]::Create().AddScript({
+             Import-Module -Assembly $args[0]
+             Invoke-DscRunner -ConfigurationSourcePath estate -ReportPath reports -EngineAction {
+                 if ($args[0].Name -eq 'Hang') { try { Wait-Stop } finally { throw 'Cut short.' } }
+                 @{ InDesiredState = $true }
+             }
+         }).AddArgument($assembly)
+         $null = $shell.BeginInvoke()
+         $null = [WaitStop]::Waiting.Wait(120000)
+         $shell.Stop()
+         $shell.InvocationStateInfo.State.ToString()",
+    );
+    assert_eq!(state, "Stopped");
+    assert_eq!(reported_outcomes(&sandbox), json!(["Aborted", [["Unchanged"]], []]));
 }
 
 #[test]
