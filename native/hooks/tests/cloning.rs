@@ -102,7 +102,7 @@ fn version(source: Result<Source>) -> String {
 }
 
 #[test]
-fn a_clone_is_shallow_private_logged_and_deleted() {
+fn a_clone_is_whole_private_logged_and_deleted() {
     let Some(fixture) = Fixture::start() else { return };
     let url = fixture.server.url();
 
@@ -117,7 +117,7 @@ fn a_clone_is_shallow_private_logged_and_deleted() {
     assert_eq!(fixture.host.lines("info"), [line]);
     assert_eq!(source.provenance.commit, Some(commit));
     assert_eq!(source.provenance.repository.as_deref(), url.strip_prefix("https://"));
-    assert!(source.directory.join(".git/shallow").exists());
+    assert!(!source.directory.join(".git/shallow").exists());
     assert!(!fs::read_to_string(source.directory.join(".git/config")).unwrap().contains("Basic"));
     #[cfg(unix)]
     assert_eq!(

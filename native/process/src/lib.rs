@@ -3,6 +3,7 @@
 mod command;
 mod diversion;
 mod environment;
+mod git;
 mod supervision;
 #[cfg(unix)]
 mod unix;
@@ -12,6 +13,7 @@ mod windows;
 pub use command::{Command, Output};
 pub use diversion::{Diversion, divert_standard_streams};
 pub use environment::{Environment, find_program, find_program_in};
+pub use git::git;
 pub use supervision::OUTPUT_BYTES;
 #[cfg(unix)]
 use unix as platform;

@@ -46,7 +46,7 @@ fn empty_directory(host: &dyn Host) -> Result<TempDir> {
 
 /// Fills the directory with all that a user's own checkout would hold, and returns the commit.
 fn fetch(remote: &Remote<'_>, revision: Option<&str>) -> Result<String> {
-    clone(remote, revision.is_some())?;
+    clone(remote)?;
     let commit = revision::check_out(remote, revision)?;
     fetch_large_files(remote)?;
     for submodule in submodules::list(&remote.git)? {
@@ -58,13 +58,13 @@ fn fetch(remote: &Remote<'_>, revision: Option<&str>) -> Result<String> {
     Ok(commit)
 }
 
-fn clone(remote: &Remote<'_>, every_branch: bool) -> Result<()> {
+/// With all its history and tags, which a handler may ask `git` about.
+fn clone(remote: &Remote<'_>) -> Result<()> {
     let options = ["clone", "--quiet", "--no-checkout", "--origin", "origin"];
     // On Windows, the temporary directory may lie deeper than the user's own checkout.
     let long_paths = ["--config", "core.longpaths=true"];
-    let extent: &[&str] = if every_branch { &[] } else { &["--single-branch", "--depth", "1"] };
     let place = ["--", &remote.url.argument, "."];
-    let output = remote.run(&[&options[..], &long_paths, extent, &place].concat())?;
+    let output = remote.run(&[&options[..], &long_paths, &place].concat())?;
     if output.succeeded() {
         return Ok(());
     }

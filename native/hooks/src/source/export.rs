@@ -56,6 +56,7 @@ impl Export {
         let tree = Tree { repository: repository.into(), checkout: checkout.into(), commit };
         let files = scratch.path().join("files");
         tree.write(&git, &files)?;
+        tree.link(&git, &files, scratch.path())?;
         Ok(Self {
             folder: files.join(prefix).components().collect(),
             top: files,
@@ -121,6 +122,19 @@ impl Tree {
             }
         }
         Ok(())
+    }
+
+    /// Makes `files` a working tree at this commit, so that a handler's `git` answers as it did then.
+    /// The repository is not told of it: `folder` holds all that Git keeps for such a tree.
+    fn link(&self, git: &Git<'_>, files: &Path, folder: &Path) -> Result<()> {
+        let own = self.aim(git, files);
+        let common = own.answer(&["rev-parse", "--git-common-dir"])?.unwrap_or_default();
+        // The index is that of the submodule which was written last.
+        own.run(&["read-tree", &self.commit])?;
+        fs::write(folder.join("HEAD"), &self.commit)
+            .and_then(|()| fs::write(folder.join("commondir"), common))
+            .and_then(|()| fs::write(files.join(".git"), format!("gitdir: {}", folder.display())))
+            .map_err(failed)
     }
 
     /// Git keeps the repository of a submodule that has since been removed.

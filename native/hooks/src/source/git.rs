@@ -3,20 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use pipeline_model::{Category, Diagnostic, Host, Result};
-use pipeline_process::{Command, Output, find_program};
-
-/// Set when we run from a git hook; they would point our calls at the caller's repository.
-const REPOSITORY_VARIABLES: [&str; 9] = [
-    "GIT_ALTERNATE_OBJECT_DIRECTORIES",
-    "GIT_COMMON_DIR",
-    "GIT_CONFIG",
-    "GIT_DIR",
-    "GIT_INDEX_FILE",
-    "GIT_NAMESPACE",
-    "GIT_OBJECT_DIRECTORY",
-    "GIT_SHALLOW_FILE",
-    "GIT_WORK_TREE",
-];
+use pipeline_process::{Command, Output};
 
 /// A key of Git's configuration, and its value.
 pub(super) type Setting = (String, String);
@@ -30,16 +17,13 @@ pub(super) struct Git<'a> {
 
 impl<'a> Git<'a> {
     pub(super) fn find(host: &'a dyn Host, directory: &Path) -> Result<Self> {
-        let program = find_program(host, "git").ok_or_else(|| {
+        let command = pipeline_process::git(host).ok_or_else(|| {
             failure("GitNotFound", "git was not found on PATH.")
                 .category(Category::NotInstalled)
                 .help("Install Git, or check the repository out first and use -Source Local.")
         })?;
-        let command = Command::new(host, &program)
-            .env("GIT_TERMINAL_PROMPT", "0")
-            // Large files are fetched in a step of their own, which has the token.
-            .env("GIT_LFS_SKIP_SMUDGE", "1");
-        let command = REPOSITORY_VARIABLES.into_iter().fold(command, Command::env_remove);
+        // Large files are fetched in a step of their own, which has the token.
+        let command = command.env("GIT_LFS_SKIP_SMUDGE", "1");
         Ok(Self { host, directory: directory.to_owned(), command })
     }
 
