@@ -23,7 +23,7 @@ internal enum ContentsKind : uint { Scalar, Bytes, ScriptBlock, List, Dictionary
 
 internal enum Tag : byte
 {
-    Null, False, True, Int, Long, Big, Decimal, Double, String, List,
+    Null, False, True, Int, Long, Big, Decimal, Double, Written, String, List,
     Hashtable, OrderedDictionary, CustomObject, Class, Secret, Handle,
 }
 

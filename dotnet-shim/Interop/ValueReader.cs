@@ -60,6 +60,7 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool isPinned)
         Tag.Big => BigInteger.Parse(ReadString(), CultureInfo.InvariantCulture),
         Tag.Decimal => decimal.Parse(ReadString(), CultureInfo.InvariantCulture),
         Tag.Double => BitConverter.Int64BitsToDouble(ReadInt64()),
+        Tag.Written => Spellings.Keep(ReadString(), ReadValue()!),
         Tag.String => ReadString(),
         Tag.List => isPinned ? new List<object?>(ReadValues()) : ReadValues(),
         Tag.Hashtable => ReadHashtable(),

@@ -38,7 +38,13 @@ internal sealed class ValueWriter() : BinaryWriter(new MemoryStream(), Encoding.
 
     private void WriteValue(object? value)
     {
-        switch (value == AutomationNull.Value ? null : (value as PSObject)?.BaseObject ?? value)
+        object? bare = value == AutomationNull.Value ? null : (value as PSObject)?.BaseObject ?? value;
+        if (Spellings.Of(bare) is string spelling)
+        {
+            Begin(Tag.Written).Write(spelling);
+        }
+
+        switch (bare)
         {
             case null: Begin(Tag.Null); break;
             case bool flag: Begin(flag ? Tag.True : Tag.False); break;

@@ -106,6 +106,10 @@ enum RunnerTag
    */
   RunnerTag_Decimal,
   RunnerTag_Double,
+  /**
+   * How a file spells a number, or a word such as `no` without quotes; then that value.
+   */
+  RunnerTag_Written,
   RunnerTag_String,
   /**
    * A count, then the items.

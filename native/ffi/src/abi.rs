@@ -88,6 +88,8 @@ pub enum Tag {
     /// Its digits, as text.
     Decimal,
     Double,
+    /// How a file spells a number, or a word such as `no` without quotes; then that value.
+    Written,
     String,
     /// A count, then the items.
     List,

@@ -54,7 +54,7 @@ struct Decoder<'a> {
 }
 
 /// The tags that the shim sends.
-const TAGS: [Tag; 14] = [
+const TAGS: [Tag; 15] = [
     Tag::Null,
     Tag::False,
     Tag::True,
@@ -63,6 +63,7 @@ const TAGS: [Tag; 14] = [
     Tag::Big,
     Tag::Decimal,
     Tag::Double,
+    Tag::Written,
     Tag::String,
     Tag::List,
     Tag::Hashtable,
@@ -87,6 +88,11 @@ impl<'a> Decoder<'a> {
             Tag::Long => i64::from_le_bytes(self.fixed()?).into(),
             Tag::Double => f64::from_le_bytes(self.fixed()?).into(),
             Tag::Big => Number::Big(self.text()?.into()).into(),
+            Tag::Written => match (self.text()?, self.value()?) {
+                (spelling, Value::Number(number)) => number.written_as(spelling).into(),
+                (word, Value::String(_)) => pipeline_model::unquoted(word).into(),
+                _ => return Err(WireError::UnexpectedShape),
+            },
             Tag::Decimal => {
                 Number::Decimal(self.text()?.parse().map_err(|_| WireError::Malformed)?).into()
             }

@@ -33,7 +33,12 @@ impl Encoder {
                 self.tagged_text(Tag::Decimal, &exact.to_string());
             }
             Value::Number(number @ Number::Written(_)) => {
+                self.tagged_text(Tag::Written, &number.spelling());
                 self.value(&number.plain().clone().into());
+            }
+            Value::String(word) if pipeline_model::is_unquoted_word(word) => {
+                self.tagged_text(Tag::Written, word);
+                self.tagged_text(Tag::String, word);
             }
             Value::String(text) => self.tagged_text(Tag::String, text),
             Value::List(items) => {

@@ -29,6 +29,8 @@ pub enum Failure {
     Syntax,
     /// Git has not fetched a file's content, or a submodule.
     NotFetched,
+    /// The configuration has no file of that path.
+    NoSuchFile,
     UnknownRevision,
     PolicyViolation,
     /// One of the runner's settings, as opposed to a resource, violates the policy.

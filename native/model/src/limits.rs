@@ -14,3 +14,6 @@ pub const ALIASED_VALUES: usize = 1_000_000;
 
 /// How many values may be copied out of one PowerShell object.
 pub const COPIED_VALUES: usize = 10_000_000;
+
+/// The longest message of a record or an error that is kept whole, in characters.
+pub const MESSAGE_CHARACTERS: usize = 16_384;

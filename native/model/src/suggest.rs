@@ -18,6 +18,18 @@ pub fn nearest<'a>(
         .map(|(_, candidate)| candidate)
 }
 
+/// [`nearest`], where taking a name for a mistake makes an error of it. `rack8` is another rack, and
+/// one letter tells short names apart, as in `db` and `dc`.
+pub fn slip_for<'a>(
+    written: &str,
+    candidates: impl IntoIterator<Item = &'a str>,
+) -> Option<&'a str> {
+    const SHORTEST_SLIP: usize = 3;
+    let letters = |name: &str| caseless::fold(name).replace(|c: char| c.is_ascii_digit(), "");
+    let own = Some(letters(written)).filter(|letters| letters.len() >= SHORTEST_SLIP)?;
+    nearest(written, candidates).filter(|meant| letters(meant) != own)
+}
+
 /// [`nearest`] as a sentence.
 pub fn did_you_mean<'a>(
     written: &str,

@@ -2,7 +2,7 @@
 
 use rust_decimal::Decimal;
 
-use crate::{Number, Value};
+use crate::{Number, Value, unquoted};
 
 /// Types a scalar that has neither quotes nor a tag.
 pub(super) fn plain(text: &str) -> Value {
@@ -10,7 +10,7 @@ pub(super) fn plain(text: &str) -> Value {
         return Value::Null;
     }
     let written = || Some(number(text)?.written_as(text).into());
-    boolean(text).or_else(written).unwrap_or_else(|| text.into())
+    boolean(text).or_else(written).unwrap_or_else(|| unquoted(text).into())
 }
 
 /// Types a scalar by its `!!tag`; `None` when the text is not of that type.

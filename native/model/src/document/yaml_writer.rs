@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::scalar;
-use crate::{Category, Diagnostic, Map, Number, Result, Value, limits};
+use crate::{Category, Diagnostic, Map, Number, Result, Value, is_unquoted_word, limits};
 
 /// Fails on a secret or a PowerShell object, which have no place in a file.
 pub fn to_yaml(document: &Map) -> Result<String> {
@@ -62,6 +62,7 @@ fn write_value(yaml: &mut String, value: &Value, indent: usize, is_item: bool) -
         Value::Bool(flag) => _ = write!(yaml, " {flag}"),
         Value::Number(Number::Double(real)) => _ = write!(yaml, " {real:?}"),
         Value::Number(number) => _ = write!(yaml, " {}", number.spelling()),
+        Value::String(word) if is_unquoted_word(word) => _ = write!(yaml, " {word}"),
         Value::String(text) => {
             yaml.push(' ');
             write_text(yaml, text);

@@ -3,7 +3,9 @@
 use std::borrow::Cow;
 
 use super::Host;
+use crate::limits::MESSAGE_CHARACTERS;
 use crate::redaction::as_log_line;
+use crate::shortening::abridged;
 use crate::{Diagnostic, Handle, Text, Value};
 
 #[derive(Clone, Copy, Debug)]
@@ -52,8 +54,19 @@ impl dyn Host + '_ {
         self.secrets().redact(text)
     }
 
-    /// `text` as it may be logged or recorded.
+    /// `text` as it may be recorded: redacted, of a bounded length, and on one line.
     pub fn sanitise<'a>(&self, text: &'a str) -> Cow<'a, str> {
+        if text.len() <= MESSAGE_CHARACTERS {
+            return self.log_line(text);
+        }
+        // Redacting takes many times a text's size, so it gets only the surroundings of what will stay.
+        let rough = abridged(text, 64 * MESSAGE_CHARACTERS);
+        let redacted = self.redact(rough.as_deref().unwrap_or(text));
+        let kept = abridged(&redacted, MESSAGE_CHARACTERS);
+        as_log_line(kept.as_deref().unwrap_or(&redacted)).into_owned().into()
+    }
+
+    fn log_line<'a>(&self, text: &'a str) -> Cow<'a, str> {
         match self.redact(text) {
             Cow::Borrowed(text) => as_log_line(text),
             Cow::Owned(text) => as_log_line(&text).into_owned().into(),
@@ -65,18 +78,18 @@ impl dyn Host + '_ {
     }
 
     pub fn info(&self, line: &str) {
-        self.write(Record::Information(&self.sanitise(line)));
+        self.write(Record::Information(&self.log_line(line)));
     }
 
     /// Builds the line only when someone will read it.
     pub fn verbose(&self, line: impl FnOnce() -> String) {
         if self.wants_verbose() {
-            self.write(Record::Verbose(&self.sanitise(&line())));
+            self.write(Record::Verbose(&self.log_line(&line())));
         }
     }
 
     pub fn warn(&self, line: &str) {
-        self.write(Record::Warning(&self.sanitise(line)));
+        self.write(Record::Warning(&self.log_line(line)));
     }
 
     pub fn progress(&self, progress: Progress<'_>) {

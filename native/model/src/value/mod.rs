@@ -16,6 +16,8 @@ pub use number::Number;
 pub use origin::Origin;
 pub use secret::{REDACTED, Secret};
 
+use crate::is_unquoted_word;
+
 pub type Text = Arc<str>;
 pub type List = Arc<[Value]>;
 
@@ -82,6 +84,21 @@ impl Value {
         }
     }
 
+    /// The list of what `items` become. A text that becomes a list is spliced in.
+    pub fn try_splicing<E>(
+        items: &[Self],
+        mut replace: impl FnMut(&Self) -> Result<Self, E>,
+    ) -> Result<Self, E> {
+        let mut list = Vec::with_capacity(items.len());
+        for item in items {
+            match (item, replace(item)?) {
+                (Self::String(_), Self::List(spliced)) => list.extend_from_slice(&spliced),
+                (_, single) => list.push(single),
+            }
+        }
+        Ok(list.into())
+    }
+
     /// What a pipeline's output becomes when it is assigned: null, the only item, or a list.
     pub fn from_output(mut output: Vec<Value>) -> Self {
         if output.len() > 1 { output.into() } else { output.pop().unwrap_or_default() }
@@ -98,11 +115,14 @@ impl Value {
         }
     }
 
-    /// Whether nothing could tell the two apart. `==` disregards how a number is spelt, and the case
-    /// and the order of keys, all of which a resource can see.
+    /// Whether nothing could tell the two apart. `==` disregards how a number or a word is spelt,
+    /// and the case and the order of keys, all of which can reach a resource.
     pub fn is_identical(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Number(left), Self::Number(right)) => left.spelling() == right.spelling(),
+            (Self::String(left), Self::String(right)) => {
+                left == right && is_unquoted_word(left) == is_unquoted_word(right)
+            }
             (Self::List(left), Self::List(right)) => {
                 left.len() == right.len()
                     && left.iter().zip(right.iter()).all(|(left, right)| left.is_identical(right))

@@ -10,6 +10,7 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::{Entry, Map, Number, Origin, REDACTED, Shape, Text, Value};
+use crate::{is_unquoted_word, unquoted};
 
 /// An index into the list of files, and a line.
 type Place = Option<(usize, u32)>;
@@ -27,6 +28,7 @@ enum Token {
     /// A number, and its spelling.
     Written(Box<Token>, Text),
     String(Text),
+    UnquotedWord(Text),
     /// An object or a secret, by its place among those that travel beside the tokens.
     Attached(usize),
     /// This many items follow.
@@ -114,6 +116,7 @@ impl Packer {
             Value::Number(number @ Number::Written(_)) => {
                 Token::Written(self.token(&number.plain().clone().into()).into(), number.spelling())
             }
+            Value::String(word) if is_unquoted_word(word) => Token::UnquotedWord(word.clone()),
             Value::String(text) => Token::String(text.clone()),
             Value::List(items) => Token::List(items.len()),
             Value::Map(map) => Token::Map {
@@ -159,6 +162,7 @@ fn unpack(
             }
         }
         Token::String(text) => text.into(),
+        Token::UnquotedWord(word) => unquoted(&word).into(),
         Token::Attached(place) => attached.get(place).cloned().unwrap_or_else(|| REDACTED.into()),
         Token::List(length) => {
             (0..length).map(|_| unpack(tokens, files, attached)).collect::<Option<_>>()?
