@@ -35,6 +35,8 @@ pub struct Heading {
     pub shard: Option<Shard>,
     /// A fingerprint of the names of the nodes that the shards share out.
     pub sharded_nodes: Option<Text>,
+    /// The CI system's id for the run whose jobs the shards are.
+    pub pipeline_run: Option<Text>,
     /// Whether tags left resources out.
     pub is_partial: bool,
 }

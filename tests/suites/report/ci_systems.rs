@@ -229,3 +229,22 @@ fn the_matrix_example_merges_its_shards_and_notices_a_lost_one() {
     assert_exit(&Start::File.run(&merging, merge), 1);
     assert!(merging.read("merged/report.json").contains("There is no report.json in"));
 }
+
+#[test]
+fn a_shard_that_an_agent_kept_from_an_earlier_run_is_refused() {
+    let mut sandbox = estate(80, "{}");
+    let mut run = |id: &str, script: &str| {
+        sandbox.set_env("GITHUB_RUN_ID", id);
+        Start::File.run(&sandbox, script)
+    };
+    let shard = |index| format!("{RUN} -Shard {index}/2 -ReportPath shards/{index}\n");
+    let merge = "Merge-DscRunnerResult -Path shards/* -FailOnError";
+
+    assert_exit(&run("40", &format!("{}{}{merge}", shard(1), shard(2))), 0);
+    let stale = run("41", &format!("{}try {{ {merge} }} catch {{ \"$_\" }}", shard(1)));
+    let retried = run("41", &format!("{} -RetryFrom shards/2\n{merge}", shard(2).trim_end()));
+
+    assert_exit(&stale, 1);
+    assert!(stale.stdout.contains("are of different pipeline runs"), "{stale:?}");
+    assert_exit(&retried, 0);
+}

@@ -1,7 +1,7 @@
 //! Joining report folders into one run, provided that they are all of it and nothing twice.
 
 use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::path::{Display, Path, PathBuf};
 
 use pipeline_ledger::{Conclusion, Heading, RunSummary, Shard};
 use pipeline_model::caseless::{self, Caseless};
@@ -54,6 +54,7 @@ fn unite(parts: Vec<Part<'_>>) -> RunSummary {
         filter: shared(headings().map(|it| it.filter.clone())),
         shard: None,
         sharded_nodes: None,
+        pipeline_run: None,
         is_partial: headings().any(|it| it.is_partial),
     };
     let (files, not_run) = (Vec::new(), Vec::new());
@@ -74,16 +75,36 @@ fn check_headings(parts: &[Part<'_>]) -> Result<()> {
     check_agreement(parts, "repository", |it| it.repository.clone())?;
     check_agreement(parts, "commit", |it| it.commit.clone())?;
     check_agreement(parts, "node filter", |it| it.filter.clone())?;
-    check_node_lists(parts)
+    check_node_lists(parts)?;
+    check_pipeline_runs(parts)
+}
+
+/// The folders of two parts that both say what `pick` takes, and differ in it.
+fn disagreeing<'a>(
+    parts: &'a [Part<'_>],
+    pick: fn(&Heading) -> Option<&Text>,
+) -> Option<[Display<'a>; 2]> {
+    let mut known = parts.iter().filter_map(|it| Some((it.folder, pick(&it.summary.heading)?)));
+    let (first, expected) = known.next()?;
+    let (second, _) = known.find(|(_, found)| *found != expected)?;
+    Some([first, second].map(Path::display))
+}
+
+/// A job that fails before its run begins may publish what its agent has kept from last night.
+fn check_pipeline_runs(parts: &[Part<'_>]) -> Result<()> {
+    disagreeing(parts, |it| it.pipeline_run.as_ref()).map_or(Ok(()), |[first, second]| {
+        let reason =
+            format!("The shards in '{first}' and '{second}' are of different pipeline runs.");
+        Err(refusal("ShardMismatch", &reason)
+            .help("Check that every job of this run wrote its own reports."))
+    })
 }
 
 /// Shards take the nodes in turn, so one node more or fewer moves others between them.
 fn check_node_lists(parts: &[Part<'_>]) -> Result<()> {
-    let mut known = parts
-        .iter()
-        .filter_map(|it| Some((it.folder.display(), it.summary.heading.sharded_nodes.as_ref()?)));
-    let Some((first, expected)) = known.next() else { return Ok(()) };
-    let Some((second, _)) = known.find(|(_, nodes)| *nodes != expected) else { return Ok(()) };
+    let Some([first, second]) = disagreeing(parts, |it| it.sharded_nodes.as_ref()) else {
+        return Ok(());
+    };
     let reason = format!(
         "The shards differ in their list of nodes: a node was added, removed or renamed between \
          '{first}' and '{second}', so one may not have run."

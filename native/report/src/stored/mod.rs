@@ -37,6 +37,7 @@ struct Stored<'a> {
     partial: bool,
     shard: Option<String>,
     sharded_nodes: Option<Text>,
+    pipeline_run: Option<Text>,
     /// Absent in the reports of the script module.
     schema_version: Option<String>,
 }
@@ -83,6 +84,7 @@ pub fn read_report(command: &str, path: &Path) -> Result<RunSummary> {
             filter: stored.filter,
             is_partial: stored.partial,
             sharded_nodes: stored.sharded_nodes,
+            pipeline_run: stored.pipeline_run,
             shard: stored.shard.map(|shard| shard.parse()).transpose()?,
         },
         not_run: stored.not_run,

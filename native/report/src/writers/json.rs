@@ -56,6 +56,8 @@ struct RunReport<L, F, C> {
     shard: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sharded_nodes: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pipeline_run: Option<Text>,
     schema_version: &'static str,
 }
 
@@ -100,6 +102,7 @@ pub(crate) fn run_report_around(
         configurations,
         shard: summary.heading.shard.map(|shard| shard.to_string()),
         sharded_nodes: summary.heading.sharded_nodes.clone(),
+        pipeline_run: summary.heading.pipeline_run.clone(),
         schema_version: SCHEMA_VERSION,
     };
     pretty(to, &report)

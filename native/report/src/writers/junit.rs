@@ -26,6 +26,7 @@ struct Case<'a> {
     /// Tells drift from an error among the failures.
     outcome: Option<Outcome>,
     message: Cow<'a, str>,
+    /// GitLab shows this alone, so it gives the whole reason.
     body: String,
 }
 
@@ -96,7 +97,8 @@ fn suite(
 
 impl<'a> Case<'a> {
     fn of(result: &'a ResourceResult) -> Self {
-        let lines: Vec<_> = wording::differences(result).collect();
+        let message = wording::beside_differences(result).map(str::to_owned);
+        let lines: Vec<_> = message.into_iter().chain(wording::differences(result)).collect();
         Self {
             name: result.identity().into(),
             time: Duration::from_millis(result.duration_ms),
@@ -113,7 +115,7 @@ impl<'a> Case<'a> {
     }
 
     fn plain(name: &'a str, verdict: Verdict, message: Cow<'a, str>) -> Self {
-        let (time, body) = (Duration::ZERO, String::new());
+        let (time, body) = (Duration::ZERO, message.to_string());
         Self { name: name.into(), time, verdict: Some(verdict), outcome: None, message, body }
     }
 

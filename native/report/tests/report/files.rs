@@ -95,6 +95,19 @@ fn state_is_written_without_late_secrets() {
 }
 
 #[test]
+fn the_text_of_a_junit_failure_begins_with_the_message() {
+    let mut late = drifted("A/B/late", "Port", 443, 80);
+    late.error_message = Some("It is stopped.".into());
+    late.message_only_names_differences = false;
+    let web = file("web", vec![failed("A/B/c", "Denied."), late]);
+
+    let xml = reported("Reporters: junit", web).read("web.junit.xml");
+
+    assert!(xml.contains(r#"type="Error">Denied.</failure>"#), "{xml}");
+    assert!(xml.contains(">It is stopped.\nPort: desired 443, actual 80</failure>"), "{xml}");
+}
+
+#[test]
 fn junit_is_text_whatever_the_names_hold() {
     let mut web =
         FileResult { results: mixed("").results, ..aborted("a&b", "</system-err>\u{1}\u{FFFF}") };
@@ -107,10 +120,10 @@ fn junit_is_text_whatever_the_names_hold() {
       <failure message="Port: desired 443, actual 80" type="Drifted">Port: desired 443, actual 80</failure>
     </testcase>
     <testcase classname="a&amp;b" name="Acme/Task/Backup" time="0.012">
-      <skipped message="Not today."/>
+      <skipped message="Not today.">Not today.</skipped>
     </testcase>
     <testcase classname="a&amp;b" name="(node)" time="0">
-      <error message="&lt;/system-err&gt;"/>
+      <error message="&lt;/system-err&gt;">&lt;/system-err&gt;</error>
     </testcase>
     <system-err>&lt;/system-err&gt;</system-err>
   </testsuite>

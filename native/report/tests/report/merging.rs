@@ -20,6 +20,7 @@ fn heading(shard: Option<&str>) -> Heading {
         filter: Some("".into()),
         shard: shard.map(|text| text.parse().unwrap()),
         sharded_nodes: shard.map(|_| "5eed".into()),
+        pipeline_run: shard.map(|_| "run-41".into()),
         is_partial: true,
     }
 }
@@ -82,7 +83,7 @@ fn merged_shards_give_the_report_of_the_whole_run() {
 
 #[test]
 fn whole_runs_and_later_minor_versions_can_be_joined() {
-    let later = edited(shard("", "b"), r#""1.1""#, r#""1.7", "New": [1]"#);
+    let later = edited(shard("", "b"), r#""1.2""#, r#""1.7", "New": [1]"#);
     let (merged, host) = (Folder::new(), FakeHost::new());
     merge_command(&host, &arguments(&merged, "Path", paths(&[shard("", "a"), later]))).unwrap();
     let line = "Run summary: Completed — 2 configuration(s), 2 passed, 0 failed, 0 skipped.";
@@ -105,6 +106,7 @@ fn anything_but_one_whole_run_is_refused_and_fails_the_step() {
             "2 of 4 shard(s) missing: 2/4, 4/4.",
         ),
         (foreign("5eed", "f00d"), "ShardMismatch", "differ in their list of nodes"),
+        (foreign("run-41", "run-40"), "ShardMismatch", "of different pipeline runs"),
         (vec![shard("1/99999999999", "a")], "ShardMissing", "21/99999999999, ..."),
         (vec![shard("1/2", "a"), shard("1/2", "b")], "ShardRepeated", "Shard 1/2 is repeated"),
         (vec![shard("1/2", "a"), shard("2/3", "b")], "ShardMismatch", "holds shard 2/3."),
@@ -117,7 +119,7 @@ fn anything_but_one_whole_run_is_refused_and_fails_the_step() {
         (foreign(r#""Filter": """#, r#""Filter": "-Node b""#), "ShardMismatch", "has '-Node b'."),
         (foreign(r#""Test""#, r#""Set""#), "ShardMismatch", "differ in their mode"),
         (vec![], "NoReports", "names no report folder"),
-        (broken("\"1.1\"", "\"2.0\""), "InvalidReport", "has version 2.0"),
+        (broken("\"1.2\"", "\"2.0\""), "InvalidReport", "has version 2.0"),
         (broken("{", ""), "InvalidReport", "is not a run's report"),
         (broken("Completed", "Failed"), "InvalidReport", "has the status Failed"),
         (broken(r#""Configurations": ["#, &deep), "InvalidReport", "nested more than"),

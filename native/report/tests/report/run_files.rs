@@ -34,7 +34,11 @@ fn a_run_that_is_killed_leaves_nothing_green_of_its_nodes() {
     let mut names = folder.names();
     assert_eq!(names.extract_if(.., |name| name.starts_with("db.")).count(), 5);
     assert_eq!(names, ["report.html", "report.json", "report.run.junit.xml"]);
-    assert!(folder.read("report.run.junit.xml").contains(r#"<error message="Cut short."/>"#));
+    assert!(
+        folder
+            .read("report.run.junit.xml")
+            .contains(r#"<error message="Cut short.">Cut short.</error>"#)
+    );
 }
 
 #[test]
@@ -51,7 +55,7 @@ fn what_did_not_run_is_a_junit_error_until_a_run_ends_well() {
 
     reporting.finish_run(&host, &unfinished(&["web"])).unwrap();
     assert_eq!(junit(), ["web.junit.xml"]);
-    let error = r#"<error message="The node was not run. Cut short."/>"#;
+    let error = r#"<error message="The node was not run. Cut short.">The node was not run. Cut short.</error>"#;
     assert!(folder.read("web.junit.xml").contains(error));
 }
 

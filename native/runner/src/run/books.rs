@@ -17,6 +17,9 @@ use crate::node_file::NodeFile;
 use crate::selection::Selection;
 use crate::tags::TagFilter;
 
+/// In GitHub Actions, Azure Pipelines and GitLab. Each stays the same when a job is run again.
+const PIPELINE_RUN: [&str; 3] = ["GITHUB_RUN_ID", "BUILD_BUILDID", "CI_PIPELINE_ID"];
+
 pub(super) struct Books<'a> {
     host: &'a dyn Host,
     mode: Mode,
@@ -78,8 +81,13 @@ impl<'a> Books<'a> {
         Ok(())
     }
 
-    pub(super) fn note_sharded_nodes(&self, fingerprint: Option<Text>) {
-        self.ledger.lock().heading.sharded_nodes = fingerprint;
+    /// A retry may belong to a later pipeline run than the shards that it is merged with.
+    pub(super) fn note_sharding(&self, host: &dyn Host, sharded_nodes: Option<Text>) {
+        let is_first_attempt = sharded_nodes.is_some() && self.earlier().is_none();
+        let pipeline_run = PIPELINE_RUN.iter().find_map(|name| host.environment_setting(name));
+        let heading = &mut self.ledger.lock().heading;
+        heading.pipeline_run = pipeline_run.filter(|_| is_first_attempt).map(Text::from);
+        heading.sharded_nodes = sharded_nodes;
     }
 
     pub(super) fn attribute_to(&self, provenance: &Provenance) {

@@ -141,7 +141,7 @@ impl<'a> Run<'a, '_> {
     fn choose(&self, fleet: &dyn Fleet) -> Result<Chosen> {
         let earlier = self.books.earlier();
         let chosen = self.request.selection.choose(self.host, fleet, earlier.as_deref())?;
-        self.books.note_sharded_nodes(chosen.sharded_nodes.clone());
+        self.books.note_sharding(self.host, chosen.sharded_nodes.clone());
         if let Some(earlier) = earlier {
             let (retried, unproven) = (chosen.nodes.len(), earlier.unproven().count());
             self.host.info(&format!(
