@@ -16,10 +16,32 @@ function reference { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunct
 function secret { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction secret @($Name)) }
 function using { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction using @($Name)) }
 function fileText { [CmdletBinding()] param([string] $Path) (Invoke-RunnerFunction fileText @($Path)) }
-function template { [CmdletBinding()] param([string] $Path) (Invoke-RunnerFunction template @($Path)) }
+
+function template {
+    [CmdletBinding()] param([string] $Path, [psobject] $Values)
+    (Invoke-RunnerFunction template ($PSBoundParameters.ContainsKey('Values') ? @($Path, $Values) : @($Path)))
+}
 
 # Takes the place of variables where its result must be defined.
 function Get-RequiredVariable { [CmdletBinding()] param([string] $Name) (Invoke-RunnerFunction require @($Name)) }
+
+# Put around the operands that PowerShell would misread: see native/expression/src/operands.rs.
+function Assert-Boolean([string] $Use, [psobject] $Value) {
+    if ($Value -is ($Use -eq 'BesideNo' ? [bool] : [string])) { (Invoke-RunnerFunction $Use @($Value)) } else { , $Value }
+}
+
+function Protect-List([psobject] $Value) {
+    $items = @($Value)
+    # Around a key that is not there, @( ) makes a list of one null.
+    $isList = $Value -is [Collections.ICollection] -and $Value -isnot [Collections.IDictionary] -and ($items.Count -ne 1 -or $null -ne $items[0])
+    if ($isList) { , $items } else { $Value }
+}
+
+function Resolve-Version([string] $Use, [psobject] $Value) {
+    if ($Value -is [Collections.IList]) { , @(foreach ($item in $Value) { Resolve-Version $Use $item }) }
+    elseif ($null -eq $Value -and $Use -eq 'SameVersion') { $null }
+    else { (Invoke-RunnerFunction $Use @("$Value")) }
+}
 
 function nodeName { [CmdletBinding()] param() (Invoke-RunnerFunction nodeName @()) }
 function configurationFile { [CmdletBinding()] param() (Invoke-RunnerFunction configurationFile @()) }

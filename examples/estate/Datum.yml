@@ -12,7 +12,6 @@ PipelineRunnerSettings:
   ConfigurationVersion: '0.6'
   PipelineRunnerVersion: '2.0'
   Engine: Direct
-  VerifySet: true
   Report:
     Reporters: [Html]
 
@@ -29,9 +28,10 @@ lookup_options:
   variables\Network\Dns:
     merge_baseType_array: Unique
   # A higher layer changes a resource by repeating its name and only what differs.
+  # Resources of different types stay apart, even with one name.
   resources:
     merge_hash: deep
     merge_hash_array: DeepTuple
     merge_options:
-      tuple_keys: [name]
+      tuple_keys: [type, name]
       knockout_prefix: --

@@ -37,16 +37,36 @@ else {
 }
 $facts.MemoryMB = [long] [Math]::Floor($memory / 1MB)
 
-# From the computer's own settings: a name server is never asked, since it could hang.
 $name = [Net.Dns]::GetHostName()
 $domain = [Net.NetworkInformation.IPGlobalProperties]::GetIPGlobalProperties().DomainName
 $facts.FullName = if ($name.Contains('.') -or $domain -in '', '(none)') { $name } else { "$name.$domain" }
+if ($facts.System -ne 'Windows') {
+    # As `hostname -f` does.
+    try { $facts.FullName = [Net.Dns]::GetHostEntry($name).HostName }
+    catch [Net.Sockets.SocketException] { Write-Debug "The name '$name' does not resolve." }
+}
 
 $addresses = foreach ($adapter in [Net.NetworkInformation.NetworkInterface]::GetAllNetworkInterfaces()) {
     if ($adapter.NetworkInterfaceType -ne 'Loopback' -and $adapter.OperationalStatus -ne 'Down') {
         $adapter.GetIPProperties().UnicastAddresses | ForEach-Object { $_.Address } | Where-Object { -not $_.IsIPv6LinkLocal }
     }
 }
-$facts.IPv4 = @($addresses | Where-Object { $_.AddressFamily -eq 'InterNetwork' } | ForEach-Object { "$_" })
-$facts.IPv6 = @($addresses | Where-Object { $_.AddressFamily -eq 'InterNetworkV6' } | ForEach-Object { "$_" })
+
+# $Far is an address reserved for documentation, which only a default route leads to.
+function Get-Address([ipaddress] $Far) {
+    $socket = $source = $null
+    try {
+        # Connecting a datagram socket chooses a route, and sends nothing.
+        $socket = [Net.Sockets.Socket]::new($Far.AddressFamily, 'Dgram', 'Udp')
+        $socket.Connect($Far, 9)
+        $source = "$($socket.LocalEndPoint.Address)"
+    }
+    catch [Net.Sockets.SocketException] { Write-Debug "There is no default route towards $Far." }
+    finally { if ($socket) { $socket.Dispose() } }
+    $all = @($addresses | Where-Object { $_.AddressFamily -eq $Far.AddressFamily } | ForEach-Object { "$_" })
+    $all -eq $source
+    $all -ne $source
+}
+$facts.IPv4 = @(Get-Address '203.0.113.254')
+$facts.IPv6 = @(Get-Address '2001:db8::fe')
 $facts

@@ -16,10 +16,30 @@ function Test-Assigned([Ast] $Node) {
     ($parent -is [UnaryExpressionAst] -and $parent.TokenKind -match 'PlusPlus|MinusMinus')
 }
 
+# The path and the further values, if it is a call of template that gives any.
+function Get-TemplateArgument([CommandAst] $Command) {
+    if ($Command.GetCommandName() -ne 'template') { return }
+    $named, $unnamed, $parameter = @{}, @(), $null
+    foreach ($element in $Command.CommandElements | Select-Object -Skip 1) {
+        if ($element -is [CommandParameterAst]) { $parameter, $element = $element.ParameterName[0], $element.Argument }
+        if (-not $element) { continue }
+        if ($parameter) { $named["$parameter"], $parameter = $element, $null } else { $unnamed += $element }
+    }
+    $path = $named.P ?? $unnamed[0]
+    $values = $named.V ?? $unnamed[$named.P ? 0 : 1]
+    if ($path -and $values) { $path, $values }
+}
+
+# One to a line, if it is a table whose keys are all constants.
+function Get-LiteralKey([Ast] $Node) {
+    if ($Node -isnot [HashtableAst]) { return }
+    $keys = @($Node.KeyValuePairs.ForEach({ $_.Item1 }))
+    if (-not $keys.Where({ $_ -isnot [StringConstantExpressionAst] -or $_.Value -match '[\r\n]' })) { $keys.Value -join "`n" }
+}
+
 function Get-LiteralArgument([CommandAst] $Command) {
     $arguments = @($Command.CommandElements.Where({ $_ -isnot [CommandParameterAst] }))
-    if ($arguments.Count -ne 2) { return }
-    $argument = $arguments[1]
+    $argument = @(Get-TemplateArgument $Command)[0] ?? ($arguments.Count -eq 2 ? $arguments[1] : $null)
     while ($argument -is [ParenExpressionAst] -and $argument.Pipeline -is [PipelineAst]) {
         $argument = $argument.Pipeline.GetPureExpression()
     }
@@ -77,11 +97,95 @@ function Get-PositionList([Ast] $Node) {
     $list
 }
 
+function Get-BareExpression([Ast] $Node) {
+    if ($Node -is [ParenExpressionAst]) { Get-BareExpression $Node.Pipeline }
+    elseif ($Node -is [PipelineAst]) { Get-BareExpression $Node.GetPureExpression() }
+    elseif ($Node -is [SubExpressionAst] -and $Node.SubExpression.Statements.Count -eq 1) { Get-BareExpression $Node.SubExpression.Statements[0] }
+    else { $Node }
+}
+
+function Test-VersionFact([Ast] $Node) {
+    $Node = Get-BareExpression $Node
+    $facts = $Node -is [IndexExpressionAst] ? $Node.Target : $Node.Expression
+    $facts.VariablePath.UserPath -in 'Facts', 'script:Facts' -and (Get-LiteralMember $facts) -eq 'Version'
+}
+
+function Test-Flag([Ast] $Node) { (Get-BareExpression $Node).VariablePath.UserPath -in 'true', 'false' }
+
+# Pairs of a use and an operand (see native/expression/src/operands.rs).
+function Get-Operand([Ast] $Node) {
+    if ($Node -is [IfStatementAst]) { foreach ($clause in $Node.Clauses) { 'Truth', $clause.Item1 } }
+    elseif ($Node -is [TernaryExpressionAst]) { 'Truth', $Node.Condition }
+    elseif ($Node -isnot [BinaryExpressionAst]) { if ((Get-Position $Node.Child) -eq 'logic') { 'Truth', $Node.Child } }
+    elseif ($Node.Operator -in 'And', 'Or', 'Xor') { 'Truth', $Node.Left, 'Truth', $Node.Right }
+    elseif ($Node.Operator -notmatch '^[IC](eq|ne|(not)?(contains|in)|(?<ordered>[gl][et]))$') { return }
+    elseif ((Test-VersionFact $Node.Left) -or (Test-VersionFact $Node.Right)) {
+        foreach ($side in $Node.Left, $Node.Right) {
+            ($Matches.ordered ? 'OrderedVersion' : 'SameVersion'), $side
+            foreach ($numeral in $side.FindAll({ Test-Numeral $args[0] $side }, $false)) { 'Numeral', $numeral }
+        }
+    }
+    elseif ($Node.Operator -notin 'Ieq', 'Ine', 'Ceq', 'Cne') { return }
+    elseif (Test-Flag $Node.Left) { 'Truth', $Node.Right }
+    elseif (Test-Flag $Node.Right) { 'Flag', $Node.Left }
+    elseif ($Node.Right -is [StringConstantExpressionAst]) { 'BesideNo', $Node.Left }
+}
+
+# Whether it is a dotted number that becomes the value of $Operand, or an item of it. To PowerShell,
+# 10.0.20348 is a member of 10.0.
+function Test-Numeral([Ast] $Node, [Ast] $Operand) {
+    if ($Node -isnot [ExpressionAst] -or $Node.Parent -is [MemberExpressionAst] -or $Node.Extent.Text -notmatch '^\d+(\.\d+)+$') { return $false }
+    while ($Node -ne $Operand -and -not (Get-Position $Node)) { $Node = $Node.Parent }
+    $Node -eq $Operand
+}
+
+# The expressions whose values go into the value or text of $Node. Where-Object may be there to drop a null.
+function Get-Ingredient([Ast] $Node) {
+    for ($pending = [Collections.Generic.Queue[Ast]]::new([Ast[]] @($Node)); $pending.Count) {
+        $next = $pending.Dequeue()
+        $inner = switch (${next}?.GetType().Name -replace 'Ast$') {
+            ParenExpression { $next.Pipeline }
+            { $_ -in 'SubExpression', 'ArrayExpression' } { Get-OnlyStatement $next.SubExpression }
+            Pipeline { if (-not ($next.PipelineElements.Extent.Text -match '^(\?|where)')) { $next.PipelineElements[0].Expression } }
+            ArrayLiteral { $next.Elements }
+            Hashtable { $next.KeyValuePairs.Item2 }
+            ExpandableStringExpression { $next.NestedExpressions }
+            ConvertExpression { if ($next.StaticType -ne [bool]) { $next.Child } }
+            BinaryExpression { if ($next.Operator -match 'Format|Join|replace|split') { $next.Left, $next.Right } }
+        }
+        if ($inner) { foreach ($part in $inner) { $pending.Enqueue($part) } } elseif ($next) { $next }
+    }
+}
+
+# Whether a list that it gives was stored or written as one, and is not what a filter found. A leading
+# comma keeps a list by itself.
+function Test-KeptList([Ast] $Node) {
+    $Node = Get-BareExpression $Node
+    ${Node}?.GetType() -in [MemberExpressionAst], [IndexExpressionAst] -or
+    ($Node -is [ArrayExpressionAst] -and $Node.Extent.Text -notmatch '^@\(\s*,') -or
+    ($Node -is [ConvertExpressionAst] -and $Node.StaticType.IsArray) -or
+    $Node.Operator -in 'Plus', 'QuestionQuestion'
+}
+
+# An earlier statement might test for what a later one reads.
+function Get-OnlyStatement([Ast] $Block) { if ($Block.Statements.Count -eq 1) { $Block.Statements[0] } }
+
 $errors = $null
 $tree = [Parser]::ParseInput($Code, [ref] $null, [ref] $errors)
 if ($errors) {
     return 'error', $errors[0].Message, $null, $null, $null, $null
 }
+
+$statement = Get-OnlyStatement $tree.EndBlock
+if ($statement -is [PipelineAst] -and ($node = $statement.GetPureExpression()) -and (Test-KeptList $node)) {
+    'operand', $node.Extent.Text, 'Result', $null, $node.Extent.StartOffset, ''
+}
+foreach ($node in Get-Ingredient $statement) {
+    'ingredient', $node.Extent.Text, $null, $null, $null, $null
+}
+
+# A script block may become text, or run in another session.
+$runHere = [Collections.Generic.HashSet[Ast]]::new([Ast[]] @($tree.FindAll({ $true }, $false)))
 
 foreach ($node in $tree.FindAll({ $true }, $true)) {
     $kind, $name, $argument =
@@ -101,5 +205,19 @@ foreach ($node in $tree.FindAll({ $true }, $true)) {
     if ($kind) {
         $positions = if ($kind -in 'read', 'command') { Get-PositionList $node }
         $kind, $node.Extent.Text, $name, $argument, $node.Extent.StartOffset, [string] $positions
+    }
+    if ($node -is [CommandParameterAst]) { 'parameter', $node.ParameterName, $node.Parent.GetCommandName(), $null, $null, $null }
+    if ($kind -eq 'command' -and ($given = Get-TemplateArgument $node)) {
+        'further', $null, $null, [object] (Get-LiteralKey $given[1]), $null, $null
+    }
+    if ($node -is [IfStatementAst] -or $node -is [TernaryExpressionAst] -or $node -is [BinaryExpressionAst] -or $node.Child) {
+        $pairs = @(Get-Operand $node)
+        for ($index = 0; $index -lt $pairs.Count; $index += 2) {
+            $use, $operand = $pairs[$index, ($index + 1)]
+            # The result of another operator is no word, and a long chain of them must stay flat.
+            if ($use -like '*Version' -or $use -eq 'Numeral' -or ($operand -isnot [BinaryExpressionAst] -and $runHere.Contains($operand))) {
+                'operand', $operand.Extent.Text, $use, $node.Right.Value, $operand.Extent.StartOffset, ''
+            }
+        }
     }
 }

@@ -89,6 +89,7 @@
       - { type: T/B, name: b, properties: {} }
       - { type: T/C, name: c, properties: {}, preCondition: $false }
   mode: Set
+  settings: { OnDependencyFailure: Continue }
   engine: { Test A: $drift }
   calls: [Test A, Set A, Get A, Test B, Set B, Get B]
 

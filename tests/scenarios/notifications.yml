@@ -50,7 +50,7 @@
     - '[A B] Changed Error Drifted Notified by [T/A/a], [T/B/b], and waits because [T/B/b] failed.'
     - '[R] Unchanged Unchanged Changed'
 
-- name: an ordinary resource does not wait, and is set again for the notifier that failed
+- name: an ordinary resource is held back by a notifier that failed, and is set in the next run
   config: |
     resources:
       - { type: T/A, name: a, properties: {}, notify: T/R/r }
@@ -58,7 +58,7 @@
       - { type: T/R, name: r, properties: {} }
   files: *helper
   run: ./Run.ps1 Set A, B -Failing B; ./Run.ps1 Set; ./Run.ps1 Set
-  output: ['[A B R] Changed Error Changed', '[R] Unchanged Unchanged Changed', '[] Unchanged Unchanged Unchanged']
+  output: ['[A B] Changed Error Skipped …[T/B/b] failed.', '[R] Unchanged Unchanged Changed', '[] Unchanged Unchanged Unchanged']
 
 - name: refreshOnly passes its Set on
   config: |

@@ -60,7 +60,7 @@
       - { type: T/B, name: b, properties: {} }
   throws: 'CircularDependency node.yml:2 [Sort-DependsOn] Circular dependency detected among resources: T/A/a, T/B/b. One cycle: T/A/a -> T/B/b -> T/A/a. …'
 
-- name: a failed dependency holds nothing back
+- name: what depends on a failed resource is still tested
   config: &chain |
     resources:
       - { type: T/A, name: a, properties: {} }
@@ -69,6 +69,68 @@
       - { type: T/D, name: d, properties: {} }
   engine: { Test A: throw 'no' }
   records: ['FAIL a: no', OK d, OK b, OK c]
+  errors: [TestFailed …]
+
+- name: nothing is set after its dependency has failed, also through one that needs no change
+  config: *chain
+  mode: Set
+  engine: { Test A: $drift, Set A: throw 'no', Test C: $drift, Test D: $drift }
+  calls: [Test A, Set A, Get A, Test D, Set D, Get D, Test B, Get B, Test C, Get C]
+  records: ['FAIL a: no', OK d, OK b, &held 'SKIP c: Resource skipped because its dependency [T/A/a] failed.']
+  log: ['[4/4] SKIP T/C/c (dependency failed)']
+  errors: [SetFailed …]
+
+- name: a preview says that a failed dependency would hold a Set back
+  config: *chain
+  mode: Set
+  run: Start-DscRunner @start -WhatIf
+  engine: { Test A: throw 'no', Test C: $drift }
+  records: ['FAIL a: no', OK d, OK b, *held]
+  errors: [TestFailed …]
+
+- name: a failure is passed on by a resource that its condition or its tags leave out
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {} }
+      - { type: T/B, name: b, properties: {}, dependsOn: T/A/a, preCondition: false }
+      - { type: T/D, name: d, properties: {}, dependsOn: T/B/b, tags: slow }
+      - { type: T/C, name: c, properties: {}, dependsOn: T/D/d, postCondition: result().InDesiredState, retries: 2 }
+  run: (Invoke-DscRunner -ConfigurationFile node.yml -Mode Set -SkipTag slow -EngineAction $engine).Configurations.Results.ErrorMessage[-1]
+  engine: { Test A: throw 'no', Test C: $drift }
+  calls: [Test A, Test C, Get C]
+  output: ['Resource skipped because its dependency [T/A/a] failed.']
+  errors: [TestFailed …]
+
+- name: no execution script runs after a failed dependency
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {} }
+      - { type: T/C, name: c, properties: {}, dependsOn: T/A/a, postExecutionScript: throw 'ran' }
+  mode: Set
+  settings: { AllowExecutionScripts: true }
+  engine: { Test A: throw 'no' }
+  records: ['FAIL a: no', *held]
+  errors: [TestFailed …]
+
+- name: a notification waits while another dependency has failed, and is delivered later
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {} }
+      - { type: T/B, name: b, properties: {}, notify: T/C/c }
+      - { type: T/C, name: c, properties: {}, dependsOn: T/A/a, refreshOnly: true }
+  mode: Set
+  run: $null = Start-DscRunner @start; Start-DscRunner @start
+  engine: { Test A: "if ($seen.calls.Count -eq 1) { throw 'no' } else { @{ InDesiredState = $true } }", Test B: '@{ InDesiredState = $seen.calls.Count -gt 2 }' }
+  calls: [Test A, Test B, Set B, Get B, Test C, Get C, Test A, Get A, Test B, Get B, Test C, Set C, Get C]
+  records: [OK a, OK b, OK c]
+  errors: [TestFailed …]
+
+- name: OnDependencyFailure Continue sets what depends on a failed resource
+  config: *chain
+  mode: Set
+  settings: { OnDependencyFailure: Continue }
+  engine: { Test A: throw 'no', Test C: $drift }
+  calls: [Test A, Test D, Get D, Test B, Get B, Test C, Set C, Get C]
   errors: [TestFailed …]
 
 - name: OnDependencyFailure skips transitively and names the cause

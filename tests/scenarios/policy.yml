@@ -100,7 +100,10 @@
     $look = { param($Context) Set-Content seen "$env:Shared|$env:DOTNET_STARTUP_HOOKS|$($Context.Property.Seen)"; @{ InDesiredState = $true } }
     $null = Invoke-DscRunner -ConfigurationSourcePath repo -EngineAction $look
     Get-Content seen
-  output: [yes1||/tmp/x]
+    Build-DatumConfiguration (New-Item out -ItemType Directory) repo $PWD
+    $null = Invoke-DscRunner -ConfigurationDirectory out -EngineAction $look
+    Get-Content seen
+  output: [yes1||/tmp/x, yes1||/tmp/x]
 
 - name: a computed host and a restart are judged at use
   files:
@@ -157,3 +160,23 @@
   calls: []
   output: ['Capability policy: resource [T/A/a] uses an encrypted value, which is not allowed for layer(s) team.']
   errors: [PropertiesUnresolved…]
+
+- name: a layer may not read what another's script has made of a secret
+  files:
+    repo/Datum.yml: *definition
+    repo/Policy.yml: |
+      PolicyVersion: 1
+      Default: Allow
+      Layers:
+        - { Name: team, Paths: [Projects/*], Capabilities: { Secrets: [], DatumScriptBlocks: false, ExecutionScripts: false } }
+        - { Name: platform, Paths: ['*'] }
+    repo/Projects/Live/web.yml: |
+      defaultTarget: { action: SSH, computerName: $Started, userName: $Header }
+    repo/Platform/Base.yml: |
+      resources:
+        - type: T/A
+          name: a
+          preExecutionScript: $script:Header = (secret 'TOKEN').ToUpper()
+          postExecutionScript: $script:Started = Get-Date
+  run: (Test-DscRunnerConfiguration repo | Where-Object Code -EQ PolicyViolation).ForEach({ "$($_.Line) $($_.Message)" })
+  output: ['1 The defaultTarget can read the secret of [T/A/a], which is not allowed for layer(s) team…']

@@ -121,3 +121,63 @@
   engine: { Test A: $drift, Set A: $reboot }
   calls: [Test A, Set A, Get A, Test B, Set B, Test B, Get B]
   records: [OK a, OK b]
+
+- name: a resource's verifySet wins over the setting and over its retries
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {}, verifySet: false, retries: 1 }
+      - { type: T/B, name: b, properties: {} }
+  mode: Set
+  settings: { VerifySet: true }
+  engine: { Test A: $drift, Test B: $drift }
+  calls: [Test A, Set A, Get A, Test B, Set B, Test B, Get B]
+  errors: [SetUnverified node.yml:3 …verifySet…]
+
+- name: a Set that does nothing ends a rollout at its canary
+  files: &idle
+    nodes/a.yml: 'resources: [{ type: T/A, name: a, properties: {} }]'
+    nodes/b.yml: 'resources: [{ type: T/B, name: b, properties: {} }]'
+  run: |
+    $run = Invoke-DscRunner -ConfigurationDirectory nodes -Mode Set -Canary a -EngineAction $engine
+    $run.Status; $run.NotRun
+  engine: { Test A: $drift }
+  calls: [Test A, Set A, Test A, Get A]
+  output: [Failed, b]
+  errors: [SetUnverified …]
+
+- name: VerifySet false leaves a rollout with the documented calls
+  files: *idle
+  run: (Invoke-DscRunner -ConfigurationDirectory nodes -Mode Set -Batch 1 -EngineAction $engine -RunnerSettings @{ VerifySet = $false }).Status
+  engine: { Test A: $drift }
+  calls: [Test A, Set A, Get A, Test B, Get B]
+  output: [Completed]
+
+- name: Direct verifies a Set unasked
+  config: |
+    resources:
+      - { type: Idle/Thing, name: a, properties: { Name: a } }
+      - { type: Idle/Thing, name: b, properties: { Name: b }, verifySet: false }
+  files:
+    modules/Idle/Idle.psd1: "@{ RootModule = 'Idle.psm1'; ModuleVersion = '1.0'; DscResourcesToExport = 'Thing' }"
+    modules/Idle/Idle.psm1: |
+      [DscResource()] class Thing {
+        [DscProperty(Key)] [string] $Name
+        [Thing] Get() { return $this }
+        [bool] Test() { return $false }
+        [void] Set() { }
+      }
+  run: |
+    $path, $env:PSModulePath = $env:PSModulePath, "$PWD/modules"
+    try { Start-DscRunner node.yml -Mode Set -Engine Direct } finally { $env:PSModulePath = $path }
+  records: ['FAIL a: After Set, it is still not in the desired state.', OK b]
+  errors: [SetUnverified node.yml:2 …]
+
+- name: a refreshOnly resource is verified when it asks to be
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {}, notify: T/B/b }
+      - { type: T/B, name: b, properties: {}, refreshOnly: true, verifySet: true }
+  mode: Set
+  engine: { Test A: $drift, Test B: $drift }
+  records: [OK a, 'FAIL b: After Set, it is still not in the desired state. drifted']
+  errors: [SetUnverified …]

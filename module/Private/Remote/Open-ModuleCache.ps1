@@ -1,5 +1,5 @@
 # Makes sure that no other account can change the cache of shipped modules, and puts the folders of
-# these hashes first on PSModulePath. It returns the cache's path, and the hashes that it lacks.
+# these hashes first on PSModulePath. It returns the cache's path, and the hashes of which it has no whole copy.
 param([string[]] $Hashes)
 
 function Assert-Private([string] $Path, [int] $Forbidden) {
@@ -12,14 +12,31 @@ function Assert-Private([string] $Path, [int] $Forbidden) {
     if ($problem) { throw "'$Path' $problem, so modules in '$cache' could be swapped." }
 }
 
+# The inventory has the length and the path of each file and empty folder, as modules/parcel.rs writes it.
+function Test-Whole([string] $Folder) {
+    $inventory = [IO.Path]::Combine($Folder, '.inventory')
+    if (-not [IO.File]::Exists($inventory)) { return $false }
+    $fields = [IO.File]::ReadAllText($inventory).Split([char] 0)
+    for ($index = 1; $index -lt $fields.Length; $index += 2) {
+        $path = [IO.Path]::Combine($Folder, $fields[$index])
+        $file = [IO.FileInfo]::new($path)
+        $isThere = if ($path.EndsWith('/')) { [IO.Directory]::Exists($path) } else { $file.Exists -and $file.Length -eq $fields[$index - 1] }
+        if (-not $isThere) { return $false }
+    }
+    $fields.Length -gt 1
+}
+
 if ([Environment]::OSVersion.Platform -eq 'Win32NT') {
     $cache = [IO.Path]::Combine([Environment]::GetFolderPath('LocalApplicationData'), 'dsc-pipelinerunner')
     $null = [IO.Directory]::CreateDirectory($cache)
 }
 else {
+    $advice = 'Shipped modules are kept there. Give the account a home folder that it can write to, or install the modules on the target.'
+
     # The current directory is read back with its links resolved.
     $previous = [Environment]::CurrentDirectory
-    [Environment]::CurrentDirectory = $HOME
+    try { [Environment]::CurrentDirectory = $HOME }
+    catch { throw "The account '$([Environment]::UserName)' has no home folder that it can enter ('$HOME'). $advice" }
     $realHome = [Environment]::CurrentDirectory
     [Environment]::CurrentDirectory = $previous
 
@@ -28,7 +45,7 @@ else {
     for ($folder = $realHome; $folder; $folder = [IO.Path]::GetDirectoryName($folder)) { Assert-Private $folder $othersWrite }
     if (-not [IO.Directory]::Exists($cache)) {
         $refusal = & /bin/mkdir -p -m 700 $cache 2>&1
-        if ($LASTEXITCODE) { throw "$refusal" }
+        if ($LASTEXITCODE) { throw "The account cannot write to its home folder: $refusal. $advice" }
     }
     Assert-Private $cache $othersUse
 }
@@ -38,5 +55,5 @@ $others = "$env:PSModulePath".Split([IO.Path]::PathSeparator).Where({ $_ -notin 
 $env:PSModulePath = ($folders + $others) -join [IO.Path]::PathSeparator
 @{
     Cache   = $cache
-    Missing = @($Hashes.Where({ -not [IO.Directory]::Exists([IO.Path]::Combine($cache, $_)) }))
+    Missing = @($Hashes.Where({ -not (Test-Whole ([IO.Path]::Combine($cache, $_))) }))
 }

@@ -2,6 +2,36 @@
 # takes the hash for its name, so a module is in the cache whole or not at all.
 param([string] $Cache, [string] $Hash, [string] $Session, [hashtable[]] $Pieces, [bool] $IsFirst, [bool] $IsLast)
 
+function Save-Piece([hashtable] $Piece) {
+    $path = [IO.Path]::Combine($partial, $Piece.Path)
+    $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName($path))
+    if ($path.EndsWith('/')) { return }
+    $packed = [IO.MemoryStream]::new([Convert]::FromBase64String($Piece.Content))
+    # A new file that exists is one whose name differs from another's only in case.
+    $file = [IO.File]::Open($path, $(if ($Piece.IsNew) { 'CreateNew' } else { 'Append' }), 'Write')
+    try {
+        [IO.Compression.DeflateStream]::new($packed, [IO.Compression.CompressionMode]::Decompress).CopyTo($file)
+        $file.Flush($true)
+    }
+    finally {
+        $file.Dispose()
+    }
+    if ($Piece.IsExecutable -and [Environment]::OSVersion.Platform -ne 'Win32NT') { & /bin/chmod u+x $path }
+}
+
+# Another run may be using that copy, so only what is wrong with it is touched.
+function Repair-Copy {
+    foreach ($item in [IO.DirectoryInfo]::new($partial).GetFileSystemInfos('*', 'AllDirectories')) {
+        $there = [IO.FileInfo]::new($final + $item.FullName.Substring($partial.Length))
+        if ($item -is [IO.DirectoryInfo]) { $null = [IO.Directory]::CreateDirectory($there.FullName); continue }
+        if ($there.Exists -and $there.Length -eq $item.Length) { continue }
+        $null = [IO.Directory]::CreateDirectory($there.DirectoryName)
+        if ($there.Exists) { [IO.File]::Replace($item.FullName, $there.FullName, [NullString]::Value); continue }
+        try { [IO.File]::Move($item.FullName, $there.FullName) }
+        catch { if (-not [IO.File]::Exists($there.FullName)) { throw } }
+    }
+}
+
 $final = [IO.Path]::Combine($Cache, $Hash)
 $partial = [IO.Path]::Combine($Cache, "$Session.partial")
 
@@ -16,19 +46,8 @@ if ($IsFirst) {
 }
 
 foreach ($piece in $Pieces) {
-    $path = [IO.Path]::Combine($partial, $piece.Path)
-    $null = [IO.Directory]::CreateDirectory([IO.Path]::GetDirectoryName($path))
-    $packed = [IO.MemoryStream]::new([Convert]::FromBase64String($piece.Content))
-    # A new file that exists is one whose name differs from another's only in case.
-    $file = [IO.File]::Open($path, $(if ($piece.IsNew) { 'CreateNew' } else { 'Append' }), 'Write')
-    try {
-        [IO.Compression.DeflateStream]::new($packed, [IO.Compression.CompressionMode]::Decompress).CopyTo($file)
-        $file.Flush($true)
-    }
-    finally {
-        $file.Dispose()
-    }
-    if ($piece.IsExecutable -and [Environment]::OSVersion.Platform -ne 'Win32NT') { & /bin/chmod u+x $path }
+    try { Save-Piece $piece }
+    catch { throw "'$($piece.Path)' cannot be written to '$Cache': $($_.Exception.GetBaseException().Message)" }
 }
 
 if ($IsLast) {
@@ -36,8 +55,9 @@ if ($IsLast) {
         [IO.Directory]::Move($partial, $final)
     }
     catch {
-        # Another run has put the same content there first.
+        # Another run has put the same content there first, or an earlier copy has lost a file.
         if (-not [IO.Directory]::Exists($final)) { throw }
+        Repair-Copy
         [IO.Directory]::Delete($partial, $true)
     }
 }

@@ -31,12 +31,19 @@ if ($Action -eq 'Remove') { return [IO.File]::Delete($path) }
 
 $partial = [IO.Path]::Combine($folder, ".partial-$([IO.Path]::GetRandomFileName())")
 $bytes = [Text.Encoding]::UTF8.GetBytes($Text)
-$file = [IO.File]::Open($partial, 'CreateNew', 'Write')
 try {
-    $file.Write($bytes, 0, $bytes.Length)
-    $file.Flush($true)
+    $file = [IO.File]::Open($partial, 'CreateNew', 'Write')
+    try {
+        $file.Write($bytes, 0, $bytes.Length)
+        $file.Flush($true)
+    }
+    finally {
+        $file.Dispose()
+    }
+    if ($exists) { [IO.File]::Replace($partial, $path, [NullString]::Value) } else { [IO.File]::Move($partial, $path) }
 }
-finally {
-    $file.Dispose()
+catch {
+    $refusal = $_.Exception.GetBaseException().Message
+    if ([IO.File]::Exists($partial)) { [IO.File]::Delete($partial) }
+    throw "Notifications cannot be kept in '$folder': $refusal"
 }
-if ($exists) { [IO.File]::Replace($partial, $path, [NullString]::Value) } else { [IO.File]::Move($partial, $path) }

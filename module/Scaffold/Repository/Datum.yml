@@ -12,11 +12,7 @@ PipelineRunnerSettings:
   PipelineRunnerVersion: '2.0'
   # Calls PowerShell and command resources itself, so nothing else has to be installed.
   Engine: Direct
-  # What depends on a failed resource does not run.
-  OnDependencyFailure: Skip
-  # A Set counts only when a second Test agrees.
-  VerifySet: true
-  # A misspelt role or environment is an error, not a node with a layer less.
+  # A role or environment without a file is an error, not a node with a layer less.
   RequiredLayers:
     - Roles\$($Node.Role)
     - Environments\$($Node.ProjectPresence)
@@ -29,9 +25,10 @@ default_lookup_options: MostSpecific
 lookup_options:
   variables: deep
   # A higher layer changes a resource by repeating its name and only what differs.
+  # Resources of different types stay apart, even with one name.
   resources:
     merge_hash: deep
     merge_hash_array: DeepTuple
     merge_options:
-      tuple_keys: [name]
+      tuple_keys: [type, name]
       knockout_prefix: --

@@ -16,20 +16,23 @@ pub(super) fn stop_task_processing(host: &dyn Host) {
 /// Writes a record that a script wrote while there were secrets to keep out of it. Only its text,
 /// tags and id go on, since any other part could hold one too.
 pub(super) fn write_redacted(host: &dyn Host, arguments: &Arguments) {
-    let part = |name| host.redact(arguments.text(name).unwrap_or_default());
-    let (text, id) = (&*part("Text"), part("Id"));
-    let tags: Vec<_> = arguments.texts("Tags").iter().map(|tag| host.redact(tag).into()).collect();
+    let screen = |text: &str| host.secrets().screen(text);
+    let [text, id] = ["Text", "Id"].map(|name| arguments.text(name).unwrap_or_default());
+    // After the comma comes the command that wrote it. `throw` makes its message the id.
+    let (text, code) =
+        (&*screen(text), screen(host.redact(id).split(',').next().unwrap_or_default()));
+    let tags: Vec<_> = arguments.texts("Tags").iter().map(|tag| screen(tag).into()).collect();
+    let has_read_a_secret = host.secrets().of_resource().has_read_one();
     host.write(match arguments.text("Stream").unwrap_or_default() {
         // PowerShell wraps each line of a program's standard error in an error record.
         "Error" if !id.starts_with("NativeCommandError") => Record::ScriptError {
             text,
-            // After the comma comes the command that wrote it.
-            code: id.split(',').next().unwrap_or_default(),
+            code: &code,
             category: arguments.text("Category").unwrap_or_default(),
         },
         "Warning" => Record::Warning(text),
         // Resources compare aloud, and so quote the previous secret, which the run does not know.
-        "Verbose" if host.secrets().conceal_state() => Record::Verbose(REDACTED),
+        "Verbose" if has_read_a_secret => Record::Verbose(REDACTED),
         "Verbose" => Record::Verbose(text),
         _ => Record::ScriptInformation { text, tags: &tags },
     });

@@ -5,14 +5,14 @@ mod from_scripts;
 
 use std::path::Path;
 
-use pipeline_datum::{commands as datum, read_settings};
+use pipeline_datum::{commands as datum, read_settings, store_folders};
 use pipeline_model::actions::Catalog;
 use pipeline_model::redaction::as_log_line;
 use pipeline_model::{Arguments, Category, Diagnostic, Failure, Host, Result};
 use pipeline_review as review;
 use pipeline_runner::workers::Workers;
 use pipeline_runner::{self as run, Job, Request};
-use pipeline_secrets::commands as secrets;
+use pipeline_secrets::{WithheldKeys, commands as secrets};
 
 /// Runs the cmdlet called `name`. Its error ends the cmdlet.
 pub fn run_command(
@@ -24,8 +24,18 @@ pub fn run_command(
 ) -> Result<()> {
     if name == "Invoke-RunnerFunction" {
         // Its error goes to the script that called, not to a log.
-        return pipeline_expression::function_command(host, arguments);
+        let outcome = pipeline_expression::function_command(host, arguments);
+        return outcome.map_err(|error| host.secrets().screen_own(error));
     }
+    // These come from code that a command runs, or run none.
+    let runs_code = !matches!(
+        name,
+        "Write-Redacted"
+            | "Stop-TaskProcessing"
+            | "Get-RunnerCompletion"
+            | "Protect-DscRunnerSecret"
+    );
+    let _keys = runs_code.then(|| WithheldKeys::take(host)).transpose()?;
     let job = || Job::read(host, catalog(host, module_root, arguments)?, arguments);
     let outcome = || match name {
         "Invoke-DscRunner" => {
@@ -51,7 +61,7 @@ pub fn run_command(
             pipeline_engines::convert_to_document_command(host, arguments)
         }
         "Protect-DscRunnerSecret" => secrets::protect(host, arguments, read_settings),
-        "Update-DscRunnerSecret" => secrets::update(host, arguments, read_settings),
+        "Update-DscRunnerSecret" => secrets::update(host, arguments, read_settings, store_folders),
         "Stop-TaskProcessing" => {
             from_scripts::stop_task_processing(host);
             Ok(())

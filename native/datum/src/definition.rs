@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use pipeline_model::{
-    Category, Diagnostic, Map, Origin, Result, Value, caseless, document, suggest,
+    Category, Diagnostic, Entry, Map, Origin, Result, Value, caseless, document, suggest,
 };
 
 use crate::problems::Problems;
@@ -13,12 +13,15 @@ const FILE_NAME: &str = "Datum.yml";
 
 pub(crate) const PROTECTED_DATA: &str = "Datum.ProtectedData::ProtectedDatum";
 
+/// A handler that fails is always an error.
+const UNUSED_KEY: &str = "DatumHandlersThrowOnError";
+
 const KNOWN_KEYS: [&str; 7] = [
     "ResolutionPrecedence",
     "PipelineRunnerSettings",
     "DatumStructure",
     "DatumHandlers",
-    "DatumHandlersThrowOnError",
+    UNUSED_KEY,
     "default_lookup_options",
     "lookup_options",
 ];
@@ -88,18 +91,28 @@ pub(crate) fn invalid(message: impl Into<String>, origin: Option<&Origin>) -> Di
     Diagnostic::error("InvalidDefinition", message).at(origin)
 }
 
-pub(crate) fn warn_of_misspelt_keys(definition: &Map, problems: &Problems) {
-    warn_of_near_misses(definition, &KNOWN_KEYS, problems);
+pub(crate) fn refuse_misspelt_keys(definition: &Map, problems: &Problems) {
+    note_near_misses(definition, &KNOWN_KEYS, problems, |meant, _| meant != UNUSED_KEY);
 }
 
-/// Warns of each key that looks like a slip for one of `known` that `map` lacks.
-pub(crate) fn warn_of_near_misses(map: &Map, known: &[&str], problems: &Problems) {
-    for key in map.keys().filter(|key| !known.iter().any(|name| caseless::eq(name, key))) {
-        let absent = known.iter().copied().filter(|name| !map.contains_key(name));
-        if let Some(help) = suggest::did_you_mean(key, absent) {
-            let message = format!("The key '{key}' is not one that the compile reads.");
-            problems
-                .add(Diagnostic::warning("MisspeltKey", message).help(help).at(map.origin_of(key)));
+/// Notes each key that looks like a slip for one of `known` that `map` lacks. It is an error where
+/// `would_be_lost` holds of the key that was meant and the value.
+pub(crate) fn note_near_misses(
+    map: &Map,
+    known: &[&str],
+    problems: &Problems,
+    would_be_lost: fn(&str, &Value) -> bool,
+) {
+    for Entry { key, value, .. } in map.entries() {
+        if known.iter().any(|name| caseless::eq(name, key)) {
+            continue;
         }
+        let absent = known.iter().copied().filter(|name| !map.contains_key(name));
+        let Some(meant) = suggest::nearest(key, absent) else { continue };
+        let finding =
+            if would_be_lost(meant, value) { Diagnostic::error } else { Diagnostic::warning };
+        let message = format!("The key '{key}' is not one that the compile reads.");
+        let help = format!("Did you mean '{meant}'?");
+        problems.add(finding("MisspeltKey", message).help(help).at(map.origin_of(key)));
     }
 }

@@ -1,19 +1,26 @@
-//! Embedding the files that a node's `fileText` and `template` calls name.
+//! Embedding the files that a node's `fileText` and `template` calls name, and the keys of the node
+//! that those templates read.
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::rc::Rc;
 
-use pipeline_expression::{Reads, may_read};
-use pipeline_model::{Diagnostic, Map, Text};
-use pipeline_plan::{Analysis, FileRead, texts_in};
+use pipeline_expression::{Meaning, Provided, Reads, may_read, spots};
+use pipeline_model::{Diagnostic, Entry, Map, Result, Text};
+use pipeline_plan::{Analysis, Content, EMBEDDED_NODE, FileRead, texts_in};
 use pipeline_policy::FilesRead;
-use pipeline_template::{EMBEDDED_FILES, embedding_of, real_path};
+use pipeline_secrets::uses_secret;
+use pipeline_template::{EMBEDDED_FILES, NameUse, embedding_of, real_path};
+
+use crate::handlers::Properties;
 
 /// The files of one node.
 #[derive(Default)]
 pub(crate) struct Embedding {
-    /// For each path that a call names, that file and those that it includes.
-    sources: BTreeMap<Text, BTreeMap<String, Text>>,
+    /// For each path that a call names, what it comes to as a text, as a template, or as both.
+    contents: BTreeMap<Text, Vec<Rc<Content>>>,
+    /// Where they read `Node`.
+    node_uses: Vec<NameUse>,
     /// One for each call whose file cannot be had.
     pub errors: Vec<Diagnostic>,
 }
@@ -27,11 +34,19 @@ impl Embedding {
     /// A text that does not parse is left to the check and the run, which explain it.
     pub(crate) fn of(analysis: Analysis<'_>) -> Self {
         let mut embedding = Self::default();
+        let is_node_hidden =
+            analysis.configuration.value_in_template(Provided::Node.name()).is_some();
         for site in analysis.configuration.sites() {
-            for FileRead { call, content, .. } in analysis.files_read(&site) {
+            for file in analysis.files_read(&site) {
+                let node_uses = file.uses_of(Provided::Node).filter(|_| !is_node_hidden);
+                embedding.node_uses.extend(node_uses.cloned());
+                let FileRead { call, content, .. } = file;
                 match (call.literal_argument, content) {
                     (Some(path), Some(Ok(content))) => {
-                        embedding.sources.entry(path).or_default().extend(content.sources.clone());
+                        let known = embedding.contents.entry(path).or_default();
+                        if !known.iter().any(|it| Rc::ptr_eq(it, &content)) {
+                            known.push(content);
+                        }
                     }
                     (_, Some(Err(error))) => embedding.errors.push(error.at(site.origin)),
                     _ => embedding.errors.push(computed_path(call.function.name()).at(site.origin)),
@@ -41,22 +56,68 @@ impl Embedding {
         embedding
     }
 
-    pub(crate) fn add_to(&self, document: &mut Map) {
-        if !self.sources.is_empty() {
-            document.insert(
-                EMBEDDED_FILES,
-                embedding_of(self.sources.values().flat_map(BTreeMap::clone).collect()),
-            );
+    /// `keys` are those of `$Node`.
+    pub(crate) fn add_to(&self, document: &mut Map, keys: &Properties) -> Result<()> {
+        if !self.contents.is_empty() {
+            let sources = self.contents.values().flatten().flat_map(|it| it.sources.clone());
+            document.insert(EMBEDDED_FILES, embedding_of(sources.collect()));
         }
+        if !self.node_uses.is_empty() {
+            let read = keys.only(|key| self.node_uses.iter().any(|it| it.may_read(key)))?;
+            if let Some(secret) = read.entries().find(|entry| uses_secret(&entry.value)) {
+                return Err(secret_in_key(secret));
+            }
+            let is_named = |key: &str| self.node_uses.iter().any(|it| it.names(key));
+            if let Some(unexpanded) = read.entries().find(|it| is_named(&it.key) && holds_call(it))
+            {
+                return Err(expression_in_key(unexpanded));
+            }
+            document.insert(EMBEDDED_NODE, read);
+        }
+        Ok(())
     }
 
     /// What each call comes to in the repository at `root`, as a policy needs it.
     pub(crate) fn files_read(&self, root: &Path) -> BTreeMap<Text, FilesRead> {
-        let follow = |sources: &BTreeMap<String, Text>| {
-            sources.keys().map(|it| real_path(root, it)).collect()
+        let follow = |contents: &[Rc<Content>]| {
+            contents.iter().flat_map(|it| it.sources.keys()).map(|it| real_path(root, it)).collect()
         };
-        self.sources.iter().map(|(written, sources)| (written.clone(), follow(sources))).collect()
+        self.contents.iter().map(|(written, it)| (written.clone(), follow(it))).collect()
     }
+
+    /// What each template includes at any depth, likewise.
+    pub(crate) fn includes(&self, root: &Path) -> BTreeMap<String, FilesRead> {
+        let mut includes = BTreeMap::<_, FilesRead>::new();
+        for template in self.contents.values().flatten().filter_map(|it| it.template.as_ref()) {
+            for (outer, inner) in template.includes() {
+                includes.entry(real_path(root, outer)).or_default().insert(real_path(root, inner));
+            }
+        }
+        includes
+    }
+}
+
+fn secret_in_key(Entry { key, origin, .. }: &Entry) -> Diagnostic {
+    let message =
+        format!("A template may read the node's key '{key}', whose secret is not opened there.");
+    Diagnostic::error("SecretOutOfPlace", message)
+        .help("Put it in a variable, and use that.")
+        .at(origin.as_ref())
+}
+
+/// A bare `$name` may well be meant for the program that reads the file.
+fn holds_call(entry: &Entry) -> bool {
+    let mut found = texts_in(entry).into_iter().flat_map(|it| spots(it.text));
+    found.any(|spot| !matches!(spot.meaning, Meaning::Name(_)))
+}
+
+fn expression_in_key(Entry { key, origin, .. }: &Entry) -> Diagnostic {
+    let message = format!(
+        "A template may read the node's key '{key}', whose expression is not expanded there."
+    );
+    Diagnostic::error("InvalidNodeKey", message)
+        .help("Use a handler, or put it in a variable.")
+        .at(origin.as_ref())
 }
 
 fn computed_path(function: &str) -> Diagnostic {

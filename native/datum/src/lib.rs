@@ -7,6 +7,7 @@
 mod budget;
 pub mod commands;
 mod composites;
+mod copied_secrets;
 mod data;
 mod definition;
 mod embedding;
@@ -32,6 +33,7 @@ pub use nodes::is_plain_file_name;
 pub use output::{Build, build};
 pub use repository::Repository;
 pub use session::{Compilation, CompiledNode};
+pub use tree::store_folders;
 
 /// The keys that are looked up for every node, in the order in which they are written.
 const DOCUMENT_KEYS: [&str; 5] =

@@ -53,7 +53,13 @@ impl Node {
         let own = map! { "Project" => self.name.clone(), "ProjectPresence" => self.group.clone() };
         let is_property =
             |entry: &&Entry| !LAYER_KEYS.iter().any(|key| caseless::eq(key, &entry.key));
-        own.entries().chain(data.entries().filter(is_property)).cloned().collect()
+        let mut all: Map =
+            own.entries().chain(data.entries().filter(is_property)).cloned().collect();
+        // Datum's own repositories derive `NodeName` from it.
+        if !all.contains_key("Name") {
+            all.insert("Name", self.name.clone());
+        }
+        all
     }
 }
 

@@ -74,7 +74,7 @@ impl Repository {
         problems: &Problems,
     ) -> Result<Self> {
         problems.extend(versions::check(&definition));
-        definition::warn_of_misspelt_keys(&definition, problems);
+        definition::refuse_misspelt_keys(&definition, problems);
         let tree = tree::read_stores(root, &definition, problems);
         let precedence = Precedence::read(&definition, &tree, problems);
         let layout = Layout { definition: &definition, tree: &tree, precedence: &precedence };

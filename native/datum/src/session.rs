@@ -8,9 +8,10 @@ use pipeline_plan::{Analysis, Configuration, Library, Settings, Target};
 use pipeline_policy::{Governance, Lineage};
 use pipeline_template::Files;
 
+use crate::copied_secrets;
 use crate::embedding::{Embedding, may_name_a_file};
 use crate::governor::Governor;
-use crate::handlers::{self, Handlers, Interpreter};
+use crate::handlers::{self, Handlers, Interpreter, Properties};
 use crate::merge::Merger;
 use crate::nodes::Node;
 use crate::precedence::Layer;
@@ -121,13 +122,17 @@ impl<'a> Session<'a> {
     pub(crate) fn compile(&self, node: &Node) -> Option<CompiledNode> {
         let mut passed_over = Vec::new();
         let merged = self.problems.unless_failed(|| self.merge_layers(node, &mut passed_over));
+        let read = self.interpreter.sensitive_reads.take();
         let finished = self.problems.unless_failed(|| {
             self.problems.extend(passed_over);
-            let (mut document, mut lineage) = merged??;
+            let (mut document, mut lineage, keys) = merged??;
             lineage.instances = self.expand_composites(&mut document, node);
+            let arguments = self.repository.composites.arguments_of(&lineage.instances);
+            let copied = read.into_iter().chain(arguments).collect::<Vec<_>>();
             self.check_nesting(&document, node);
             self.warn_if_empty(&document, node);
-            let governance = self.embed_and_govern(node, &mut document, lineage);
+            let governance = self.embed_and_govern(node, &keys, &mut document, lineage);
+            copied_secrets::list_in(&mut document, &copied);
             Some(CompiledNode { name: node.name.clone(), document, governance })
         });
         finished.flatten()
@@ -137,6 +142,7 @@ impl<'a> Session<'a> {
     fn embed_and_govern(
         &self,
         node: &Node,
+        keys: &Properties,
         document: &mut Map,
         mut lineage: Lineage,
     ) -> Option<Governance> {
@@ -150,12 +156,15 @@ impl<'a> Session<'a> {
         let analysis =
             Analysis { host: self.host, evaluator: &self.evaluator, configuration: &configuration };
         let embedding = Embedding::of(analysis);
-        embedding.add_to(document);
+        self.problems
+            .ok(embedding.add_to(document, keys).map_err(|it| it.on_node(node.name.clone())));
         self.problems
             .extend(embedding.errors.iter().map(|it| it.clone().on_node(node.name.clone())));
 
         let Governor { territory, choice } = governor.as_ref()?;
         lineage.files = embedding.files_read(root);
+        lineage.includes = embedding.includes(root);
+        lineage.borrowings.clone_from(&configuration.borrowings);
         let governance = territory.attribute(&node.name, document, &lineage);
         self.problems.extend(governance.judge(analysis, choice.engine.as_deref()));
         Some(governance)
@@ -179,7 +188,7 @@ impl<'a> Session<'a> {
         &self,
         node: &Node,
         passed_over: &mut Vec<Diagnostic>,
-    ) -> Option<(Map, Lineage)> {
+    ) -> Option<(Map, Lineage, Properties)> {
         let (handlers, layers) = self.layers_of(node)?;
         let merger = Merger::new(&handlers, &self.repository.rules);
         let look_up = |key: &&str| {
@@ -211,6 +220,7 @@ impl<'a> Session<'a> {
         Some((
             document.with_origin(file.map(crate::tree::Item::origin)),
             lineage.unwrap_or_default(),
+            handlers.properties.clone(),
         ))
     }
 

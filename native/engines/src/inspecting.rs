@@ -1,13 +1,17 @@
 //! What the engines can tell of a file's resources without calling one. No module is imported.
 
-use pipeline_model::caseless::Caseless;
-use pipeline_model::{Diagnostic, Entry, Host, Result, Text};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use pipeline_model::caseless::{self, Caseless};
+use pipeline_model::{Diagnostic, Entry, Host, Result, Text, Value};
 use pipeline_plan::Resource;
+use pipeline_remote::ResourceRuntime;
 use pipeline_secrets::holds_encrypted;
 
 use crate::call::ResourceType;
 use crate::property_rule::{Inspection, Knowledge, check_credential, check_entry};
-use crate::schema::Subject;
+use crate::schema::{Schema, Subject};
 use crate::{Engine, Engines, dsc};
 
 /// How far an inspection goes.
@@ -45,7 +49,37 @@ impl Engines {
                 inspection.problems.extend(check_credential(schema, resource).err());
             }
         }
+        let types = resources.iter().filter_map(ResourceType::of);
+        inspection.used_modules = types.map(|it| it.module_name.into()).collect();
+        inspection.problems.extend(self.misspelt_pins(host, &inspection.used_modules));
         Ok(inspection)
+    }
+
+    /// A misspelt name would leave its module to run in the newest version.
+    fn misspelt_pins(&self, host: &dyn Host, used: &BTreeSet<Text>) -> Vec<Diagnostic> {
+        let exists = |name: &str| self.is_known_module(host, name, used);
+        let checked = used.iter().map(|module| self.context.modules.check_spelling(module, exists));
+        checked.filter_map(Result::err).collect()
+    }
+
+    /// A warning for each pin of a module that the runner lacks, and that is not among those `used`
+    /// by a whole estate.
+    pub fn idle_pins(&self, host: &dyn Host, used: &BTreeSet<Text>) -> Result<Vec<Diagnostic>> {
+        let mut warnings = Vec::new();
+        for Entry { key: name, origin, .. } in self.context.modules.pins().entries() {
+            if !self.is_known_module(host, name, used)? {
+                let message = format!(
+                    "PipelineRunnerSettings.Modules pins [{name}], which no checked resource uses and is not installed here"
+                );
+                warnings.push(Diagnostic::warning("IdleModulePin", message).at(origin.as_ref()));
+            }
+        }
+        Ok(warnings)
+    }
+
+    fn is_known_module(&self, host: &dyn Host, name: &str, used: &BTreeSet<Text>) -> Result<bool> {
+        Ok(used.iter().any(|module| caseless::eq(module, name))
+            || !self.context.runner.find_module(host, name, None, None)?.is_null())
     }
 
     /// Fails for a type that `engine` refuses, whatever is installed.
@@ -86,12 +120,37 @@ impl Engines {
         engine: &Engine,
         resource: &Resource,
     ) -> Vec<Text> {
-        // Get-DscResource does not say which they are, but the module's files do.
-        let engine = if matches!(engine, Engine::DscV2(_)) { &Engine::Direct } else { engine };
-        let known = ResourceType::of(resource)
-            .map(|it| self.remembered(host, engine, it, false, Depth::Full));
-        let Some(Ok(Knowledge::Schema(schema))) = known else { return Vec::new() };
+        let Some(schema) = self.runners_schema(host, engine, resource) else { return Vec::new() };
         schema.properties.iter().filter(|it| it.is_key).map(|it| it.name.clone()).collect()
+    }
+
+    /// Whether `value` is among the few that `property` can have, if the runner has its module.
+    pub fn is_listed_value(
+        &self,
+        host: &dyn Host,
+        engine: &Engine,
+        resource: &Resource,
+        (property, value): (&str, &Value),
+    ) -> bool {
+        let Some(schema) = self.runners_schema(host, engine, resource) else { return false };
+        let known = Subject::of(resource, &schema).named(property);
+        known.filter(|it| !it.permitted.is_empty()).is_some_and(|known| {
+            value.items().iter().all(|it| it.scalar_text().is_some_and(|it| known.permits(&it)))
+        })
+    }
+
+    fn runners_schema(
+        &self,
+        host: &dyn Host,
+        engine: &Engine,
+        resource: &Resource,
+    ) -> Option<Rc<Schema>> {
+        // Get-DscResource does not say which properties are keys, but the module's files do.
+        let engine = if matches!(engine, Engine::DscV2(_)) { &Engine::Direct } else { engine };
+        match self.remembered(host, engine, ResourceType::of(resource)?, false, Depth::Full) {
+            Ok(Knowledge::Schema(schema)) => Some(schema),
+            _ => None,
+        }
     }
 
     fn knowledge_of(

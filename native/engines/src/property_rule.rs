@@ -40,6 +40,8 @@ pub struct Inspection {
     pub problems: Vec<Diagnostic>,
     /// What this machine lacks, and would need for the file's first resource.
     pub not_installed: Vec<Diagnostic>,
+    /// The modules that the file's types name.
+    pub used_modules: BTreeSet<Text>,
     /// The modules that could not be looked into.
     pub unseen_modules: BTreeSet<Text>,
     /// Lines that suit the verbose stream only.

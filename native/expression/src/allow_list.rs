@@ -55,7 +55,7 @@ struct Offence<'a> {
 
 fn offence(fact: &Fact, condition: ConditionKind) -> Option<Offence<'_>> {
     let (kind, text) = match fact {
-        Fact::Read(_) => return None,
+        Fact::Read(_) | Fact::Operand(_) | Fact::Ingredient(_) => return None,
         Fact::Write { path, .. } if variable::split(path).0 == Scope::Nearest => return None,
         Fact::Write { text, .. } => ("variable assignment", text),
         Fact::Command { function: Some(function), .. } if permits(condition, *function) => {

@@ -2,11 +2,14 @@
 
 use std::rc::Rc;
 
+use pipeline_model::host::Contents;
 use pipeline_model::{Category, Diagnostic, Failure, Host, Origin, Result, Value};
 
 use crate::allow_list::{self, ConditionKind};
 use crate::evaluator::Evaluator;
-use crate::hand_over::{self};
+use crate::hand_over;
+use crate::native::{self, Absent};
+use crate::operands::says_no;
 use crate::parsed::{Form, Parsed};
 use crate::scalars;
 use crate::usage::Usage;
@@ -14,7 +17,7 @@ use crate::usage::Usage;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Verdict {
     True,
-    /// `value -eq $false` holds, which is narrower than not being true.
+    /// `value -eq $false` holds, or it is a text such as `no`. That is narrower than not being true.
     False,
 }
 
@@ -29,6 +32,16 @@ impl Evaluator {
     ) -> Result<Verdict> {
         let parsed = self.validated(host, text, kind)?;
         let value = self.evaluate_strictly(host, &parsed, origin, false)?;
+        if let Some((tree, _)) = parsed.ours().filter(|_| text.contains(['.', '['])) {
+            native::absent_keys_of_condition(host, tree)
+                .iter()
+                .try_for_each(Absent::refuse_slip)?;
+        }
+        if value.items().len() > 1 && value.items().iter().all(|item| item.as_bool().is_some()) {
+            let message = format!("The condition {{{text}}} gave several answers.");
+            return Err(Diagnostic::error("SeveralAnswers", message)
+                .help("Join its lines with -and or -or."));
+        }
         if value.is_null() {
             let message =
                 format!("The condition {{{text}}} gave no value, so it is neither true nor false.");
@@ -36,7 +49,17 @@ impl Evaluator {
                 .category(Category::InvalidResult)
                 .help("Compare the value, or give it a default with coalesce."));
         }
+        if value
+            .as_object()
+            .is_some_and(|it| matches!(host.open(it), Ok(Contents::ScriptBlock(..))))
+        {
+            let message = format!("The condition {{{text}}} is a script block, which is not run.");
+            return Err(
+                Diagnostic::error("InvalidCondition", message).help("Leave out its braces.")
+            );
+        }
         let is_false = match scalars::equal(&value, &Value::Bool(false)) {
+            _ if value.as_str().map(str::trim).is_some_and(says_no) => true,
             Some(is_false) => is_false,
             None => hand_over::equal(host, &value, &Value::Bool(false))?,
         };

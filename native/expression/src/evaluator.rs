@@ -5,11 +5,14 @@ use std::sync::LazyLock;
 use pipeline_model::host::Script;
 use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Origin, Result, Text, Value};
 
+use crate::allow_list;
+use crate::fact::Fact;
+use crate::native::{self, Absent};
 use crate::parsed::{Cache, Form, Parsed};
 use crate::undefined::Undefined;
 use crate::usage::Usage;
+use crate::vocabulary::{Function, mentions};
 use crate::warnings::Warnings;
-use crate::{allow_list, limits};
 
 static NO_LOCALS: LazyLock<Map> = LazyLock::new(Map::new);
 
@@ -82,9 +85,34 @@ impl Evaluator {
         self.cache.parsed(Form::Code, code).evaluate(host, locals, Undefined::IsNull)
     }
 
-    /// [`run`](Self::run), or `None`, with nothing done, where that would need PowerShell.
-    pub fn run_natively(&self, host: &dyn Host, code: &str, locals: &Map) -> Option<Result<Value>> {
-        self.cache.parsed(Form::Code, code).evaluate_natively(host, locals, Undefined::IsNull)
+    /// The calls in `code` that may change what they are given. One that chooses or joins is none.
+    /// With `-replace`, all of it counts as one.
+    pub fn changing_calls(&self, host: &dyn Host, code: &str) -> Vec<Text> {
+        let parsed = self.cache.parsed(Form::Code, code);
+        let changing = |fact: &Fact| match fact {
+            Fact::Command {
+                function: Some(Function::Coalesce | Function::Concat | Function::Template),
+                ..
+            } => None,
+            Fact::Command { text, .. } => Some(text.clone()),
+            Fact::Effect { kind, text } if **kind == *Fact::METHOD_CALL => Some(text.clone()),
+            _ => None,
+        };
+        let calls = parsed.facts(host).unwrap_or_default().iter().filter_map(changing);
+        calls.chain(mentions(code, "-replace").then(|| code.into())).collect()
+    }
+
+    /// The keys of `locals` from which `code` would take its value or its text, and that are not there.
+    pub fn absent_keys(&self, host: &dyn Host, code: &str, locals: &Map) -> Vec<Absent> {
+        let find = |parsed: &Parsed| Some(native::absent_keys(host, parsed.ours()?.0, locals));
+        let parsed = self.cache.parsed(Form::Code, code);
+        find(&parsed).unwrap_or_else(|| {
+            let ingredients = parsed.ingredients(host);
+            ingredients
+                .filter_map(|it| find(&self.cache.parsed(Form::Code, it)))
+                .flatten()
+                .collect()
+        })
     }
 
     /// Validates `template` without running it. `restricted` is the setting of that name.
@@ -112,9 +140,10 @@ impl Evaluator {
 
     /// Runs an execution script in a child of the module's scope, always in PowerShell.
     pub fn run_script(&self, host: &dyn Host, code: &str) -> Result<Vec<Value>> {
-        limits::check(code.chars())?;
-        self.cache.parsed(Form::Code, code).keep_secrets(host);
-        host.call(Script::Source(code), &Map::new())
+        let parsed = self.cache.parsed(Form::Code, code);
+        let script = parsed.execution_script(host)?;
+        parsed.keep_secrets(host);
+        host.call(Script::Source(&script), &Map::new())
     }
 }
 

@@ -2,6 +2,8 @@
 
 use pipeline_model::Text;
 
+use crate::further::Further;
+use crate::operands::Operand;
 use crate::read::Read;
 use crate::vocabulary::Function;
 
@@ -18,10 +20,16 @@ pub(crate) enum Fact {
     Command {
         function: Option<Function>,
         literal_argument: Option<Text>,
+        further: Further,
+        is_conditional: bool,
         text: Text,
     },
     /// `[string]::IsNullOrEmpty(…)` or `[string]::IsNullOrWhiteSpace(…)`.
     BlankTest(Text),
+    /// Known only from PowerShell's parser.
+    Operand(Operand),
+    /// An expression whose value goes into the text's. Known only from PowerShell's parser.
+    Ingredient(Text),
     /// Anything else that can have a side effect, with the words for it.
     Effect {
         kind: Text,

@@ -2,44 +2,37 @@
 //!
 //! Only such names are touched, and a guard in a branch that is not taken does nothing.
 
-use std::borrow::Cow;
-
 use pipeline_model::{Host, Result, caseless};
 
+use crate::edits::Edit;
+use crate::quoting::in_single_quotes;
 use crate::read::{Extent, Name, Read, Role, Source};
-use crate::syntax::is_single_quote;
 use crate::undefined::REFUSE;
 use crate::vocabulary::Function;
 
-/// `reads` are those that PowerShell's parser found in `script`, in source order.
-pub(crate) fn insert<'a>(
+/// `reads` are those that PowerShell's parser found in `script`.
+pub(crate) fn for_undefined_names<'a>(
     host: &dyn Host,
-    script: &'a str,
-    reads: &[Read],
+    script: &str,
+    reads: &'a [Read],
     is_secret: bool,
-) -> Result<Cow<'a, str>> {
-    let (mut guarded, mut rest, mut passed) = (String::new(), script, 0);
+) -> Result<Vec<Edit<'a>>> {
+    let mut edits = Vec::new();
     for read in reads.iter().filter(|read| read.role == Role::Value) {
         if read.in_text {
             read.require(host, is_secret)?;
-            continue;
+        } else if let Some((extent, (removed, inserted))) =
+            read.extent.as_ref().zip(replacement(host, read))
+        {
+            let edit = Edit::replacing(extent, removed, inserted);
+            if edit.can_be_made_in(script) {
+                edits.push(edit);
+            } else {
+                read.require(host, is_secret)?;
+            }
         }
-        let Some((extent, (replaced, guard))) = read.extent.as_ref().zip(replacement(host, read))
-        else {
-            continue;
-        };
-        // A name within a call that was replaced is gone with it.
-        let Some(distance) = extent.offset.checked_sub(passed) else { continue };
-        let (before, from) = split_at_units(rest, distance);
-        let Some(after) = from.strip_prefix(replaced) else {
-            // PowerShell unescaped this part before parsing it, so it cannot be found again.
-            read.require(host, is_secret)?;
-            continue;
-        };
-        guarded.extend([before, &guard]);
-        (rest, passed) = (after, extent.offset + replaced.encode_utf16().count());
     }
-    Ok(if guarded.is_empty() { script.into() } else { (guarded + rest).into() })
+    Ok(edits)
 }
 
 /// The text to take out, and what to put there.
@@ -61,17 +54,6 @@ fn replacement<'a>(host: &dyn Host, read: &'a Read) -> Option<(&'a str, String)>
 }
 
 fn refusal(name: &Name) -> String {
-    let doubled =
-        |character| std::iter::repeat_n(character, 1 + usize::from(is_single_quote(character)));
-    let text: String = name.text.chars().flat_map(doubled).collect();
+    let text = in_single_quotes(&name.text);
     format!("Invoke-RunnerFunction {REFUSE} @({}, '{text}')", name.source as i32)
-}
-
-fn split_at_units(text: &str, units: usize) -> (&str, &str) {
-    let mut counted = 0;
-    let end = text.find(|character: char| {
-        counted += character.len_utf16();
-        counted > units
-    });
-    text.split_at(end.unwrap_or(text.len()))
 }

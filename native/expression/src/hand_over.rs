@@ -6,16 +6,27 @@ use pipeline_model::{
 };
 
 use crate::fact::Fact;
+use crate::further::Further;
+use crate::operands::{Operand, Use, says_no};
 use crate::read::{Context, Extent, Name, Position, Read};
-use crate::syntax::{self, BlankTest, Expression, Piece};
-use crate::vocabulary::Function;
+use crate::syntax::{self, BlankTest, Expression, Operator, Piece};
+use crate::vocabulary::{Function, mentions};
 
 pub(crate) fn run(host: &dyn Host, script: &str, locals: &Map) -> Result<Value> {
     // Building `$Datum` in PowerShell costs as much as the hierarchy is large.
     let mentioned = locals.entries().filter(|local| caseless::contains(script, &local.key));
-    let arguments = [script.into(), mentioned.cloned().collect::<Map>().into()];
+    let arguments =
+        [script.into(), failing_with_programs(script, mentioned.cloned().collect()).into()];
     host.call_with(Script::Private("Invoke-HandOver"), &arguments, &Map::new())
         .map(Value::from_output)
+}
+
+/// `locals`, with the preference by which a program's exit code fails `code`. Otherwise its empty
+/// output would be the value. Code that looks at the outcome itself is left to do so.
+pub fn failing_with_programs(code: &str, mut locals: Map) -> Map {
+    let looks = ["LASTEXITCODE", "$?", "||", "&&"].into_iter().any(|way| mentions(code, way));
+    locals.insert("PSNativeCommandUseErrorActionPreference", !looks);
+    locals
 }
 
 /// Whether `if ($left -eq $right)` holds.
@@ -52,6 +63,15 @@ fn add_facts(row: &[Value; 6], is_template: bool, facts: &mut Vec<Fact>) -> Resu
             add_read(name.map(|name| context.read(Some(name), in_text)));
             return Ok(());
         }
+        "operand" => {
+            let is_beside_no = literal.is_some_and(|other| says_no(other.trim()));
+            let usage = Use::named(&name).filter(|usage| *usage != Use::BesideNo || is_beside_no);
+            let operand = usage.zip(extent);
+            facts.extend(operand.map(|(usage, extent)| Fact::Operand(Operand { usage, extent })));
+            return Ok(());
+        }
+        "parameter" => return refuse_operator(&name, &text),
+        "ingredient" => Fact::Ingredient(text),
         "write" => Fact::Write { path: name, text },
         "command" => {
             let function = Function::named(&name);
@@ -62,12 +82,38 @@ fn add_facts(row: &[Value; 6], is_template: bool, facts: &mut Vec<Fact>) -> Resu
                 };
                 syntax::read_by_call(function, &arguments, context)
             }));
-            Fact::Command { function, literal_argument: literal, text }
+            let (further, is_conditional) = (Further::None, context.is_conditional);
+            Fact::Command { function, literal_argument: literal, further, is_conditional, text }
+        }
+        // It follows the row of its command.
+        "further" => {
+            if let Some(Fact::Command { further, text: call, .. }) = facts.last_mut() {
+                *further = match (literal, syntax::arguments(call)) {
+                    (Some(keys), _) => Further::Keys(keys.lines().map(Text::from).collect()),
+                    (_, Some(arguments)) => Further::of(Function::Template, &arguments),
+                    _ => Further::Unknown,
+                };
+            }
+            return Ok(());
         }
         Fact::METHOD_CALL if BlankTest::named(&name).is_some() => Fact::BlankTest(text),
         _ => Fact::Effect { kind, text },
     };
     facts.push(fact);
+    Ok(())
+}
+
+/// These two take any number of operands, and would count the operator and its right side in.
+fn refuse_operator(command: &str, parameter: &str) -> Result<()> {
+    let word = parameter.to_ascii_lowercase();
+    let is_operator = Operator::named(&word).is_some() || ["match", "notmatch"].contains(&&*word);
+    if is_operator
+        && matches!(Function::named(command), Some(Function::Coalesce | Function::Concat))
+    {
+        return Err(syntax_error(&format!(
+            "{command} would take -{parameter} for an operand. Write ({command} …) -{parameter}, or quote it."
+        )));
+    }
     Ok(())
 }
 

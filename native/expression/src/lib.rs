@@ -5,19 +5,25 @@
 //! text then goes to `hand_over`. The functions exist once, in `functions`, for both routes.
 //!
 //! PowerShell takes an undefined name for null. `read` says where that is a mistake; `native`
-//! fails there, and `guards` makes PowerShell do the same.
+//! fails there, and `guards` makes PowerShell do the same. `operands` corrects two more of its habits.
 
 mod allow_list;
 mod condition;
+mod edits;
 mod evaluator;
 mod fact;
 mod functions;
+mod further;
 mod guards;
 mod hand_over;
+mod handlers;
 mod limits;
+mod lookups;
 mod native;
+mod operands;
 mod parsed;
 mod properties;
+mod quoting;
 mod reach;
 mod read;
 mod rewrite;
@@ -34,11 +40,16 @@ mod warnings;
 pub use allow_list::ConditionKind;
 pub use condition::Verdict;
 pub use evaluator::{Evaluator, is_plain};
-pub use functions::function_command;
+pub use functions::{Provided, function_command};
+pub use further::Further;
+pub use hand_over::failing_with_programs;
+pub use lookups::{Lookup, Meaning, Spot, spots};
+pub use native::Absent;
 pub use properties::parameter_token;
+pub use quoting::{QuoteScanner, Quoting, in_single_quotes};
 pub use reach::Reach;
 pub use read::{FACTS_VARIABLE, Name, PARAMETERS_TABLE, Read, Role, Source, VARIABLES_TABLE};
-pub use syntax::unescape;
+pub use syntax::{embedded_expressions, unescape};
 pub use undefined::may_hold_secret;
 pub use usage::{Call, Usage};
 pub use variable::{is_preference, sensitive_in_environment};

@@ -6,8 +6,10 @@ use std::rc::Rc;
 use foldhash::HashMap;
 use pipeline_model::{Host, Map, Result, Text, Value, caseless};
 
+use crate::edits::{self, Edit};
 use crate::fact::Fact;
 use crate::native::{self, Stop};
+use crate::operands::{self, Use};
 use crate::read::{Name, Read, Role};
 use crate::syntax::{self, Expression};
 use crate::undefined::Undefined;
@@ -84,6 +86,15 @@ impl Parsed {
         self.ours.as_ref().map(|(tree, findings)| (tree, &*findings.facts))
     }
 
+    /// What goes into the value of a source that only PowerShell can parse, if that may be a key.
+    pub(crate) fn ingredients(&self, host: &dyn Host) -> impl Iterator<Item = &Text> {
+        let facts = may_read_a_key(&self.source).then(|| self.facts(host).ok()).flatten();
+        facts.into_iter().flatten().filter_map(|fact| match fact {
+            Fact::Ingredient(code) => Some(code),
+            _ => None,
+        })
+    }
+
     /// The undefined names in its comparisons. It must have been evaluated.
     pub(crate) fn compared_with_nothing(&self, host: &dyn Host) -> impl Iterator<Item = &Name> {
         let reads = self.known().into_iter().flat_map(Findings::inputs);
@@ -107,8 +118,20 @@ impl Parsed {
         locals: &Map,
         undefined: Undefined,
     ) -> Option<Result<Value>> {
+        self.natively(host, |tree| native::evaluate(host, tree, locals, undefined))
+    }
+
+    pub(crate) fn natively(
+        &self,
+        host: &dyn Host,
+        evaluate: impl FnOnce(&Expression) -> Result<Value, Stop>,
+    ) -> Option<Result<Value>> {
         self.keep_secrets(host);
-        match native::evaluate(host, &self.ours.as_ref()?.0, locals, undefined) {
+        let (tree, facts) = self.ours()?;
+        if facts.iter().any(compares_version) {
+            return None;
+        }
+        match evaluate(tree) {
             Ok(value) => Some(Ok(value)),
             Err(Stop::Failed(error)) => Some(Err(error)),
             Err(Stop::Unsure) => None,
@@ -116,13 +139,7 @@ impl Parsed {
     }
 
     fn hand_over(&self, host: &dyn Host, locals: &Map, undefined: Undefined) -> Result<Value> {
-        let script = self.script()?;
-        let script = match undefined {
-            Undefined::Fails { is_secret } if self.may_lack_a_name(host) => {
-                guards::insert(host, &script, self.ask_powershell(host)?.inputs(), is_secret)?
-            }
-            _ => script.into(),
-        };
+        let script = self.guarded(host, undefined)?;
         hand_over::run(host, &script, locals).or_else(|error| {
             // Where the cause is the syntax, the parser's own words say it best.
             self.facts(host)?;
@@ -130,10 +147,68 @@ impl Parsed {
         })
     }
 
+    /// The script that PowerShell is given for a handler.
+    pub(crate) fn handler_script(&self, host: &dyn Host) -> Result<String> {
+        let script = self.script()?;
+        let mut edits = self.edits_for(host, &script, |usage| usage == Use::Result)?;
+        edits.extend(self.operand_edits(host, &script, true)?);
+        Ok(edits::apply(&script, edits))
+    }
+
+    /// The script that PowerShell is given.
+    fn guarded(&self, host: &dyn Host, undefined: Undefined) -> Result<String> {
+        let script = self.script()?;
+        let mut edits = self.operand_edits(host, &script, true)?;
+        if let Undefined::Fails { is_secret } = undefined
+            && self.may_lack_a_name(host)
+        {
+            let reads = self.ask_powershell(host)?.inputs();
+            edits.extend(guards::for_undefined_names(host, &script, reads, is_secret)?);
+        }
+        Ok(edits::apply(&script, edits))
+    }
+
+    /// An execution script, which is plain PowerShell but for how the fact `Version` compares.
+    pub(crate) fn execution_script(&self, host: &dyn Host) -> Result<String> {
+        let script = self.script()?;
+        Ok(edits::apply(&script, self.operand_edits(host, &script, false)?))
+    }
+
+    fn operand_edits(
+        &self,
+        host: &dyn Host,
+        script: &str,
+        of_truth: bool,
+    ) -> Result<Vec<Edit<'_>>> {
+        let of_truth = of_truth && operands::may_ask_for_truth(&self.source);
+        let of_versions = operands::may_compare_versions(host, &self.source);
+        if !of_truth && !of_versions {
+            return Ok(Vec::new());
+        }
+        let is_wanted = |usage: Use| {
+            if usage.is_of_versions() { of_versions } else { of_truth && usage != Use::Result }
+        };
+        self.edits_for(host, script, is_wanted)
+    }
+
+    fn edits_for(
+        &self,
+        host: &dyn Host,
+        script: &str,
+        is_wanted: impl Fn(Use) -> bool,
+    ) -> Result<Vec<Edit<'_>>> {
+        let edits = self.ask_powershell(host)?.facts.iter().filter_map(|fact| match fact {
+            Fact::Operand(operand) if is_wanted(operand.usage) => Some(operand.edits()),
+            _ => None,
+        });
+        Ok(edits.filter(|[opening, _]| opening.can_be_made_in(script)).flatten().collect())
+    }
+
     /// Spares most texts a reading by PowerShell's parser, which costs more than running them.
     fn may_lack_a_name(&self, host: &dyn Host) -> bool {
-        let is_usable =
-            |name: &Name, in_text: bool| name.is_defined(host) && !(in_text && name.is_map(host));
+        let is_usable = |name: &Name, in_text: bool| {
+            name.is_defined(host) && !(in_text && name.lacks_text(host))
+        };
         if let Some(findings) = self.known() {
             let mut needed = findings.inputs().iter().filter(|read| read.role == Role::Value);
             return !needed
@@ -171,6 +246,19 @@ impl Parsed {
             Ok(self.source.to_string())
         }
     }
+}
+
+/// Spares a text without `$Name.` or `$Name[` a reading by PowerShell's parser.
+fn may_read_a_key(source: &str) -> bool {
+    let is_of_name = |next: char| next.is_alphanumeric() || "_{}".contains(next);
+    source.split('$').skip(1).any(|it| it.trim_start_matches(is_of_name).starts_with(['.', '[']))
+}
+
+fn compares_version(fact: &Fact) -> bool {
+    let Fact::Read(Read { name: Some(name), role: Role::Compared, .. }) = fact else {
+        return false;
+    };
+    name.fact.as_ref().is_some_and(|fact| caseless::eq(fact, operands::VERSION_FACT))
 }
 
 #[derive(Default)]

@@ -1,10 +1,12 @@
 //! The two passes over a resource's properties.
 
-use pipeline_model::{Entry, Host, Map, Result, Text, Value, caseless};
+use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text, Value, caseless};
+use pipeline_secrets::is_encrypted;
 
 use crate::evaluator::{Evaluator, as_text, is_plain};
 use crate::functions;
 use crate::parsed::Form;
+use crate::syntax::embedded_expressions;
 use crate::undefined::may_hold_secret;
 
 /// The name in a string that is wholly `<params=Name>`.
@@ -28,6 +30,7 @@ impl Evaluator {
             if restricted {
                 self.check_template(host, template, true)?;
             }
+            self.refuse_changed_ciphertext(host, template)?;
             let parsed = self.cache.parsed(Form::Template, template);
             let value = self.evaluate_strictly(
                 host,
@@ -35,8 +38,25 @@ impl Evaluator {
                 place.entry.origin.as_ref(),
                 place.is_secret(),
             );
-            as_text(value).map(Value::String)
+            let text = as_text(value)?;
+            let paths = embedded_expressions(template).filter(|code| code.contains(['.', '[']));
+            paths
+                .flat_map(|code| self.absent_keys(host, code, &Map::new()))
+                .try_for_each(|it| it.refuse_slip())?;
+            Ok(text.into())
         })
+    }
+
+    /// An encrypted value is opened after the expansion, so code may only pass it on.
+    fn refuse_changed_ciphertext(&self, host: &dyn Host, template: &str) -> Result<()> {
+        let holding = embedded_expressions(template).filter(|code| is_encrypted(code));
+        if holding.flat_map(|code| self.changing_calls(host, code)).any(|call| is_encrypted(&call))
+        {
+            let message = "An expression computes with an encrypted value, which is opened only \
+                           afterwards. Put it in a variable, and use that.";
+            return Err(Diagnostic::error("SecretOutOfPlace", message));
+        }
+        Ok(())
     }
 
     /// Replaces parameter tokens only.
@@ -101,16 +121,7 @@ fn replace_in(
         Value::String(text) if selects(text) => replace(text, place),
         Value::Map(map) => replace_strings(map, Some(place), selects, replace).map(Value::Map),
         Value::List(items) => {
-            let mut replaced = Vec::with_capacity(items.len());
-            for item in items.iter() {
-                match (item, replace_in(item, place, selects, replace)?) {
-                    (Value::String(_), Value::List(spliced)) => {
-                        replaced.extend_from_slice(&spliced);
-                    }
-                    (_, single) => replaced.push(single),
-                }
-            }
-            Ok(replaced.into())
+            Value::try_splicing(items, |item| replace_in(item, place, selects, replace))
         }
         other => Ok(other.clone()),
     }

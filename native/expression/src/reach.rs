@@ -9,7 +9,7 @@ use crate::read::is_table;
 use crate::syntax::{Expression, Step};
 use crate::usage::Usage;
 use crate::variable;
-use crate::vocabulary::mentions;
+use crate::vocabulary::{Reads, mentions};
 
 /// The members through which a table gives more than one of its values.
 const WHOLE_TABLE: &str = "Count Keys Values SyncRoot psadapted psbase psextended psobject";
@@ -59,6 +59,11 @@ impl Evaluator {
         Some(Reach { usage: Usage::of(facts, any_name), is_confined })
     }
 
+    /// Whether `template` does no more than put values, each as it is, into its text.
+    pub fn only_copies(&self, template: &str) -> bool {
+        self.cache.parsed(Form::Template, template).ours().is_some_and(|(tree, _)| copies(tree))
+    }
+
     /// What `template` expands to, if it is only text and `$names` that `value_of` knows.
     pub fn preview(&self, template: &str, value_of: impl Fn(&str) -> Option<Text>) -> Option<Text> {
         if is_plain(template) {
@@ -102,6 +107,7 @@ impl Variables {
             | Expression::Not(inner) => self.follow(inner),
             Expression::Interpolation(parts)
             | Expression::List(parts)
+            | Expression::Table(_, parts)
             | Expression::Statements(parts)
             | Expression::Call { arguments: parts, .. } => self.follow_all(parts),
             Expression::If(clauses) => {
@@ -128,6 +134,25 @@ impl Variables {
                 }
             }
         }
+    }
+}
+
+fn copies(expression: &Expression) -> bool {
+    let is_key = |step: &Step| matches!(step, Step::Member(Expression::Constant(Value::String(key))) if !variable::is_among(key, "Length"));
+    match unguarded(expression) {
+        Expression::Constant(_)
+        | Expression::Variable(_)
+        | Expression::ScriptVariable(_)
+        | Expression::Environment(_) => true,
+        Expression::Interpolation(parts) | Expression::Statements(parts) => {
+            parts.iter().all(copies)
+        }
+        Expression::Access(target, steps) => copies(target) && steps.iter().all(is_key),
+        Expression::Call { function, arguments, .. } => {
+            matches!(function.reads(), Reads::Variable | Reads::Parameter | Reads::Secret)
+                && arguments.iter().all(|it| matches!(it, Expression::Constant(_)))
+        }
+        _ => false,
     }
 }
 

@@ -173,7 +173,7 @@ pub(crate) struct Context {
     of_null: Role,
     /// The role of anything made from it: `coalesce "/srv/$Site" 'x'` does not test `$Site`.
     of_others: Role,
-    is_conditional: bool,
+    pub(crate) is_conditional: bool,
 }
 
 impl Context {

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use pipeline_model::host::RunningFile;
-use pipeline_model::{Diagnostic, Map, Result, Text, Value};
+use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
 
 /// The file `nodes/web01.yml`.
 #[derive(Default)]
@@ -41,7 +41,7 @@ impl RunningFile for FakeFile {
         output.ok_or_else(|| Diagnostic::error("NoOutput", format!("No output of {identity}.")))
     }
 
-    fn file_text(&self, path: &str) -> Result<Text> {
+    fn file_text(&self, _: &dyn Host, path: &str) -> Result<Text> {
         Ok(format!("The text of {path}.").into())
     }
 

@@ -4,6 +4,7 @@ use pipeline_model::host::Contents;
 use pipeline_model::redaction::is_sensitive_name;
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, suggest};
 
+use crate::operands::Use;
 use crate::read::{Name, PARAMETERS_TABLE, Read, Source, VARIABLES_TABLE};
 
 /// The guard that fails for a name, given the index of its source and its text.
@@ -46,9 +47,18 @@ impl Name {
         }
     }
 
-    /// As text, a map is the name of its .NET type.
-    pub(crate) fn is_map(&self, host: &dyn Host) -> bool {
-        self.source == Source::Session && map_in(host, &self.text).is_some()
+    /// As text, a map is the name of its .NET type. So is a map or a list within a list.
+    pub(crate) fn lacks_text(&self, host: &dyn Host) -> bool {
+        let items_of = |value: &Value| match value.as_object().map(|it| host.open(it)) {
+            Some(Ok(Contents::List(items))) => Some(items),
+            _ => value.as_list().map(<[Value]>::to_vec),
+        };
+        let is_nested = |item: &Value| items_of(item).is_some() || entries_of(host, item).is_some();
+        let value = (self.source == Source::Session).then(|| host.variable(&self.text)).flatten();
+        value.is_some_and(|value| match items_of(&value) {
+            Some(items) => items.iter().any(is_nested),
+            None => entries_of(host, &value).is_some(),
+        })
     }
 
     /// For a map in a property's own text, as in `$Site.Name`.
@@ -56,6 +66,11 @@ impl Name {
         let message = format!(
             "The variable '{self}' is a map, which has no text. Read a key as $({self}.Key)."
         );
+        Diagnostic::error("MapInText", message)
+    }
+
+    fn nests(&self) -> Diagnostic {
+        let message = format!("The list '{self}' holds maps or lists, which have no text.");
         Diagnostic::error("MapInText", message)
     }
 
@@ -104,7 +119,13 @@ impl Read {
     pub(crate) fn require(&self, host: &dyn Host, is_secret: bool) -> Result<()> {
         match (self.undefined(|name| name.is_defined(host)), &self.name) {
             (Some(name), _) => Err(name.error(host, self.in_text, is_secret)),
-            (None, Some(name)) if self.in_text && name.is_map(host) => Err(name.has_no_text()),
+            (None, Some(name)) if self.in_text && name.lacks_text(host) => {
+                Err(if map_in(host, &name.text).is_some() {
+                    name.has_no_text()
+                } else {
+                    name.nests()
+                })
+            }
             _ => Ok(()),
         }
     }
@@ -128,14 +149,19 @@ pub(crate) fn guard(host: &dyn Host, guard: &str, arguments: &[Value]) -> Result
                 Source::ALL.into_iter().find(|source| *index == Value::from(*source as i32));
             Err(Name::new(source.ok_or_else(unknown)?, name).error(host, false, false))
         }
+        (_, [operand]) => Use::named(guard).ok_or_else(unknown)?.guard(operand),
         _ => Err(unknown()),
     }
 }
 
 fn map_in(host: &dyn Host, variable: &str) -> Option<Map> {
-    match host.variable(variable)? {
-        Value::Map(entries) => Some(entries),
-        Value::Object(object) => match host.open(&object) {
+    entries_of(host, &host.variable(variable)?)
+}
+
+pub(crate) fn entries_of(host: &dyn Host, value: &Value) -> Option<Map> {
+    match value {
+        Value::Map(entries) => Some(entries.clone()),
+        Value::Object(object) => match host.open(object) {
             Ok(Contents::Dictionary(entries)) => Some(entries),
             _ => None,
         },

@@ -6,6 +6,7 @@ use pipeline_model::caseless::Caseless;
 use pipeline_model::{Text, suggest};
 
 use crate::fact::Fact;
+use crate::further::Further;
 use crate::read::{Name, Read, Role, Source};
 use crate::variable::{self, Scope};
 use crate::vocabulary::{Arity, Function, Reads};
@@ -30,8 +31,11 @@ pub struct Usage {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Call {
     pub function: Function,
-    /// The only argument, when that is a constant.
+    /// The only argument, or a template's path, when that is a constant.
     pub literal_argument: Option<Text>,
+    pub further: Further,
+    /// In a branch, which may not be taken.
+    pub is_conditional: bool,
     /// As in `equals('a', 'b')`, which passes one list where two arguments are needed.
     pub has_comma_for_space: bool,
 }
@@ -44,6 +48,11 @@ impl Usage {
 
     pub fn calls_any(&self, readers: &[Reads]) -> bool {
         self.calls.iter().any(|call| readers.contains(&call.function.reads()))
+    }
+
+    /// The names that it reads, with those that stand in for an undefined one.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        self.reads.iter().flat_map(|read| read.name.iter().chain(&read.alternatives))
     }
 
     pub fn reads_environment(&self) -> bool {
@@ -61,10 +70,18 @@ impl Usage {
                     (Scope::Environment, name) => Some(Name::new(Source::Environment, name)),
                     (Scope::Nearest | Scope::Other, _) => None,
                 }),
-                Fact::Command { function: Some(function), literal_argument, text } => {
+                Fact::Command {
+                    function: Some(function),
+                    literal_argument,
+                    further,
+                    is_conditional,
+                    text,
+                } => {
                     usage.calls.push(Call {
                         function: *function,
                         literal_argument: literal_argument.clone(),
+                        further: further.clone(),
+                        is_conditional: *is_conditional,
                         has_comma_for_space: function.arity() == Arity::Two && has_one_list(text),
                     });
                 }
@@ -115,6 +132,6 @@ fn has_one_list(command: &str) -> bool {
 
 /// A short name is close to too many programs, as `cat` is to `concat` and `man` to `max`.
 fn near_miss(command: &str) -> Option<(&str, &'static str)> {
-    let name = command.split([' ', '(']).next().filter(|name| name.len() > 4)?;
+    let name = command.split([' ', '(', '{']).next().filter(|name| name.len() > 4)?;
     Some((name, suggest::nearest(name, Function::ALL.iter().map(|known| known.name()))?))
 }

@@ -20,6 +20,7 @@ pub enum Reads {
 pub(crate) enum Arity {
     Zero,
     One,
+    OneOrTwo,
     Two,
     Any,
 }
@@ -76,7 +77,7 @@ functions! {
     Int               "int"               One  Nothing,
     Float             "float"             One  Nothing,
     FileText          "fileText"          One  File,
-    Template          "template"          One  Template,
+    Template          "template"          OneOrTwo Template,
     Result            "result"            Zero Progress,
     StopProcessing    "stopProcessing"    Zero Progress,
 }

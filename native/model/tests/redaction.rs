@@ -4,7 +4,11 @@ use std::fmt::Write;
 
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
-use pipeline_model::redaction::{REDACTED, Redactor, ResourceSecrets, Secrets, marks_secret};
+use pipeline_model::host::{FakeHost, Host};
+use pipeline_model::redaction::{
+    PublicWords, REDACTED, Redactor, ResourceSecrets, Secrets, marks_secret,
+};
+use pipeline_model::{Diagnostic, TRUNCATED};
 use pipeline_model::{Secret, Value, map};
 use proptest::prelude::*;
 
@@ -117,7 +121,7 @@ fn lists_and_maps_under_a_sensitive_name_count_for_their_resource_only() {
         "Db" => map! { "ApiTokens" => tokens }, "Secrets" => map! { "Db" => "second" }, "Host" => "db01",
     };
     let secrets = Secrets::default();
-    secrets.set_resource(ResourceSecrets::of(&properties));
+    secrets.of_resource_mut().learn_properties(&properties);
     assert_eq!(secrets.redact("first second abc db01"), "[REDACTED] [REDACTED] abc db01");
     secrets.set_resource(ResourceSecrets::default());
     assert_eq!(secrets.redact("first"), "first");
@@ -139,8 +143,74 @@ fn a_name_marks_a_secret_unless_the_value_is_plainly_none() {
 
 #[test]
 fn a_resource_holds_a_secret_by_type_or_by_name() {
-    let holds = |properties| Secrets::default().are_held_by(&properties);
+    let holds = |properties| {
+        let mut own = ResourceSecrets::default();
+        own.learn_properties(&properties);
+        own.holds_one()
+    };
     assert!(holds(map! { "As" => Secret::credential("ada", "x") }));
     assert!(holds(map! { "Db" => map! { "Password" => "hunter2" } }));
     assert!(!holds(map! { "Key" => "a-long-identifier", "TokenLifetime" => 3600 }));
+}
+
+fn public(text: &str) -> PublicWords {
+    let mut words = PublicWords::default();
+    words.add(text);
+    words
+}
+
+#[test]
+fn code_that_computes_with_a_secret_says_only_public_words() {
+    let host: &dyn Host = &FakeHost::new();
+    host.keep_secret("hunter2");
+    let screen = |text| {
+        let words = public("Write-Host \"Signing in - as $User, pw=$Pw\"");
+        host.compute_with_secret(&words, || Ok(host.secrets().screen(text))).unwrap()
+    };
+    assert_eq!(screen("Signing in - pw=hunter2"), "Signing in - pw=[REDACTED]");
+    assert_eq!(screen("as 2ret !nuh, in $$$$ as"), "as [REDACTED] as");
+    assert_eq!(host.secrets().screen("2retnuh"), "2retnuh");
+}
+
+#[test]
+fn an_error_of_ours_loses_only_the_values_that_it_quotes() {
+    let host: &dyn Host = &FakeHost::new();
+    for (message, expected) in [
+        (
+            "[int] Got [2ret] nuh], which isn't numeric.",
+            "[int] Got [[REDACTED]], which isn't numeric.",
+        ),
+        ("In 'Typo': 'Pw'x y' is wrong.", "In 'Typo': '[REDACTED]' is wrong."),
+        ("The variable '$Typo' is not defined.", "The variable '$Typo' is not defined."),
+    ] {
+        let fail = || Err::<(), _>(Diagnostic::error("Ours", message));
+        assert_eq!(
+            host.compute_with_secret(&public("$Typo $Pw"), fail).unwrap_err().message,
+            expected
+        );
+    }
+}
+
+#[test]
+fn what_was_made_of_a_secret_is_found_without_the_text_around_it() {
+    let secrets = Secrets::default();
+    let made = "[database]\nurl=ada:pa$$$$wo@db01;\n".into();
+    secrets.of_resource_mut().learn_computed(&made, &public("[database] url=ada:{{ Pw }}@db01"));
+    assert_eq!(
+        secrets.redact("[database] refused pa$$$$wo on db01"),
+        "[database] refused [REDACTED] on db01"
+    );
+}
+
+#[test]
+fn what_a_cut_left_of_a_secret_is_found_once_the_secret_is_known() {
+    for secret in ["correct horse battery", "wait...for it", r#"a "quoted" word"#] {
+        let mut redactor = Redactor::default();
+        redactor.learn(secret);
+        for kept in 4..secret.len() {
+            let cut = pipeline_model::shorten(&format!("Is {secret}"), 3 + kept, TRUNCATED);
+            assert_eq!(redactor.redact(&cut), format!("Is [REDACTED]{TRUNCATED}"), "{cut}");
+        }
+        assert_eq!(redactor.redact(&secret[..6]), &secret[..6]);
+    }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use pipeline_expression::ConditionKind;
-use pipeline_model::{Map, Origin, Text, Value};
+use pipeline_model::{Map, Origin, Text, Value, boolean_word};
 
 #[derive(Clone, Debug)]
 pub struct Condition {
@@ -24,12 +24,15 @@ impl Condition {
             ConditionKind::Post => &["postCondition"],
         };
         let (key, value) = keys.iter().find_map(|&key| Some((key, resource.present(key)?)))?;
-        let expression = match value {
-            Value::Bool(flag) => format!("${flag}").into(),
-            other => other.scalar_text()?,
-        };
+        let expression = Self::code_of(value)?;
         let origin = resource.origin_of(key).cloned();
         Some(Self { key, kind, expression, origin, literal: value.as_bool() })
+    }
+
+    /// The PowerShell for what stands under a condition's key.
+    pub fn code_of(written: &Value) -> Option<Text> {
+        let flag = written.as_bool().or_else(|| boolean_word(written.as_str()?));
+        flag.map(|flag| format!("${flag}").into()).or_else(|| written.scalar_text())
     }
 
     /// What the condition is called in messages, whichever key it was written under.

@@ -74,6 +74,7 @@ pub static RESOURCE: &[Key] = &[
         Kind::Script,
         "PowerShell that runs on the runner before Test. It needs AllowExecutionScripts.",
     )
+    .directing()
     .passed(Refused),
     Key::new(
         "postExecutionScript",
@@ -81,6 +82,7 @@ pub static RESOURCE: &[Key] = &[
         "PowerShell that runs on the runner after the postCondition, whatever the status. It \
          needs AllowExecutionScripts.",
     )
+    .directing()
     .passed(Refused),
     Key::new(
         "target",
@@ -118,6 +120,13 @@ pub static RESOURCE: &[Key] = &[
     )
     .passed(Inherited),
     Key::new(
+        "verifySet",
+        Kind::Flag,
+        "Whether Test must pass after a Set, in place of the VerifySet setting. Write false for a \
+         resource whose Test never passes.",
+    )
+    .passed(Inherited),
+    Key::new(
         "refreshOnly",
         Kind::Flag,
         "Sets the resource only when it is notified, whatever its Test says.",
@@ -125,6 +134,7 @@ pub static RESOURCE: &[Key] = &[
     .directing()
     .passed(Inherited),
     Key::new("tags", Kind::Names, "Names by which -Tag and -SkipTag choose resources.")
+        .directing()
         .passed(Appended),
     Key::new(
         "overrides",
@@ -216,6 +226,9 @@ pub static CREDENTIAL: &[Key] = &[
 static FOREIGN: &[(&[&str], &str)] = &[
     (&["when", "if", "onlyif", "only_if"], "Write the guard as 'preCondition'."),
     (&["unless", "not_if"], "Write the guard as 'preCondition', with -not."),
+    (&["creates", "removes"], "Write the guard as 'preCondition', or as a property of its type."),
+    (&["check_mode"], "Run with -WhatIf, or write \"preCondition: $Mode -ne 'Set'\"."),
+    (&["run_once"], "Put the resource into one node's file."),
     (&["failed_when"], "Write the opposite as 'postCondition'."),
     (
         &["loop", "foreach", "with_items", "with_dict", "with_list"],
@@ -230,7 +243,7 @@ static FOREIGN: &[(&[&str], &str)] = &[
         &["PsDscRunAsCredential", "runAs"],
         "Write 'resourceCredential', with 'propertyName: PsDscRunAsCredential'.",
     ),
-    (&["require", "requires"], "Write 'dependsOn'."),
+    (&["require", "requires", "depends", "after"], "Write 'dependsOn'."),
     (&["notifies"], "Write 'notify'."),
     (&["Ensure"], "Move it under 'properties'."),
     (&["before"], "Write 'dependsOn' on the later resource."),

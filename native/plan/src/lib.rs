@@ -28,7 +28,8 @@ pub use analysis::{
 };
 pub use condition::Condition;
 pub use configuration::{
-    Configuration, ConfigurationFile, MODE_VARIABLE, check_names, published_name, refuse_winget,
+    Borrowing, COPIED_SECRETS, Configuration, ConfigurationFile, EMBEDDED_NODE, MODE_VARIABLE,
+    check_names, published_name, refers_to_node, refuse_dsc_document, refuse_winget,
 };
 pub use credential::Credential;
 pub use graph::{Causes, Graph, Link};
@@ -38,5 +39,7 @@ pub use links::EdgeKind;
 pub use reader::Fault;
 pub use refusal::{fail_on_any, refuse_for_errors};
 pub use resource::{Resource, ScriptKey, faults_of};
-pub use settings::{GetPolicy, ModuleSettings, OnDependencyFailure, Reboot, Settings, Version};
-pub use target::{Address, LOCAL_TARGET, ShellWord, Target, Transport};
+pub use settings::{
+    GetPolicy, ModuleSettings, OnDependencyFailure, Reboot, Settings, Version, is_module_name,
+};
+pub use target::{Address, LOCAL_TARGET, ShellWord, Target, Transport, split_port};

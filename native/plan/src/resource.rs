@@ -40,6 +40,7 @@ pub struct Resource {
     pub timeout: Option<Duration>,
     pub retries: u64,
     pub retry_delay: Duration,
+    pub verify_set: Option<bool>,
     pub refresh_only: bool,
     /// For users' rules, which expect a hashtable, and for the places of the keys.
     written: Map,
@@ -84,6 +85,7 @@ impl Resource {
             retry_delay: Duration::from_secs(
                 number("retryDelaySeconds").unwrap_or(RETRY_DELAY_SECONDS),
             ),
+            verify_set: written.get("verifySet").and_then(flag),
             refresh_only: written.get("refreshOnly").and_then(flag).unwrap_or_default(),
             written,
             problems: Problems::default(),
@@ -147,7 +149,14 @@ impl Resource {
         let message = format!(
             "Resource #{number} is malformed: 'type' must be a 'Module/Resource' string and 'name' a non-empty scalar."
         );
-        Diagnostic::error("MalformedResource", message).at(self.written.origin())
+        let mut error = Diagnostic::error("MalformedResource", message).at(self.written.origin());
+        error.help = (self.type_name.is_empty() && !self.name.is_empty()).then(|| {
+            format!(
+                "Only where lower layers have '{}' of exactly one type may 'type' be left out.",
+                self.name
+            )
+        });
+        error
     }
 
     /// Points `diagnostic` at `key` of this resource.
@@ -168,16 +177,19 @@ impl Resource {
         Some(self.locate("condition", Diagnostic::warning("DeprecatedKey", message)))
     }
 
-    /// One layer may write `preCondition`, and another the older name to override it.
-    pub fn overshadowed_condition(&self) -> Option<Diagnostic> {
+    /// It is an error where one layer writes `preCondition`, and another the older name to override it.
+    fn overshadowed_condition(&self) -> Option<Diagnostic> {
         self.written().present("preCondition").and(self.written().present("condition"))?;
+        let [newer, older] =
+            ["preCondition", "condition"].map(|key| self.written.origin_of(key).map(|it| &it.file));
+        let finding = if newer == older { Diagnostic::warning } else { Diagnostic::error };
         let message = format!(
             "Resource [{}] has a 'preCondition', so its 'condition' is ignored.",
             self.identity
         );
-        let warning = Diagnostic::warning("DeprecatedKey", message)
-            .help("Write 'preCondition' in every layer.");
-        Some(self.locate("condition", warning))
+        let finding =
+            finding("DeprecatedKey", message).help("Write 'preCondition' in every layer.");
+        Some(self.locate("condition", finding))
     }
 
     pub fn script(&self, script: ScriptKey) -> Option<&Text> {
@@ -226,6 +238,7 @@ impl Resource {
                 error: error.clone(),
             }));
         }
+        findings.extend(self.overshadowed_condition());
         findings.extend(self.literal.iter().filter_map(|name| self.unknown_literal(name)));
         if findings.is_empty() && self.is_well_formed() && !self.written.contains_key("properties")
         {

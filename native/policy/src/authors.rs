@@ -37,6 +37,10 @@ impl Authors {
         self.0.iter()
     }
 
+    pub(crate) fn includes(&self, owner: Owner) -> bool {
+        self.iter().any(|author| author.owner == owner)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

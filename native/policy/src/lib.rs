@@ -6,6 +6,7 @@
 
 mod authors;
 mod capability;
+mod exports;
 mod gate;
 mod lineage;
 mod location;
@@ -20,6 +21,7 @@ mod territory;
 mod violation;
 
 pub use capability::Capability;
+pub use exports::ExportLimit;
 pub use gate::Governance;
 pub use lineage::{HandlerRecord, Lineage};
 pub use location::{Choice, governing};

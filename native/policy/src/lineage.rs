@@ -9,6 +9,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 use pipeline_model::{Entry, Map, Origin, Text, Value, caseless};
+use pipeline_plan::Borrowing;
 use pipeline_plan::is_expanded;
 use pipeline_plan::keys::DEFAULT_TARGET;
 
@@ -18,6 +19,9 @@ use crate::policy::Owner;
 use crate::provenance::{FilesRead, Provenance, name_key};
 use crate::territory::Territory;
 use pipeline_secrets::holds_encrypted;
+
+/// In the order in which they are published.
+const SECTIONS: [&str; 2] = ["variables", "parameters"];
 
 /// How the compile came to a node's document.
 #[derive(Default)]
@@ -33,6 +37,9 @@ pub struct Lineage {
     pub handlers: HashMap<Origin, HandlerRecord>,
     /// For each path that `fileText` or `template` was given.
     pub files: BTreeMap<Text, FilesRead>,
+    /// For each template among those files, the ones that it includes.
+    pub includes: BTreeMap<String, FilesRead>,
+    pub borrowings: Vec<Borrowing>,
 }
 
 /// The handlers on one line.
@@ -72,12 +79,18 @@ impl Territory {
         };
         attribution.resources(document, lineage, &mut provenance);
         attribution.names(document, lineage, &mut provenance);
+        attribution.hiding(document, lineage, &mut provenance);
         for (written, read) in &lineage.files {
             let mut authors = Authors::default();
             for path in read {
                 attribution.credit(Some(&Origin::whole_file(self.root.join(path))), &mut authors);
             }
             provenance.files.insert(written.clone(), (read.clone(), authors));
+        }
+        for (template, included) in &lineage.includes {
+            let mut authors = Authors::default();
+            attribution.credit(Some(&Origin::whole_file(self.root.join(template))), &mut authors);
+            provenance.includes.insert(template.clone(), (included.clone(), authors));
         }
         let is_target = |offer: &&Entry| caseless::eq(&offer.key, DEFAULT_TARGET.name);
         for entry in document
@@ -164,7 +177,7 @@ impl<'a> Attribution<'a> {
     }
 
     fn names(&self, document: &Map, lineage: &Lineage, provenance: &mut Provenance) {
-        for section in ["variables", "parameters"] {
+        for section in SECTIONS {
             let offers = lineage.offers.iter().filter(|offer| caseless::eq(&offer.key, section));
             let entries =
                 document.get(section).and_then(Value::as_map).into_iter().flat_map(Map::entries);
@@ -180,6 +193,39 @@ impl<'a> Attribution<'a> {
                         None => self.entry(offer, Inputs::Always, authors),
                     }
                 }
+            }
+        }
+        for Borrowing { variable, source } in &lineage.borrowings {
+            let authors = provenance.of_name(variable).with(provenance.of_name(source));
+            provenance.names.insert(name_key(variable), authors);
+        }
+    }
+
+    /// Of the values that are published under one name the last stands, whatever their precedence.
+    fn hiding(&self, document: &Map, lineage: &Lineage, provenance: &mut Provenance) {
+        let rank = |(section, entry): (&str, &Entry)| {
+            lineage.offers.iter().position(|offer| {
+                caseless::eq(&offer.key, section)
+                    && offer.value.as_map().is_none_or(|names| names.contains_key(&entry.key))
+            })
+        };
+        let authors = |entry| {
+            let mut authors = Authors::default();
+            self.entry(entry, Inputs::Always, &mut authors);
+            authors
+        };
+        let mut published = HashMap::<_, Vec<(&str, &Entry)>>::default();
+        for section in SECTIONS {
+            for entry in
+                document.get(section).and_then(Value::as_map).into_iter().flat_map(Map::entries)
+            {
+                let earlier = published.entry(name_key(&entry.key)).or_default();
+                for (_, hidden) in earlier.iter().filter(|it| rank(**it) < rank((section, entry))) {
+                    let (own, theirs) = (authors(entry), authors(hidden));
+                    let others = own.iter().filter(|author| !theirs.includes(author.owner));
+                    provenance.hiding.extend(others.map(|it| (it.clone(), entry.key.clone())));
+                }
+                earlier.push((section, entry));
             }
         }
     }

@@ -1,16 +1,19 @@
 //! Who wrote each part of a node, and the file that says so beside its compiled file.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pipeline_model::{Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, document};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::authors::Authors;
+use crate::authors::{Author, Authors};
+use crate::capability::{Capability, Need};
 use crate::policy::{Owner, Policy};
 
 pub const PROVENANCE_ENDING: &str = ".provenance.json";
+
+pub(crate) const NOT_EXPORTED: &str = "NotExported";
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Provenance {
@@ -26,6 +29,10 @@ pub(crate) struct Provenance {
     pub names: BTreeMap<String, Authors>,
     pub default_target: Authors,
     pub files: BTreeMap<Text, (FilesRead, Authors)>,
+    /// What each template includes, with the template's owner. Only the compile knows and judges it.
+    pub includes: BTreeMap<String, (FilesRead, Authors)>,
+    /// The values that take the published name of a higher layer's. Likewise.
+    pub hiding: Vec<(Author, Text)>,
 }
 
 /// The files that a call of `fileText` or `template` comes to: from the root, with a template's
@@ -43,6 +50,8 @@ impl Default for Provenance {
             names: BTreeMap::new(),
             default_target: Authors::default(),
             files: BTreeMap::new(),
+            includes: BTreeMap::new(),
+            hiding: Vec::new(),
         }
     }
 }
@@ -50,6 +59,11 @@ impl Default for Provenance {
 /// The same for all the names that are published as one variable.
 pub(crate) fn name_key(name: &str) -> String {
     caseless::fold(name).replace('.', "_")
+}
+
+pub(crate) fn path_beside(file: &Path) -> PathBuf {
+    let stem = file.file_stem().unwrap_or_default().display();
+    file.with_file_name(format!("{stem}{PROVENANCE_ENDING}"))
 }
 
 impl Provenance {
@@ -67,6 +81,13 @@ impl Provenance {
 
     fn or_all<'a>(&'a self, known: Option<&'a Authors>) -> &'a Authors {
         known.filter(|authors| !authors.is_empty()).unwrap_or(&self.contributors)
+    }
+
+    /// Many environment variables make a child process load code, and no list of them is complete.
+    pub(crate) fn may_export(&self, policy: &Policy, name: &str) -> bool {
+        let needs = [Need::Code, Need::Named(Capability::Environment, name)];
+        let mut authors = self.of_name(name).iter();
+        authors.all(|author| needs.iter().any(|need| policy.allows(author.owner, *need)))
     }
 
     pub(crate) fn to_json(&self, policy: &Policy) -> String {
@@ -88,6 +109,7 @@ impl Provenance {
             "ContributingLayers": names(&self.contributors),
             "Resources": resources.collect::<serde_json::Value>(),
             "Variables": variables.collect::<serde_json::Value>(),
+            NOT_EXPORTED: self.names.keys().filter(|it| !self.may_export(policy, it)).collect::<Vec<_>>(),
             "DefaultTarget": names(&self.default_target),
             "Files": files.collect::<serde_json::Value>(),
         });
@@ -96,8 +118,7 @@ impl Provenance {
 
     /// Reads the provenance of the compiled `file`, which must be of this node and this policy.
     pub(crate) fn beside(file: &Path, node: &Text, policy: &Policy) -> Result<Self> {
-        let stem = file.file_stem().unwrap_or_default().display();
-        let path = file.with_file_name(format!("{stem}{PROVENANCE_ENDING}"));
+        let path = path_beside(file);
         let unusable = |reason: &str| {
             let message = format!(
                 "Capability policy: the provenance of node '{node}' {reason}; no resource was run."
@@ -154,6 +175,9 @@ impl Provenance {
                 .filter_map(file)
                 .collect(),
             node: node.clone(),
+            settings_owner: policy.owner_named(
+                content.get("SettingsLayer").and_then(Value::as_str).unwrap_or_default(),
+            ),
             contributors,
             resources: entries("Resources")
                 .map(|it| (it.key.clone(), authors(Some(&it.value))))

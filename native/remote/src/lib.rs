@@ -17,6 +17,7 @@ mod session;
 
 pub use connections::{Connection, Connections, EngineName, check_target_action};
 pub use machine::{
-    DscInvocation, Import, Machine, MethodCall, ResourceRuntime, StateFolder, ThisMachine,
+    DscInvocation, Import, Machine, MethodCall, Requirements, ResourceRuntime, StateFolder,
+    ThisMachine,
 };
-pub use modules::{Catalogue, Shipment, is_module_name};
+pub use modules::{Catalogue, Shipment};

@@ -2,20 +2,28 @@
 
 use pipeline_ledger::Difference;
 use pipeline_model::host::Contents;
-use pipeline_model::redaction::{REDACTED, is_sensitive_name};
-use pipeline_model::{Host, Map, Text, Value, caseless};
+use pipeline_model::redaction::{PublicWords, REDACTED, is_sensitive_name};
+use pipeline_model::{Entry, Host, Map, Text, Value, caseless};
 
 use crate::reduction::reduce_named;
 use crate::text_diff;
 use crate::wording::{NOT_READ, spell};
 
+/// Every word of it becomes a pattern, and a host's file can be of any size.
+const LONGEST_PREVIOUS: usize = 256 * 1024;
+
+/// A resource may name any number.
+const MOST_DIFFERENCES: usize = 1000;
+
 /// The redacted differences of a drifted resource. `names` are the differing properties, when the
 /// engine knows them; otherwise each desired property that `actual` also has is compared.
+/// `rules_out_secret` says whether the resource's schema does so for a property with a value.
 pub fn differences(
     host: &dyn Host,
     desired: &Map,
     names: Option<&[Text]>,
     actual: &Value,
+    rules_out_secret: impl Fn(&str, &Value) -> bool,
 ) -> Vec<Difference> {
     let is_read = !actual.is_null();
     let actual = properties_of(host, actual);
@@ -23,16 +31,49 @@ pub fn differences(
         Some(names) if !names.is_empty() => names.to_vec(),
         _ => differing_names(host, desired, &actual),
     };
-    // Any part of the state may repeat yesterday's password, which we cannot recognise.
-    let actual = if host.secrets().are_held_by(desired) {
-        actual.map_values(|it| if it.value.is_null() { Value::Null } else { REDACTED.into() })
-    } else {
-        actual
-    };
-    let described = names.iter().map(|name| describe(host, name, desired, &actual));
+    let holds_secret = host.secrets().of_resource().holds_one();
+    let desired = &host.secrets().of_resource().without_computed(desired);
+    // Any text in the state may repeat yesterday's password, which we cannot recognise.
+    let actual = actual.map_values(|Entry { key, value, .. }| {
+        let is_harmless = || {
+            let wanted = reduce_named(host, key, desired.get(key).unwrap_or(&Value::Null));
+            let found = reduce_named(host, key, value);
+            is_no_text(&wanted, &found) || rules_out_secret(key, &found)
+        };
+        let is_hidden = holds_secret
+            && !value.is_null()
+            && !(names.iter().any(|it| caseless::eq(it, key)) && is_harmless());
+        if is_hidden { REDACTED.into() } else { value.clone() }
+    });
+    let described = names
+        .iter()
+        .take(MOST_DIFFERENCES)
+        .map(|name| describe(host, name, desired, &actual, holds_secret));
     described
         .map(|it| if is_read { it } else { Difference { actual: NOT_READ.into(), ..it } })
         .collect()
+}
+
+/// Learns, for this resource, what `actual` has in place of the secrets in `desired`. A Set that
+/// fails often quotes what it found.
+pub fn keep_previous_secrets(host: &dyn Host, identity: &str, desired: &Map, actual: &Value) {
+    if !host.secrets().of_resource().has_read_one() {
+        return;
+    }
+    let shown = host.secrets().of_resource().without_computed(desired);
+    let actual = properties_of(host, actual);
+    for Entry { key, value, .. } in desired.entries() {
+        let is_secret =
+            || spell(&reduce_named(host, key, shown.get(key).unwrap_or(value))).contains(REDACTED);
+        let found =
+            actual.get(key).filter(|it| it.as_str().is_some_and(|it| it.len() <= LONGEST_PREVIOUS));
+        if let Some(found) = found.filter(|_| is_secret()) {
+            let mut public = PublicWords::default();
+            public.add(identity);
+            public.add(&host.redact(value.as_str().unwrap_or_default()));
+            host.secrets().of_resource_mut().learn_computed(found, &public);
+        }
+    }
 }
 
 fn properties_of(host: &dyn Host, state: &Value) -> Map {
@@ -46,34 +87,32 @@ fn properties_of(host: &dyn Host, state: &Value) -> Map {
     }
 }
 
-fn describe(host: &dyn Host, name: &str, desired: &Map, actual: &Map) -> Difference {
+fn describe(
+    host: &dyn Host,
+    name: &str,
+    desired: &Map,
+    actual: &Map,
+    holds_secret: bool,
+) -> Difference {
     let reduced = |side: &Map| reduce_named(host, name, side.get(name).unwrap_or(&Value::Null));
-    let diff = diff_of(host, name, desired, actual);
+    let diff = (!holds_secret).then(|| diff_of(host, name, desired, actual)).flatten();
     let desired = reduced(desired);
     let actual = hide_previous_secrets(&desired, &reduced(actual));
-    Difference { property: host.redact(name).into(), desired, actual, diff }
+    Difference { property: host.sanitise(name).into(), desired, actual, diff }
 }
 
-/// Beside a secret, a changed line may well be the previous one, which we cannot recognise.
+/// A diff is cut into lines, and a secret with it. One may have come from the host.
 fn diff_of(host: &dyn Host, name: &str, desired: &Map, actual: &Map) -> Option<Text> {
     let (wanted, found) = (desired.get(name)?.as_str()?, actual.get(name)?);
-    if is_sensitive_name(name) || desired.values().chain([found]).any(|it| holds_secret(host, it)) {
+    let found = if found.is_null() { "" } else { found.as_str()? };
+    if is_sensitive_name(name) || [wanted, found].into_iter().any(|it| host.redact(it) != it) {
         return None;
     }
-    text_diff::unified(if found.is_null() { "" } else { found.as_str()? }, wanted)
+    text_diff::unified(found, wanted)
 }
 
-fn holds_secret(host: &dyn Host, value: &Value) -> bool {
-    match value {
-        Value::Secret(_) => true,
-        Value::String(text) => host.redact(text) != **text,
-        Value::List(items) => items.iter().any(|item| holds_secret(host, item)),
-        Value::Map(map) => map.values().any(|item| holds_secret(host, item)),
-        _ => false,
-    }
-}
-
-/// Where a secret is desired, the actual value holds the previous one, which we cannot recognise.
+/// Where a secret is desired, the actual value holds the previous one. So it does for a number or
+/// a `Key`, which do not make their resource hold a secret.
 fn hide_previous_secrets(desired: &Value, actual: &Value) -> Value {
     match (desired, actual) {
         (Value::Map(desired), Value::Map(actual)) => Value::Map(actual.map_values(|entry| {
@@ -82,6 +121,16 @@ fn hide_previous_secrets(desired: &Value, actual: &Value) -> Value {
         _ if !actual.is_null() && spell(desired).contains(REDACTED) => REDACTED.into(),
         _ => actual.clone(),
     }
+}
+
+/// Whether `found` is a flag, a number or a file's mode. Resources
+/// declare a mode as any text, so both sides must look like one.
+fn is_no_text(wanted: &Value, found: &Value) -> bool {
+    let is_mode = |value: &Value| {
+        let text = value.scalar_text().unwrap_or_default();
+        (3..=4).contains(&text.len()) && text.chars().all(|digit| digit.is_digit(8))
+    };
+    matches!(found, Value::Bool(_) | Value::Number(_)) || (is_mode(wanted) && is_mode(found))
 }
 
 /// Most resources ignore case and order, so those are blamed only when nothing else differs.

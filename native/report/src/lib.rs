@@ -25,7 +25,7 @@ mod wording;
 mod writers;
 
 pub use comparison::compare_command;
-pub use differences::differences;
+pub use differences::{differences, keep_previous_secrets};
 pub use exit::ExitPolicy;
 pub use fields::milliseconds;
 pub use folder::{is_report_name, prepare_folder};
@@ -39,4 +39,4 @@ pub use text_diff::unified as unified_diff;
 pub use wording::table_cell;
 
 /// The version of `report.json` and of the reporters' document. Readers accept any `1.x`.
-const SCHEMA_VERSION: &str = "1.1";
+const SCHEMA_VERSION: &str = "1.2";

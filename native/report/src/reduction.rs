@@ -2,7 +2,7 @@
 
 use pipeline_model::host::Contents;
 use pipeline_model::redaction::{REDACTED, is_sensitive_name};
-use pipeline_model::{Host, Map, Result, Shape, Text, Value, caseless, map, shorten};
+use pipeline_model::{Host, Map, Result, Shape, TRUNCATED, Text, Value, caseless, map, shorten};
 
 const DEPTH: usize = 6;
 const ITEMS: usize = 200;
@@ -12,6 +12,7 @@ const STATE_CHARACTERS: usize = 65_536;
 /// Objects that refer to each other would otherwise unfold into `ITEMS` to the power of `DEPTH`.
 const VALUES: usize = 100_000;
 
+const TOO_LARGE: &str = "[TRUNCATED: size]";
 const UNREADABLE: &str = "[UNREADABLE]";
 const CIM_PLUMBING: [&str; 3] = ["CimClass", "CimInstanceProperties", "CimSystemProperties"];
 
@@ -20,23 +21,30 @@ pub fn reduce(host: &dyn Host, value: &Value) -> Value {
     Reducer::new(host).readable(value, 0)
 }
 
-/// [`reduce`] for a value that stands under `name`.
+/// [`reduce`] for a value that stands under `name`, and that is to be no larger than a state.
 pub(crate) fn reduce_named(host: &dyn Host, name: &str, value: &Value) -> Value {
-    Reducer::new(host).named(name, value, 0)
+    let reduced = Reducer::new(host).named(name, value, 0);
+    if json_length(&reduced) <= STATE_CHARACTERS { reduced } else { TOO_LARGE.into() }
+}
+
+fn json_length(value: &Value) -> usize {
+    serde_json::to_string(value).map_or(0, |json| json.chars().count())
 }
 
 /// The `State` of a resource in the reporters' document.
 pub(crate) fn state(host: &dyn Host, desired: &Map, actual: &Value) -> Value {
-    let hidden = host.secrets().are_held_by(desired).then(|| Value::from(REDACTED));
+    let hidden = host.secrets().of_resource().holds_one().then(|| Value::from(REDACTED));
+    let desired = host.secrets().of_resource().without_computed(desired);
     let state = match Reducer::new(host).reduce(hidden.as_ref().unwrap_or(actual), 0) {
         Ok(actual) => {
-            map! { "Desired" => reduce(host, &desired.clone().into()), "Actual" => actual }
+            map! { "Desired" => reduce(host, &desired.into()), "Actual" => actual }
         }
         Err(error) => map! { "Error" => &*host.sanitise(&error.message) },
     };
-    let size = serde_json::to_string(&state).map_or(0, |json| json.chars().count());
+    let state = ordered(state);
+    let size = json_length(&state);
     if size <= STATE_CHARACTERS {
-        return ordered(state);
+        return state;
     }
     let reason =
         format!("The state is {size} characters of JSON; the limit is {STATE_CHARACTERS}.");
@@ -84,7 +92,7 @@ impl<'a> Reducer<'a> {
             Value::Null | Value::Bool(_) | Value::Number(_) => value.clone(),
             Value::Secret(_) => REDACTED.into(),
             Value::String(text) => self.text(text).into(),
-            _ if self.values_left == 0 => "[TRUNCATED: size]".into(),
+            _ if self.values_left == 0 => TOO_LARGE.into(),
             Value::List(_) | Value::Map(_) if depth >= DEPTH => "[TRUNCATED: depth]".into(),
             Value::List(items) => self.list(items, depth),
             Value::Map(map) => self.map(map, depth),
@@ -95,7 +103,7 @@ impl<'a> Reducer<'a> {
     /// Redacts before it cuts, because half a secret would no longer be recognised.
     fn text(&self, text: &str) -> Text {
         let text = self.host.redact(text);
-        shorten(&text, CHARACTERS, "...[TRUNCATED]").into()
+        shorten(&text, CHARACTERS, TRUNCATED).into()
     }
 
     fn list(&mut self, items: &[Value], depth: usize) -> Value {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pipeline_model::{Host, Text, shorten};
+use pipeline_model::{Host, TRUNCATED, Text, shorten};
 use similar::TextDiff;
 
 const CONTEXT: usize = 3;
@@ -37,7 +37,7 @@ pub(crate) fn shows_secret(host: &dyn Host, diff: &str) -> bool {
 }
 
 fn shortened(line: &str) -> String {
-    shorten(line, MOST_CHARACTERS, "...[TRUNCATED]")
+    shorten(line, MOST_CHARACTERS, TRUNCATED)
 }
 
 #[cfg(test)]

@@ -31,12 +31,15 @@ fn check_estate(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<Vec
     let SelectedEngine { engine, warning, .. } = runner.select_engine(host);
     findings.extend(warning.map(|text| Diagnostic::warning("DscNotFound", text)));
     findings.extend(engine.err().map(|error| error.at(settings.origin_of("Engine"))));
-    let mut unseen = BTreeSet::new();
+    let (mut used, mut unseen) = (BTreeSet::new(), BTreeSet::new());
     for file in &files {
-        let Examination { findings: found, unseen_modules } = examine(host, &runner, file)?;
+        let Examination { findings: found, used_modules, unseen_modules } =
+            examine(host, &runner, file)?;
         findings.extend(tidy(file, found));
+        used.extend(used_modules);
         unseen.extend(unseen_modules);
     }
+    findings.extend(runner.engines.idle_pins(host, &used)?);
     if !unseen.is_empty() {
         host.info(&format!(
             "The types and properties of these modules were not checked, because they are not installed here or \

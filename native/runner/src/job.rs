@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::internal_error::internal_error;
 use crate::node_file::NodeFile;
+use crate::selection::Rollout;
 use crate::tags::TagFilter;
 
 #[derive(Clone)]
@@ -33,6 +34,8 @@ pub struct Options {
     /// The name of the Connect action.
     pub(crate) connect: Text,
     pub tags: TagFilter,
+    /// Whether the run has a canary or batches.
+    pub(crate) is_rollout: bool,
     pub(crate) report_path: Option<PathBuf>,
     pub(crate) policy_bypassed: bool,
     pub(crate) secret_keys: Vec<PathBuf>,
@@ -92,12 +95,15 @@ impl Job {
             },
             connect: arguments.text("Connect").unwrap_or("None").into(),
             tags: TagFilter::of(arguments),
+            is_rollout: Rollout::is_asked_for(arguments),
             secret_keys: pipeline_secrets::commands::key_paths(host, arguments)?,
             report_path: arguments.path(host, "ReportPath")?,
             policy_bypassed: arguments.switch("BypassDatumPolicy"),
             home: None,
             test_state: state_of_running_test(host)?,
         };
+        // A program that prints its environment would show it.
+        host.keep_variable_secret("SYSTEM_ACCESSTOKEN");
         let given = Given {
             settings: Map::new(),
             engine_action: arguments.object("EngineAction").cloned(),

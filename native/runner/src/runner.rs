@@ -21,7 +21,7 @@ pub struct Runner {
     pub job: Job,
     pub settings: Settings,
     pub reporting: Reporting,
-    pub(crate) engines: Engines,
+    pub engines: Engines,
     pub(crate) machine: Rc<ThisMachine>,
     pub(crate) vault: Vault,
     pub(crate) evaluator: Evaluator,

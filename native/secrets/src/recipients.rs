@@ -47,8 +47,17 @@ fn parse_key(key: &str, number: usize) -> Result<Box<dyn Recipient>> {
     if let Ok(recipient) = key.parse::<pq::Recipient>() {
         return Ok(Box::new(recipient));
     }
+    if let Some(kind) = plugin_of(key) {
+        let message = format!(
+            "Recipient {number} is a '{kind}' key of an age plugin, and plugins are not supported."
+        );
+        return Err(invalid(message).help("Use a key of age-keygen, or an SSH key."));
+    }
     let why = match key.parse::<ssh::Recipient>() {
         Ok(recipient) => return Ok(Box::new(recipient)),
+        Err(_) if key.starts_with("-----BEGIN") && !is_private_key(key) => {
+            "is a certificate or a public key in PEM form, which is not supported. 'ssh-keygen -i -m PKCS8 -f' converts a public key"
+        }
         Err(_) if is_private_key(key) => {
             "is a private key. 'age-keygen -y' or 'ssh-keygen -y -f' shows its public key"
         }
@@ -60,6 +69,14 @@ fn parse_key(key: &str, number: usize) -> Result<Box<dyn Recipient>> {
         }
     };
     Err(invalid(format!("Recipient {number} {why}.")))
+}
+
+/// A plugin's recipient is `age1<name>1<data>`. The data has no `1`.
+fn plugin_of(key: &str) -> Option<&str> {
+    let (name, _) = key.strip_prefix("age1")?.rsplit_once('1')?;
+    // A mistyped key of age's own may have a `1` anywhere.
+    let is_name = !name.is_empty() && name.len() <= 24 && !name.contains(char::is_whitespace);
+    (is_name && name != "pq").then_some(name)
 }
 
 fn invalid(message: String) -> Diagnostic {

@@ -11,10 +11,14 @@ const OPENING: &str = "AGE(";
 /// Every age file begins with `age`, which keeps SQL's `AGE(born)` from being taken for one.
 pub(crate) const AGE_MARK: &str = "AGE(YWdl";
 
+const ARMOUR: &str = "-----BEGIN AGE ENCRYPTED FILE-----";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
     /// `AGE(<base64>)`, alone or within text.
     Age,
+    /// What `age --armor` writes. It is found only to be refused.
+    Armoured,
     /// Datum.ProtectedData's `[ENC=<base64>]`, alone.
     ProtectedData,
     /// `$(secret 'NAME')`, alone or within text.
@@ -37,12 +41,27 @@ impl Sealed {
         self.form != Form::Environment
     }
 
+    /// The same value, as another text spells it at `place`.
+    pub(crate) fn at(&self, place: Range<usize>) -> Self {
+        Self { place, ..self.clone() }
+    }
+
     /// Fails for an encrypted value that no key could open.
     pub fn check(&self, origin: Option<&Origin>) -> Result<()> {
         if self.is_encrypted() { self.payload(origin).map(drop) } else { Ok(()) }
     }
 
     pub(crate) fn payload(&self, origin: Option<&Origin>) -> Result<Vec<u8>> {
+        if self.form == Form::Armoured {
+            return Err(unopened(
+                "SecretArmoured",
+                origin,
+                "is in age's armour, which is not opened.",
+            )
+            .help(
+                "Write the lines between BEGIN and END as AGE(…), or use Protect-DscRunnerSecret.",
+            ));
+        }
         let is_whole = |payload: &Vec<u8>| {
             self.is_closed && (self.form != Form::Age || age::Decryptor::new(&payload[..]).is_ok())
         };
@@ -67,6 +86,11 @@ pub(crate) fn damaged(origin: Option<&Origin>) -> Diagnostic {
         .help("Paste it again, or encrypt the secret anew.")
 }
 
+/// Such a value is opened only where it stands alone.
+pub fn is_protected_data(text: &str) -> bool {
+    find(text).iter().any(|sealed| sealed.form == Form::ProtectedData)
+}
+
 /// In the order of their places.
 pub(crate) fn find(text: &str) -> Vec<Sealed> {
     if let Some(content) = text.trim().strip_prefix("[ENC=") {
@@ -78,6 +102,9 @@ pub(crate) fn find(text: &str) -> Vec<Sealed> {
             place: 0..text.len(),
             is_closed,
         }];
+    }
+    if let Some(armoured) = armoured_in(text) {
+        return vec![armoured];
     }
     let (mut found, mut searched) = (Vec::new(), 0);
     for (bracket, _) in text.match_indices('(').filter(|(at, _)| *at > 0) {
@@ -93,6 +120,18 @@ pub(crate) fn find(text: &str) -> Vec<Sealed> {
         }
     }
     found
+}
+
+fn armoured_in(text: &str) -> Option<Sealed> {
+    let has_body =
+        |at: &usize| text[at + ARMOUR.len()..].trim_start().starts_with(&AGE_MARK[OPENING.len()..]);
+    let start = text.match_indices(ARMOUR).map(|(at, _)| at).find(has_body)?;
+    Some(Sealed {
+        form: Form::Armoured,
+        content: String::new(),
+        place: start..text.len(),
+        is_closed: false,
+    })
 }
 
 /// An editor may have wrapped it, so blanks within it are skipped.
@@ -157,6 +196,12 @@ pub fn holds_encrypted(value: &Value) -> bool {
     let mut found = false;
     each_sealed(value, None, &mut |sealed, _| found |= sealed.is_encrypted());
     found
+}
+
+/// The line of `text` on which its first encrypted value begins.
+pub fn line_of_ciphertext(text: &str) -> Option<usize> {
+    let first = find(text).into_iter().find(Sealed::is_encrypted)?;
+    Some(text[..first.place.start].matches('\n').count() + 1)
 }
 
 /// Whether `text` is, or holds, an encrypted value.

@@ -151,7 +151,16 @@ impl Vault {
         })?;
         let arguments =
             map! { "Text" => format!("[ENC={}]", sealed.content), "Options" => options };
+        let needs_windows = !cfg!(windows) && self.protected_data.contains_key("Certificate");
         let failed = |why: &str| {
+            if needs_windows {
+                let why = format!(
+                    "cannot be opened: ProtectedData supports a certificate only on Windows, whose certificate store and key types it needs. It said: {why}"
+                );
+                return unopened("SecretKeyUnsupported", origin, &why).help(
+                    "Run on Windows, or encrypt the secret anew with Protect-DscRunnerSecret.",
+                );
+            }
             unopened(
                 "SecretKeyWrong",
                 origin,

@@ -9,7 +9,7 @@ use age::secrecy::ExposeSecret;
 use age::x25519::Identity;
 use pipeline_model::host::FakeHost;
 use pipeline_model::{Arguments, Host, Map, Origin, Result, Value, document, map};
-use pipeline_secrets::{Vault, commands, each_sealed, uses_secret};
+use pipeline_secrets::{Vault, WithheldKeys, commands, each_sealed, uses_secret};
 
 struct Person {
     public: String,
@@ -49,7 +49,12 @@ fn reveal(host: &FakeHost, text: &str) -> Result<Value> {
 }
 
 fn update(host: &FakeHost, root: &Path) -> Result<()> {
-    commands::update(host, &Arguments(map! { "Path" => root.display().to_string() }), settings)
+    commands::update(
+        host,
+        &Arguments(map! { "Path" => root.display().to_string() }),
+        settings,
+        |_| Ok(Vec::new()),
+    )
 }
 
 #[test]
@@ -176,4 +181,192 @@ fn one_value_that_stays_shut_keeps_every_file_as_it_was() {
 
     assert!(error.message.contains("z.yml:2"), "{error}");
     assert_eq!(fs::read_to_string(path("a.yml")).unwrap(), own);
+}
+
+#[test]
+fn a_value_in_a_file_of_another_encoding_is_not_passed_over() {
+    let (ada, folder) = (Person::new(), tempfile::tempdir().unwrap());
+    let (path, own) = (|name| folder.path().join(name), protect("hunter2", &ada));
+    fs::write(path("Datum.yml"), format!("SecretRecipients: {}", ada.public)).unwrap();
+    fs::write(path("a.psd1"), [b"# caf\xe9\n", own.as_bytes()].concat()).unwrap();
+
+    assert_eq!(update(&ada.host(), folder.path()).unwrap_err().code, "InvalidEncoding");
+}
+
+/// The one value in the file.
+fn value_in(path: &Path) -> String {
+    let text = fs::read_to_string(path).unwrap();
+    text[text.find("AGE(").unwrap()..=text.rfind(')').unwrap()].to_owned()
+}
+
+#[test]
+fn each_files_nearest_definition_decides_who_may_open_it() {
+    let (ada, bob, folder) = (Person::new(), Person::new(), tempfile::tempdir().unwrap());
+    let (path, old) = (|name| folder.path().join(name), protect("hunter2", &ada));
+    fs::create_dir_all(path("prod/Roles")).unwrap();
+    fs::write(path("Datum.yml"), format!("SecretRecipients: [{}, {}]", ada.public, bob.public))
+        .unwrap();
+    fs::write(path("prod/Datum.yml"), "{}").unwrap();
+    for name in ["a.yml", "prod/Roles/a.yml"] {
+        fs::write(path(name), format!("a: {old}")).unwrap();
+    }
+
+    let unlisted = update(&ada.host(), folder.path()).unwrap_err();
+    assert_eq!(unlisted.code, "NoRecipients");
+    assert!(unlisted.origin.as_ref().unwrap().file.ends_with("prod/Datum.yml"));
+    fs::write(path("prod/Datum.yml"), format!("SecretRecipients: [{}]", ada.public)).unwrap();
+    let for_bob =
+        map! { "Path" => folder.path().display().to_string(), "Recipient" => &*bob.public };
+    let overruled =
+        commands::update(&ada.host(), &Arguments(for_bob), settings, |_| Ok(Vec::new()))
+            .unwrap_err();
+    assert_eq!((overruled.code, value_in(&path("a.yml"))), ("SeveralRepositories", old.clone()));
+    update(&ada.host(), folder.path()).unwrap();
+
+    let (shared, production) = (value_in(&path("a.yml")), value_in(&path("prod/Roles/a.yml")));
+    assert_ne!(production, old);
+    assert!(reveal(&bob.host(), &shared).is_ok() && reveal(&ada.host(), &production).is_ok());
+    assert_eq!(reveal(&bob.host(), &production).unwrap_err().code, "SecretKeyWrong");
+}
+
+#[test]
+fn every_spelling_that_a_run_opens_is_encrypted_anew_and_nothing_else() {
+    let (ada, bob, folder) = (Person::new(), Person::new(), tempfile::tempdir().unwrap());
+    let (path, old) = (|name: &str| folder.path().join(name), protect("hunter2", &ada));
+    let (start, end) = old.split_at(60);
+    let escaped = old.replace('/', r"\/").replace('+', r"\u002B").replace('A', r"\u0041");
+    let spellings = [
+        ("escaped.json", format!(r##"{{ "a": "#{escaped}", "b": "\/" }}"##)),
+        ("folded.yml", format!("a: \"#{start}\\\n  {end}\"\nb: .nan")),
+        ("broken.yml", format!(r##"a: "#{start}\n{end}""##)),
+        ("block.yml", format!("a: |-\n  #{start}\n  {end}\n")),
+    ];
+    let foreign = protect("hunter3", &Person::new());
+    let untouched = [
+        ("backup.tar", format!("a.yml\0\0{old}\0").into_bytes()),
+        ("README.md", foreign.clone().into_bytes()),
+        ("comment.yml", format!("# {foreign}\na: 1").into_bytes()),
+        ("example.yml", "a: AGE(YWdl...)".into()),
+    ];
+    fs::write(path("Datum.yml"), format!("SecretRecipients: [{}]", bob.public)).unwrap();
+    fs::write(path("site.j2"), format!("pw={old}")).unwrap();
+    for (name, text) in &spellings {
+        fs::write(path(name), text).unwrap();
+    }
+    for (name, bytes) in &untouched {
+        fs::write(path(name), bytes).unwrap();
+    }
+
+    let host = ada.host();
+    update(&host, folder.path()).unwrap();
+
+    let new = value_in(&path("site.j2"));
+    assert_eq!(reveal(&bob.host(), &new).unwrap(), "hunter2".into());
+    for (name, _) in spellings {
+        let document = document::read(&path(name)).unwrap();
+        assert_eq!(document.as_map().unwrap().get("a"), Some(&format!("#{new}").into()), "{name}");
+    }
+    assert!(fs::read_to_string(path("escaped.json")).unwrap().ends_with(r#""b": "\/" }"#));
+    for (name, bytes) in untouched {
+        assert_eq!(fs::read(path(name)).unwrap(), bytes, "{name}");
+    }
+    assert_eq!(host.lines("warning").len(), 3, "{:#?}", host.log);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_stays_the_same_file_and_a_link_outside_is_named() {
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+
+    let (ada, folder) = (Person::new(), tempfile::tempdir().unwrap());
+    let (path, old) = (|name| folder.path().join(name), protect("hunter2", &ada));
+    fs::create_dir(path("repo")).unwrap();
+    fs::write(path("repo/Datum.yml"), format!("SecretRecipients: {}", ada.public)).unwrap();
+    fs::write(path("repo/a.yml"), &old).unwrap();
+    fs::write(path("theirs.yml"), &old).unwrap();
+    symlink(path("theirs.yml"), path("repo/b.yml")).unwrap();
+    symlink(path("repo/a.yml"), path("repo/c.yml")).unwrap();
+    fs::set_permissions(path("repo/a.yml"), fs::Permissions::from_mode(0o640)).unwrap();
+    // Only root may give a file away. For anyone else, the inode shows that it is the same file.
+    _ = chown(path("repo/a.yml"), Some(4711), Some(4711));
+    let identity = || {
+        fs::metadata(path("repo/a.yml"))
+            .map(|it| (it.ino(), it.uid(), it.gid(), it.mode()))
+            .unwrap()
+    };
+    let (before, host) = (identity(), ada.host());
+
+    update(&host, &path("repo")).unwrap();
+
+    assert_eq!(identity(), before);
+    assert_ne!(value_in(&path("repo/a.yml")), old);
+    assert_eq!(
+        (value_in(&path("theirs.yml")), fs::read_dir(path("repo")).unwrap().count()),
+        (old, 4)
+    );
+    assert!(matches!(&host.lines("warning")[..], [only] if only.contains("b.yml")));
+}
+
+#[test]
+fn what_is_not_supported_is_named() {
+    let sealed = protect("hunter2", &Person::new());
+    let pem =
+        |label: &str, body: &str| format!("-----BEGIN {label}-----\n{body}\n-----END {label}-----");
+    let ed25519 = format!("MC4CAQAwBQYDK2VwBCIEI{}", "A".repeat(43));
+    for (key, expected) in [
+        (
+            "AGE-PLUGIN-YUBIKEY-1QQQQQQ".to_owned(),
+            "for age-plugin-yubikey, and plugins are not supported",
+        ),
+        (pem("PRIVATE KEY", &ed25519), "a PKCS#8 key that is not RSA"),
+        (pem("PRIVATE KEY", "AAAA"), "a damaged PKCS#8 key"),
+        (pem("ENCRYPTED PRIVATE KEY", "AAAA"), "locked with a passphrase"),
+        (pem("AGE ENCRYPTED FILE", "AAAA"), "locked with a passphrase"),
+        (pem("EC PRIVATE KEY", "AAAA"), "neither Ed25519 nor RSA"),
+    ] {
+        let host = FakeHost::new().with_environment("PIPELINERUNNER_SECRET_KEY", &key);
+        let error = reveal(&host, &sealed).unwrap_err();
+        assert!(error.message.contains(expected), "{error}");
+    }
+    for (recipient, expected) in [
+        (
+            "age1yubikey1qwt50d05nh5vutpdzmlg5wn80xq5negm4uj9ghv0snvdd3yysf5yw3rhl3t",
+            "a 'yubikey' key of an age plugin",
+        ),
+        ("AGE-PLUGIN-YUBIKEY-1QQQQQQ", "is a private key"),
+        (&pem("PUBLIC KEY", "AAAA"), "in PEM form"),
+    ] {
+        let error = try_protect("hunter2", &[recipient]).unwrap_err();
+        assert!(error.message.contains(expected), "{error}");
+    }
+}
+
+#[cfg(not(windows))]
+#[test]
+fn a_certificate_that_protected_data_cannot_use_here_is_explained() {
+    let host = FakeHost::answering(|_, _| Err(FakeHost::thrown("No certificate was found.")));
+    let vault = Vault::new(Vec::new(), map! { "Certificate" => "0123ABCD" });
+    let error = vault.reveal(&host, &"[ENC=PE9i]".into(), None).unwrap_err();
+    assert!(
+        error.message.contains("only on Windows") && error.message.ends_with("was found."),
+        "{error}"
+    );
+}
+
+#[test]
+fn the_key_is_out_of_the_environment_until_the_last_command_has_ended() {
+    let ada = Person::new();
+    let (host, sealed) = (ada.host(), protect("hunter2", &ada));
+    let is_set = || host.environment_variable("PIPELINERUNNER_SECRET_KEY").is_some();
+
+    let first = WithheldKeys::take(&host).unwrap();
+    assert_eq!(host.secrets().redact(&ada.private), "[REDACTED]");
+    host.secrets().withheld_keys.take();
+    let second = WithheldKeys::take(&host).unwrap();
+    drop(first);
+
+    assert!(!is_set());
+    assert_eq!(reveal(&host, &sealed).unwrap(), "hunter2".into());
+    drop(second);
+    assert!(is_set());
 }

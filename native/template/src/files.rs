@@ -1,9 +1,15 @@
 //! Where `fileText` and `template` find their files.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use pipeline_model::{Category, Diagnostic, Map, Result, Text, Value, document, map, suggest};
+use pipeline_model::{
+    Category, Diagnostic, Failure, Host, Map, Result, Text, Value, document, map, suggest,
+};
+use pipeline_secrets::line_of_ciphertext;
+
+use crate::line_ends;
 
 /// The key of a compiled file that holds them, as a list of `path` and `text`.
 pub const EMBEDDED_FILES: &str = "embeddedFiles";
@@ -34,16 +40,23 @@ impl Files {
         Self::Embedded(embedded.items().iter().filter_map(file).collect())
     }
 
-    /// Its lines end alike on any system.
-    pub fn read(&self, written: &str) -> Result<Text> {
+    /// Its lines end alike in any checkout.
+    pub fn read(&self, host: &dyn Host, written: &str) -> Result<Text> {
         let path = normalised(written)?;
-        Ok(match self {
-            Self::Folder(root) => read_below(root, &path)?.replace("\r\n", "\n").into(),
+        let text: Text = match self {
+            Self::Folder(root) => {
+                let real = find_below(root, &path)?;
+                line_ends::as_stored(host, &real, document::read_text(&real)?)?.into()
+            }
             Self::Embedded(files) => files.get(&path).cloned().ok_or_else(|| {
                 let help = "Name it by a constant path, so that the compile embeds it.";
                 not_found(&path).help(help)
             })?,
-        })
+        };
+        match line_of_ciphertext(&text) {
+            Some(line) => Err(encrypted(&path, line)),
+            None => Ok(text),
+        }
     }
 }
 
@@ -80,18 +93,22 @@ fn normalised(written: &str) -> Result<String> {
     Ok(parts.join("/"))
 }
 
-fn read_below(root: &Path, path: &str) -> Result<String> {
-    let root = root.canonicalize().map_err(|error| document::unreadable(root, &error))?;
-    let Ok(real) = root.join(path).canonicalize() else {
+fn find_below(root: &Path, path: &str) -> Result<PathBuf> {
+    let root = dunce::canonicalize(root).map_err(|error| document::unreadable(root, &error))?;
+    let written = root.join(path);
+    let real = dunce::canonicalize(&written).map_err(|cause| {
+        // A link that leads nowhere exists, and cannot be read.
+        let is_absent = matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
+        if !is_absent || written.is_symlink() {
+            return document::unreadable(&written, &cause);
+        }
         let mut error = not_found(path);
-        error.help = neighbour_like(&root.join(path));
-        return Err(error);
-    };
+        error.help = neighbour_like(&written);
+        error
+    })?;
     // Git's own folder may hold a token.
     match real.strip_prefix(&root) {
-        Ok(inside) if !inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) => {
-            document::read_text(&real)
-        }
+        Ok(inside) if !inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) => Ok(real),
         _ => Err(outside(path)),
     }
 }
@@ -105,7 +122,17 @@ fn neighbour_like(missing: &Path) -> Option<String> {
 
 fn not_found(path: &str) -> Diagnostic {
     Diagnostic::error("FileNotFound", format!("The configuration has no file '{path}'."))
+        .failure(Failure::NoSuchFile)
         .category(Category::ObjectNotFound)
+}
+
+fn encrypted(path: &str, line: usize) -> Diagnostic {
+    let message = format!(
+        "The file '{path}' has an encrypted value at line {line}, which is not opened there."
+    );
+    Diagnostic::error("SecretOutOfPlace", message)
+        .category(Category::SecurityError)
+        .help("Put it in a variable, and read that from a template.")
 }
 
 fn outside(path: &str) -> Diagnostic {

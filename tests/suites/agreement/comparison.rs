@@ -28,7 +28,12 @@ fn respell(estate: &mut Estate, from: &str, to: &str) {
     }
 }
 
-const EDITS: [(&str, Edit); 25] = [
+const EDITS: [(&str, Edit); 29] = [
+    ("what a variable asks for", |it, _, _| set_variable(it, "Prefix", json!("/opt"))),
+    ("a word that guards", |it, _, _| set_variable(it, "Legacy", json!("yes"))),
+    ("the order of a node's layers", |it, _, _| {
+        it.file(&file_of("app1"))["Extras"] = json!(["metrics", "backup"]);
+    }),
     ("a text", |it, _, _| set_variable(it, "Site", json!("store"))),
     ("the spelling of a decimal", |it, _, _| set_variable(it, "Version", json!("<<1.10>>"))),
     ("the spelling of a mode", |it, _, _| set_variable(it, "Bits", json!("<<0644>>"))),
@@ -45,6 +50,7 @@ const EDITS: [(&str, Edit); 25] = [
     ("what a template slices", |it, _, _| set_variable(it, "Ports", json!([80, 8443]))),
     ("what an included template reads", |it, _, _| set_variable(it, "Banner", json!("keep out"))),
     ("what a template reads beside a fact", |it, _, _| set_variable(it, "Account", json!("admin"))),
+    ("a key of the node that a template reads", |it, _, _| respell(it, "<<007>>", "<<008>>")),
     ("a secret", |it, _, world| set_variable(it, "Sealed", world.seal("another-secret").into())),
     ("a secret parameter", |it, _, world| {
         it.file(COMMON)["parameters"]["Token"]["defaultValue"] = world.seal("other").into();

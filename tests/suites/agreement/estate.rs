@@ -17,7 +17,7 @@ pub(crate) const NODES: [&str; 4] = ["app1", "app2", "db1", "db2"];
 const BARE: [&str; 2] = ["\"<<", ">>\""];
 
 /// What a property's text can read. Those after [`PLAIN_TEXTS`] need a real run.
-const TEXTS: [&str; 15] = [
+const TEXTS: [&str; 29] = [
     "plain",
     "$Site v$Version mode $Bits",
     "$(toUpper (variables 'Site')) on $(nodeName)",
@@ -27,16 +27,32 @@ const TEXTS: [&str; 15] = [
     "$(template 'Files/site.j2')",
     "$($variables['Tier'])",
     "$(coalesce $Stage 'dev')",
+    "$(template 'Files/node.j2')",
+    "$(template 'Files/given.j2' @{ soft = $Bits; Site = toUpper $Site })",
+    "$(template 'Files/given.j2' $Limits)",
+    "$Root $Extra",
+    "$Alias $(@($Resolvers).Count) $('{0}/s' -f $Limits.burst)",
+    "pw=[x={ $Node.SitePassword }=]",
+    "$Copied",
+    "$Dsn",
     "$($Facts.Cores -gt 0)",
     "$(template 'Files/host.j2')",
     "pw=$Sealed",
     "<params=Token>",
     "$(template 'Files/login.j2')",
+    "$(template 'Files/given.j2' @{ soft = $Sealed })",
+    "$(template 'Files/given.j2' @{ soft = $Facts.Cores -gt 0 })",
     "$(secret 'WITNESS_SECRET')",
+    "$(toUpper $Sealed)",
+    "$(concat (parameters 'Token') $Site)",
+    "$(template 'Files/quoted.j2')",
+    "$(template 'Files/own.j2')",
 ];
-const PLAIN_TEXTS: usize = 9;
+const PLAIN_TEXTS: usize = 16;
 
-const CONDITIONS: [&str; 5] = [
+const CONDITIONS: [&str; 7] = [
+    "$Legacy",
+    "$Facts.Version -ne 0.10",
     "$Gate -eq 'open'",
     "equals (nodeName()) $Favourite",
     "$Facts.MemoryMB -gt 0 -and $Version -ne 2",
@@ -97,9 +113,13 @@ impl Estate {
                 "Site": "shop", "Version": "<<1.1>>", "Bits": "<<644>>", "Tier": "low", "Gate": "open",
                 "Favourite": "app2", "Banner": "welcome", "Account": "deploy", "Ports": [80, 443],
                 "Limits": { "soft": 1, "hard": 2, "burst": 3 }, "Sealed": world.seal("common-secret"),
+                "Legacy": "no", "Prefix": "/srv", "Root": "$(variables 'Prefix')/$(variables 'Tier')",
+                "Alias": "<params=Port>", "Resolvers": "[x={ $Node.Resolvers }=]", "Copied": "pw=[x={ $Node.SitePassword }=]",
+                "Dsn": "db://$(variables 'Account'):$(variables 'Sealed')@db",
             },
             "parameters": {
                 "Greeting": { "defaultValue": "hello $Tier" },
+                "Port": { "defaultValue": 8443 },
                 "Token": { "defaultValue": world.seal("token-secret") },
             },
             "resources": maker.resources("common"),
@@ -116,7 +136,7 @@ impl Estate {
         }
         for node in NODES {
             let variables = json!({ "Own": world.seal(&format!("secret-of-{node}")) });
-            let layer = json!({ "Role": &node[..node.len() - 1], "variables": variables, "resources": maker.resources("own") });
+            let layer = json!({ "Role": &node[..node.len() - 1], "Rack": "<<007>>", "Extras": ["backup", "metrics"], "Resolvers": ["ns1"], "SitePassword": format!("plain-of-{node}"), "variables": variables, "resources": maker.resources("own") });
             files.insert(file_of(node), layer);
         }
         Self { files }
@@ -203,6 +223,7 @@ impl Maker<'_> {
             }
             4 => resource["properties"]["Content"] = "$Own".into(),
             5 => resource["literal"] = "Content".into(),
+            8 => resource["verifySet"] = false.into(),
             // That action opens no session through which to ask for facts.
             6 | 7 if self.has_local_targets && text < PLAIN_TEXTS => {
                 resource["target"] =
@@ -221,11 +242,12 @@ impl Maker<'_> {
 fn fixed_files() -> BTreeMap<String, Value> {
     let merging = json!({ "merge_hash": "deep", "merge_hash_array": "DeepTuple", "merge_options": { "tuple_keys": ["name"] } });
     let definition = json!({
-        "ResolutionPrecedence": [r"Projects\Live\$($Node.Project)", r"Roles\$($Node.Role)", r"Base\Common"],
+        "ResolutionPrecedence": [r"Projects\Live\$($Node.Project)", r"Roles\$($Node.Role)", r"Extras\$($Node.Extras)", r"Base\Common"],
         "PipelineRunnerSettings": {
             "ConfigurationVersion": "0.5", "PipelineRunnerVersion": "2.0", "Engine": "Direct",
             "Report": { "State": "Full", "Reporters": ["JUnit"] },
         },
+        "DatumHandlers": { "Datum.InvokeCommand::InvokeCommand": { "SkipDuringLoad": true } },
         "lookup_options": { "variables": "deep", "resources": merging },
     });
     let member = |name: &str, content| {
@@ -235,20 +257,29 @@ fn fixed_files() -> BTreeMap<String, Value> {
         )
     };
     let pair = json!({
-        "parameters": { "Folder": null, "Text": null, "Level": "info" },
+        "parameters": { "Folder": null, "Text": null, "Level": "info", "Quiet": false },
         "resources": [
             with(member("file", "<composite=Text>"), &json!({ "notify": "Witness/Thing/reload" })),
-            with(member("reload", "<composite=Level>"), &json!({ "refreshOnly": true })),
+            with(member("reload", "<composite=Level> $(not <composite=Quiet>)"), &json!({ "refreshOnly": true })),
         ],
     });
     let site = "{% include 'Files/banner.j2' %}{% for name in Limits %}{{ name }} {% endfor %}{{ Ports[1:] }} {{ Version }}";
     let files = [
         ("Datum.yml", definition),
         ("Composites/Pair.yml", pair),
+        ("Extras/backup.yml", json!({ "variables": { "Extra": "backup" } })),
+        ("Extras/metrics.yml", json!({ "variables": { "Extra": "metrics" } })),
         ("Files/motd.txt", "Costs $5.\n".into()),
         ("Files/site.j2", site.into()),
         ("Files/banner.j2", "{{ Banner }} {{ Missing | default('to all') }}\n".into()),
         ("Files/host.j2", "{% if Facts.Cores > 0 %}{{ Account }}{% endif %}".into()),
+        (
+            "Files/quoted.j2",
+            "user={{ Account }}\npassword={{ Sealed | replace('-', '+') }}\n".into(),
+        ),
+        ("Files/own.j2", "{{ Own | replace('-', '+') }}".into()),
+        ("Files/node.j2", "{{ Node.Role }} {{ Node.Rack }} {{ [Bits] | to_json }}".into()),
+        ("Files/given.j2", "{% set Site = Site | default('none') %}{{ Site }} {{ soft | string | b64encode }} {{ Node.Rack }}".into()),
         ("Files/login.j2", "{{ Account }}:{{ Sealed }}".into()),
     ];
     files.into_iter().map(|(path, content)| (path.to_owned(), content)).collect()

@@ -34,6 +34,7 @@ const TAGGED: Case = Case {
         SecretKeyPath = 'key.txt'; ReportPath = 'reports'; FailOnError = $true",
     shows: &[
         "Set [\"app1/sealed\",\"secret-of-app1\"",
+        "Set [\"app1/made\",\"secret+of+app1\"",
         "It broke over '[REDACTED]'",
         "exit code: 1",
     ],
@@ -52,10 +53,10 @@ const PREVIEW: Case = Case {
 };
 
 const ROLLOUT: Case = Case {
-    before: "Copy-Item start hosts -Recurse
+    before: "Copy-Item start hosts -Recurse; $env:PIPELINERUNNER_SECRET_KEY = Get-Content key.txt
         $null = Invoke-DscRunner -ConfigurationSourcePath estate -Tag web -SecretKeyPath key.txt -ReportPath earlier *>&1",
     parameters: "ConfigurationSourcePath = 'estate'; Mode = 'Set'; RetryFrom = 'earlier'; Canary = 'app2'; Batch = 1
-        BatchBy = 'Role'; MaxFailure = 1; SecretKeyPath = 'key.txt'; ReportPath = 'reports'",
+        BatchBy = 'Role'; MaxFailure = 1; ReportPath = 'reports'",
     shows: &["Retrying 4 of the 4", "Batch 2 of 3: app1, db1", "Batch 3 of 3: db2"],
     ..PLAIN
 };
@@ -79,7 +80,7 @@ const ONE_DOCUMENT: Case = Case {
 
 const GOVERNED: Case = Case {
     before: "$lists = 'Resources', 'Engines', 'Targets', 'RemoteTargets', 'TargetOptions', 'Credentials', 'Secrets', 'Files', 'Environment'
-        $granted = $lists.ForEach({ \"${_}: ['*']\" }) + ('DefaultTarget', 'EncryptedValues', 'Notify').ForEach({ \"${_}: true\" })
+        $granted = $lists.ForEach({ \"${_}: ['*']\" }) + ('DefaultTarget', 'EncryptedValues', 'Notify', 'DatumScriptBlocks').ForEach({ \"${_}: true\" })
         \"{ PolicyVersion: 1, Default: Deny, Settings: { Engine: [Direct] },
             Layers: [{ Name: all, Paths: ['*'], Capabilities: { $($granted -join ', ') } }] }\" | Set-Content policy.yml",
     parameters: "Source = 'Inline'; SourceContext = @{ Path = 'estate' }; ConfigurationRevision = 'v7'
@@ -94,7 +95,8 @@ const TEAM_ACTIONS: Case = Case {
     before: "$node = Get-Content estate/Projects/Live/app1.yml -Raw
         $node.Replace('\"name\": \"sealed\"', '\"name\": \"sealed\", \"resourceCredential\": { action: Slow, Name: late }') |
             Set-Content estate/Projects/Live/app1.yml
-        Set-Content start/db2/stale 'key=fetched-late' -NoNewline",
+        Set-Content start/db2/stale 'key=fetched-late' -NoNewline
+        Set-Content start/db2/untagged ('fetched-late ' * 400)",
     parameters: "ConfigurationSourcePath = 'estate'; Mode = 'Set'; ActionPath = 'Team'; Connect = 'Noted'
         ConnectContext = @{ Site = 'north' }; SecretKeyPath = 'key.txt'; ReportPath = 'reports'
         ReportAction = { Write-Information \"Reported $($args[0].Document.NodeName) in $env:WITNESS_SITE\" }",
@@ -207,8 +209,10 @@ fn agree(case: &Case) {
         for (name, text) in shown {
             let secret =
                 ["secret-of-", "common-secret", "token-secret", "login-of-ops", "fetched-late"];
+            // The estates make this of a secret.
+            let text = text.as_str().unwrap().to_lowercase().replace('+', "-");
             assert!(
-                !secret.iter().any(|it| text.as_str().unwrap().contains(it)),
+                !secret.iter().any(|it| text.contains(it)),
                 "seed {seed}: {name} shows a secret"
             );
         }
@@ -233,6 +237,7 @@ fn world_with_estate(seed: u64) -> Option<(World, SshServer)> {
     for node in NODES {
         estate.resources(&file_of(node)).extend([
             tagged("sealed", "$Own", "web"),
+            tagged("made", "$(template 'Files/own.j2')", "web"),
             tagged("dangerous", "text", "danger"),
             tagged("staged", "$(coalesce $Stage 'dev')", "web"),
             thing("untagged", "text"),

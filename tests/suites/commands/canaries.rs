@@ -6,7 +6,7 @@ use std::path::Path;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::secrets::{Vaulted, protected};
 
@@ -26,6 +26,12 @@ impl Canary {
         let ends = [(); 2].map(|()| (0..12).map(|_| random.lowercase()).collect::<String>());
         let middle: String = (0..6).filter_map(|_| random.choice(awkward).copied()).collect();
         Self { text: format!("{}{middle}{}", ends[0], ends[1]), ends }
+    }
+
+    /// What the expressions of [`made_routes`] make of it, by swapping its ends.
+    fn turned(&self) -> String {
+        let [first, last] = &self.ends;
+        format!("{last}$${first}")
     }
 
     /// `haystack` is in lower case and has no blanks.
@@ -71,16 +77,62 @@ cat >&2
 exit 1
 ";
 
+/// The properties of resources that are given [`Canary::turned`], of the canary in `$Made`,
+/// `MADE` and `MADE_PASSWORD`.
+fn made_routes() -> Vec<(&'static str, Value)> {
+    let turn = |read| format!(r"$({read} -replace '(?s)^(.{{12}}).*(.{{12}})$', '$2$$$$$1')");
+    let texts = [
+        ("made-variable", turn("$Made")),
+        ("made-parameter", turn("(parameters 'Given')")),
+        ("made-named", turn("(secret 'MADE')")),
+        ("made-implied", turn("$env:MADE_PASSWORD")),
+        ("made-template", "$(template 'turn.j2')".into()),
+        ("made-reference", "$((reference 'source').Text)".into()),
+        ("made-assigned", "$Assigned".into()),
+    ];
+    let resource = |(name, text)| {
+        (name, json!({ "properties": { "Text": text }, "dependsOn": "Leaky.Dsc/Note/source" }))
+    };
+    let source = json!({
+        "type": "Leaky.Dsc/Note",
+        "properties": { "Text": turn("$Made") },
+        "preExecutionScript": format!("$script:Assigned = {}; $Assigned; Write-Warning $Assigned", turn("$Made")),
+    });
+    [("source", source)].into_iter().chain(texts.map(resource)).collect()
+}
+
+fn add_made_resources(layer: &mut String) {
+    for (name, mut resource) in made_routes() {
+        resource.as_object_mut().unwrap().entry("type").or_insert(json!("Leaky.Dsc/Gossip"));
+        (resource["name"], resource["properties"]["Name"]) = (json!(name), json!(name));
+        writeln!(layer, "- {resource}").unwrap();
+    }
+    // Their errors quote a part of it.
+    for (name, text) in
+        [("cast", "$([int] $Made.Substring(0, 12))"), ("int", "$(int $Made.Substring(0, 12))")]
+    {
+        let properties = json!({ "Name": name, "Text": text });
+        writeln!(
+            layer,
+            "- {}",
+            json!({ "type": "Leaky.Dsc/Note", "name": name, "properties": properties })
+        )
+        .unwrap();
+    }
+}
+
 fn search(seed: u64, throttle: usize) {
     let (mut random, mut estate) = (fastrand::Rng::with_seed(seed), Vaulted::new());
-    let [sealed, variable, named, implied, login, enc, token, yesterday] =
-        [(); 8].map(|()| Canary::new(&mut random, &AWKWARD));
+    let [sealed, variable, named, implied, login, enc, token, made, yesterday] =
+        [(); 9].map(|()| Canary::new(&mut random, &AWKWARD));
     let key = Canary::new(&mut random, &["\"", "&", "+", "é"]);
     for (name, canary) in [
         ("NAMED", &named),
         ("DB_PASSWORD", &implied),
         ("PIN", &login),
         ("YESTERDAY", &yesterday),
+        ("MADE", &made),
+        ("MADE_PASSWORD", &made),
         ("ONE", &key),
         ("TWO", &token),
     ] {
@@ -90,6 +142,7 @@ fn search(seed: u64, throttle: usize) {
     estate.sandbox.set_env("LOGIN", "ada");
     estate.declare_protected_data();
     estate.set("Report: { State: Full, Reporters: [Html, JUnit] }");
+    estate.sandbox.write("estate/turn.j2", "{{ Made[-12:] }}$${{ Made[:12] }}");
     estate.sandbox.write(
         "nosy/Pipeline Rules/PreParse/Nosy.ps1",
         "param($PipelineResources) throw \"gossip: $Sealed\"",
@@ -105,8 +158,12 @@ fn search(seed: u64, throttle: usize) {
         ("enc", &enc, json!({ "Text": protected("", &enc.text).trim_matches('\'') })),
         ("login", &login, json!({})),
     ];
-    let mut layer =
-        format!("variables: {{ Sealed: {} }}\nresources:\n", estate.seal(&variable.text));
+    let mut layer = format!(
+        "variables: {{ Sealed: {}, Made: {1} }}\nparameters: {{ Given: {{ defaultValue: {1} }} }}\nresources:\n",
+        estate.seal(&variable.text),
+        estate.seal(&made.text)
+    );
+    add_made_resources(&mut layer);
     for (name, _, properties) in &routes {
         let mut resource =
             json!({ "type": "Leaky.Dsc/Gossip", "name": name, "properties": properties });
@@ -136,6 +193,31 @@ fn search(seed: u64, throttle: usize) {
             estate.sandbox.read("out/console.txt")
         );
     }
+    for (name, _) in made_routes() {
+        assert_eq!(estate.received(name), made.turned(), "{name}");
+    }
+    assert_every_channel_spoke(&estate);
+    let files: Vec<_> =
+        ["out", "seen", "tmp"].iter().flat_map(|it| contents(&estate.sandbox.path(it))).collect();
+    assert_eq!(files.iter().any(|(path, _)| path.ends_with(".journal")), throttle > 1);
+    let private_key = estate.sandbox.read("key.txt").to_lowercase();
+    let mut leaks = Vec::new();
+    for (path, content) in &files {
+        let canaries = routes
+            .iter()
+            .map(|(name, canary, _)| (*name, *canary))
+            .chain([("yesterday", &yesterday), ("made", &made)]);
+        leaks.extend(
+            canaries
+                .filter(|(_, it)| it.is_in(content))
+                .map(|(name, _)| format!("{name} in {path}")),
+        );
+        assert!(!content.contains(&private_key), "the key is in {path}");
+    }
+    assert!(leaks.is_empty(), "seed {seed}: {leaks:#?}");
+}
+
+fn assert_every_channel_spoke(estate: &Vaulted) {
     for channel in [
         "console.txt",
         "transcript.txt",
@@ -154,24 +236,6 @@ fn search(seed: u64, throttle: usize) {
     assert!(
         cfg!(windows) || estate.sandbox.read("out/arguments.txt").contains("bin/dsc resource test")
     );
-    let files: Vec<_> =
-        ["out", "seen", "tmp"].iter().flat_map(|it| contents(&estate.sandbox.path(it))).collect();
-    assert_eq!(files.iter().any(|(path, _)| path.ends_with(".journal")), throttle > 1);
-    let private_key = estate.sandbox.read("key.txt").to_lowercase();
-    let mut leaks = Vec::new();
-    for (path, content) in &files {
-        let canaries = routes
-            .iter()
-            .map(|(name, canary, _)| (*name, *canary))
-            .chain([("yesterday", &yesterday)]);
-        leaks.extend(
-            canaries
-                .filter(|(_, it)| it.is_in(content))
-                .map(|(name, _)| format!("{name} in {path}")),
-        );
-        assert!(!content.contains(&private_key), "the key is in {path}");
-    }
-    assert!(leaks.is_empty(), "seed {seed}: {leaks:#?}");
 }
 
 /// Each file's path, and its text without what wrapping adds.

@@ -28,7 +28,8 @@ impl Vaulted {
         sandbox.set_env("SANDBOX", sandbox.root().to_owned());
         sandbox.write("key.txt", key.to_string().expose_secret());
         let vaulted = Self { sandbox, key };
-        vaulted.set(&format!("SecretRecipients: [{}]", vaulted.key.to_public()));
+        // The module's Tests never pass.
+        vaulted.set(&format!("VerifySet: false, SecretRecipients: [{}]", vaulted.key.to_public()));
         vaulted
     }
 
@@ -121,6 +122,65 @@ resources:
         assert_eq!(estate.received("exported"), "no");
         fs::remove_dir_all(estate.sandbox.path("received")).unwrap();
     }
+}
+
+#[test]
+fn a_worker_gets_the_key_of_the_environment_and_passes_it_to_no_program() {
+    let mut estate = Vaulted::new();
+    estate.sandbox.set_env("PIPELINERUNNER_SECRET_KEY", estate.sandbox.read("key.txt"));
+    estate.sandbox.write("estate/Shared/All.yml", format!(
+        "resources: [{{ type: Leaky.Dsc/Note, name: a, properties: {{ Name: $Own, Text: \"{}<$($env:PIPELINERUNNER_SECRET_KEY ?? '')>\" }} }}]",
+        estate.seal("hunter2")
+    ));
+    let found = estate.sandbox.json(&format!(
+        "({RUN} -Mode Set -ThrottleLimit 2).FailedResources.Count; $env:PIPELINERUNNER_SECRET_KEY -eq (Get-Content key.txt)"
+    ));
+    assert_eq!((found, estate.received("b")), (json!([0, true]), "hunter2<>".into()));
+}
+
+#[test]
+fn a_later_node_cuts_no_secret_that_an_earlier_one_has_yet_to_fetch() {
+    let estate = Vaulted::new();
+    // It answers only once the other node has read the state that holds its secret.
+    estate.sandbox.write(
+        "team/Actions/Credential/Late.ps1",
+        "while (-not (Test-Path \"$env:SANDBOX/tested\")) { Start-Sleep -Milliseconds 20 }
+         ConvertTo-SecureString ('ZEBRA' + 'z' * 5000) -AsPlainText",
+    );
+    estate.sandbox.write(
+        "estate/Projects/Live/a.yml",
+        "resources: [{ type: T/A, name: a, properties: {}, resourceCredential: { action: Late } }]",
+    );
+    estate.sandbox.write(
+        "estate/Projects/Live/b.yml",
+        "resources: [{ type: T/B, name: b, properties: { Text: new } }]",
+    );
+
+    let outcome = estate.sandbox.run(
+        "$engine = {
+            if ($args[0].Name -eq 'B' -and $args[0].Method -eq 'Get') { $null = New-Item \"$env:SANDBOX/tested\" }
+            @{ InDesiredState = $args[0].Name -eq 'A'; Raw = @{ Text = 'ZEBRA' + 'z' * 5000 } }
+         }
+         Invoke-DscRunner -ConfigurationSourcePath estate -EngineAction $engine -ActionPath team -ThrottleLimit 2 -ReportPath reports",
+    );
+
+    assert!(outcome.stdout.contains("Text: desired 'new', actual [REDACTED]"), "{outcome:?}");
+    assert!(!(outcome.stdout + &estate.sandbox.read("reports/report.json")).contains("ZEBRA"));
+}
+
+#[test]
+fn beside_a_secret_a_value_that_the_schema_lists_is_shown() {
+    let estate = Vaulted::new();
+    estate.sandbox.write("estate/Shared/All.yml", format!(
+        "resources: [{{ type: Leaky.Dsc/Gossip, name: a, properties: {{ Name: a, Text: {}, Owner: root, Reach: Wide }} }}]",
+        estate.seal("hunter2")
+    ));
+    let log = estate
+        .sandbox
+        .run(&format!("$env:YESTERDAY = 'letmein'; {RUN} -SecretKeyPath key.txt -Node a"))
+        .stdout;
+    assert!(log.contains("Reach: desired 'Wide', actual 'Narrow'"), "{log}");
+    assert!(log.contains("Owner: desired 'root', actual [REDACTED]"), "{log}");
 }
 
 #[test]
@@ -234,7 +294,7 @@ fn the_real_age_and_ssh_keys_work_both_ways() {
         outcome.stdout
     };
     run(&keygen, &["-q", "-t", "ed25519", "-N", "", "-f", "ed"]);
-    run(&keygen, &["-q", "-t", "rsa", "-b", "2048", "-N", "", "-f", "rsa"]);
+    run(&keygen, &["-q", "-t", "rsa", "-b", "2048", "-m", "PKCS8", "-N", "", "-f", "rsa"]);
     run(&keygen, &["-q", "-t", "ed25519", "-N", "a passphrase", "-f", "locked"]);
     estate.sandbox.write("plain.txt", "from age");
     run(&age, &["-R", "ed.pub", "-o", "theirs.age", "plain.txt"]);
@@ -277,6 +337,51 @@ fn nothing_is_encrypted_anew_under_the_callers_what_if() {
     assert_ne!(update(""), layer);
 }
 
+#[test]
+fn code_may_choose_an_encrypted_value_but_not_compute_with_it() {
+    let estate = Vaulted::new();
+    let sealed = estate.seal("hunter22");
+    let note = |name: &str, code: &str| {
+        let text = format!("$({})", code.replace('…', &sealed));
+        json!({ "type": "Leaky.Dsc/Note", "name": name, "properties": { "Name": name, "Text": text } })
+    };
+    let resources = [
+        note("chosen", "if ($Own.StartsWith('a')) { coalesce $Unset '…' }"),
+        note("upper", "toUpper '…'"),
+        note("escaped", "[uri]::EscapeDataString('…')"),
+    ];
+    estate.sandbox.write("estate/Shared/All.yml", json!({ "resources": resources }).to_string());
+
+    let found = estate.sandbox.json(&format!(
+        "@(Test-DscRunnerConfiguration estate | Where-Object Code -eq SecretOutOfPlace).Count -gt 0
+         ({RUN} -Mode Set -Node a -SecretKeyPath key.txt 2>$null 6>$null).Configurations.Results.Status"
+    ));
+
+    assert_eq!(found, json!([true, "OK", "FAIL", "FAIL"]));
+    assert_eq!(estate.received("chosen"), "hunter22");
+}
+
+#[test]
+fn a_store_outside_the_path_is_named_and_left_as_it_is() {
+    let estate = Vaulted::new();
+    let layer = format!("variables: {{ Sealed: {} }}", estate.seal("hunter2"));
+    estate.sandbox.write("estate/Shared/All.yml", &layer);
+    estate.sandbox.write("common/All.yml", &layer);
+    let stores = "\nDatumStructure:
+      - { StoreName: Shared, StoreOptions: { Path: Shared } }
+      - { StoreName: Common, StoreOptions: { Path: ../common } }";
+    estate.sandbox.write("estate/Datum.yml", estate.sandbox.read("estate/Datum.yml") + stores);
+
+    let warning = estate.sandbox.json(
+        "$null = Update-DscRunnerSecret estate -SecretKeyPath key.txt -WarningVariable said 3>$null; $said.Message",
+    );
+
+    let warning = warning.as_str().unwrap();
+    assert!(warning.starts_with("The store '") && warning.contains("common' leads"), "{warning}");
+    assert_eq!(estate.sandbox.read("common/All.yml"), layer);
+    assert_ne!(estate.sandbox.read("estate/Shared/All.yml"), layer);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_secret_is_registered_only_with_an_agent_that_reads_the_output_itself() {
@@ -292,16 +397,24 @@ fn a_secret_is_registered_only_with_an_agent_that_reads_the_output_itself() {
     let script = format!(
         "Start-Transcript log.txt; {RUN} -SecretKeyPath key.txt *> all.txt; Stop-Transcript"
     );
-    let output_under = |parent: &str| {
-        std::os::unix::fs::symlink("/bin/sh", estate.sandbox.path(parent)).unwrap();
+    // Each of `parents` is a shell that starts the next, under the name that Node 24 gives itself.
+    let output_under = |parents: &[&str]| {
+        let mut step = Command::new("env");
+        for parent in parents {
+            let program = estate.sandbox.path(parent);
+            assert!(Command::new("cp").arg("/bin/sh").arg(&program).status().unwrap().success());
+            let start = "printf MainThread >/proc/self/comm; \"$@\"; exit";
+            step.arg(program).args(["-c", start, "step"]);
+        }
         let pwsh = estate.sandbox.pwsh();
-        let mut step = Command::new(estate.sandbox.path(parent));
-        step.args(["-c", "\"$@\"; exit", "step"]).arg(pwsh.get_program()).args(pwsh.get_args());
+        step.arg(pwsh.get_program()).args(pwsh.get_args());
         step.envs(pwsh.get_envs().filter_map(|(name, value)| Some((name, value?))));
         Outcome::of(step.args(["-Command", &script]).current_dir(estate.sandbox.root())).stdout
     };
-    assert!(!output_under("bash").contains("hunter2"));
-    let output = output_under("Runner.Worker");
+    assert!(!output_under(&["Agent.Worker", "bash"]).contains("hunter2"));
+    let output = output_under(&["Agent.Worker", "node"]);
+    assert!(output.contains("\n##vso[task.setsecret]100%AZP25 hunter2\n"), "{output}");
+    let output = output_under(&["Runner.Worker"]);
     assert_eq!(output.matches("\n::add-mask::100%25 hunter2\n").count(), 1, "{output}");
     assert!(
         !(estate.sandbox.read("log.txt") + &estate.sandbox.read("all.txt")).contains("hunter2")

@@ -27,6 +27,8 @@ struct Generator {
     random: Rng,
     /// Datum removes markers only where every rule on the way down has the prefix.
     knocks_out: bool,
+    /// Several only where the tuple keys tell them apart.
+    types: &'static [&'static str],
 }
 
 impl Generator {
@@ -88,6 +90,10 @@ impl Generator {
         }
         let item = |name: String| {
             let mut item = rest(self);
+            // Datum disregards a marker's type, and we do not.
+            if name.starts_with("--") {
+                item.remove("type");
+            }
             item.insert(key, name);
             item
         };
@@ -96,7 +102,7 @@ impl Generator {
 
     fn layer(&mut self) -> Map {
         let resource = |this: &mut Self| {
-            map! { "type" => this.pick(&["A/One", "A/Two"]), "dependsOn" => this.words(), "properties" => this.map(1) }
+            map! { "type" => this.pick(this.types), "dependsOn" => this.words(), "properties" => this.map(1) }
         };
         let mut variables = self.map(2);
         let handlers = [
@@ -144,6 +150,12 @@ impl Generator {
             "resources/dependsOn",
         ];
         let mut options = map! { "variables" => self.rule(&["Name"]), "resources" => self.rule(&["name", "type"]) };
+        let mut path = ["resources", "merge_options", "tuple_keys"].into_iter();
+        let keys =
+            path.try_fold(Value::from(options.clone()), |it, key| it.as_map()?.get(key).cloned());
+        if keys.is_some_and(|keys| keys.items().contains(&"type".into())) {
+            self.types = &["A/One", "A/Two"];
+        }
         for path in self.some(&paths, 3) {
             options.insert(path, self.rule(&["Name", "Version"]));
         }
@@ -158,7 +170,8 @@ impl Generator {
 }
 
 fn write_repository(sandbox: &Sandbox, seed: u64) {
-    let mut generator = Generator { random: Rng::with_seed(seed), knocks_out: seed % 2 == 1 };
+    let mut generator =
+        Generator { random: Rng::with_seed(seed), knocks_out: seed % 2 == 1, types: &["A/One"] };
     let write = |name: &str, content: &Map| {
         sandbox.write(
             &format!("repositories/seed{seed}/{name}.yml"),

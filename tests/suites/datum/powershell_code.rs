@@ -179,3 +179,83 @@ fn a_data_file_reads_as_powershell_reads_it() {
     assert_ne!(theirs, json!(null));
     assert_variables(&ours["data"], &theirs.to_string());
 }
+
+#[test]
+fn a_path_that_goes_into_the_value_must_exist_in_any_syntax() {
+    let mistaken = [
+        "'https://{0}:{1}' -f $Datum.Data.Net.Domain, $Datum.Data.Net.Prot",
+        "[int] $Datum.Data.Net.Prot",
+        "[string[]] @($Datum.Data.Net.Prot)",
+        "$Datum.Data.Net.Prot | Sort-Object",
+        "@{ Port = ('<' + $Datum.Data.Net.Prot) -replace 'a' }",
+        "\"$([math]::Abs(1)):$($Datum.Data.Net.Prot)\"",
+    ];
+    let provided_for = [
+        "[int] ($Datum.Data.Net.Prot ?? 80)",
+        "$Datum.Data.Net.Prot, 80 | Where-Object { $_ }",
+        "$port = $Datum.Data.Net.Prot; if ($port) { $port } else { 80 }",
+        "80 + [bool] $Datum.Data.Net.Prot",
+    ];
+    let sandbox = Sandbox::new();
+    for (number, code) in mistaken.iter().chain(&provided_for).enumerate() {
+        let node = format!("variables:\n  A: {:?}", format!("[x={{ {code} }}=]"));
+        write_repository(&sandbox, &format!("r{number}"), "", &node);
+        sandbox.write(&format!("repositories/r{number}/Data/Net.yml"), "{ Domain: a, Port: 1 }");
+    }
+
+    let results = compiling::with_this_module(&sandbox);
+
+    let mut in_order = (0..).map(|number| &results[&format!("r{number}")]);
+    for result in in_order.by_ref().take(mistaken.len()) {
+        assert_fails(result, &["$Datum.Data.Net has no 'Prot'.", "'Port'?", "web.yml:2"]);
+    }
+    in_order.take(provided_for.len()).for_each(|result| assert_variables(result, "{ A: 80 }"));
+}
+
+#[test]
+fn a_list_that_is_read_or_asked_for_stays_a_list_however_short() {
+    let sandbox = Sandbox::new();
+    let node = "One: [a]\nNone: []\nMaps: [{ name: b }]\nvariables:
+  Native: '[x={ $Node.One }=]'
+  Empty: '[x={ $Node.None }=]'
+  Maps: '[x={ $Node.Maps }=]'
+  Fallback: '[x={ $Node.Absent ?? $Node.One; }=]'
+  Sorted: '[x={ @($Node.One | Sort-Object) }=]'
+  Map: '[x={ $Node.Absent ?? $Node.Maps[0] }=]'
+  Sum: '[x={ $Node.One + $Node.None }=]'
+  Cast: '[x={ [string[]] $Node.Name }=]'
+  Grouped: '[x={ ($Node.Absent ?? $Node.One) }=]'
+  Piped: '[x={ ($Node.One | Sort-Object) }=]'
+  Absent: '[x={ @($Node.Absent) }=]'
+  Comma: '[x={ ,$Node.One }=]'
+  Match: '[x={ $Node.One -like \"a*\" }=]'
+  NoMatch: '[x={ $Node.One.Where({ $false }) }=]'
+  Output: '[x={ $Node.One | Sort-Object }=]'";
+    write_repository(&sandbox, "good", "", node);
+
+    let expected = "{ Native: [a], Empty: [], Maps: [{ name: b }], Fallback: [a], Sorted: [a], Map: { name: b }, Sum: [a], Cast: [web], Grouped: [a], Piped: a, Absent: null, Comma: [a], Match: a, NoMatch: null, Output: a }";
+    assert_variables(&compiling::with_this_module(&sandbox)["good"], expected);
+}
+
+#[test]
+fn a_handler_may_pass_an_encrypted_value_on_but_not_change_it() {
+    let sandbox = Sandbox::new();
+    for (name, code) in [
+        ("upper", "$Node.Pw.ToUpper()"),
+        ("escaped", "[uri]::EscapeDataString($Node.Pw)"),
+        ("quoted", "$Node.Pw -replace \"&\", \"&amp;\""),
+        ("trimmed", "$Node.Pw.Trim()"),
+        ("tested", "if ($Node.Pw) { $Node.Name.ToUpper() }"),
+    ] {
+        let node = format!("Pw: AGE(YWdl)\nvariables:\n  A: '[x={{ {code} }}=]'");
+        write_repository(&sandbox, name, "", &node);
+    }
+
+    let results = compiling::with_this_module(&sandbox);
+
+    for name in ["upper", "escaped", "quoted"] {
+        assert_fails(&results[name], &["computes with an encrypted value", "web.yml:3"]);
+    }
+    assert_variables(&results["trimmed"], "{ A: AGE(YWdl) }");
+    assert_variables(&results["tested"], "{ A: WEB }");
+}

@@ -64,11 +64,14 @@ fn properties_and_conditions_come_out_as_in_powershell() {
         if answer == "Nothing" || answer.starts_with("error:") { "error".into() } else { answer }
     };
     let theirs: Vec<_> = theirs.into_iter().map(coarse).collect();
-    // PowerShell makes text of an undefined name or a map, where we refuse to.
+    // PowerShell makes text of an undefined name or a map, and takes `'false'` for true. We refuse to.
     let is_refused = |fate: &Fate| {
-        ["The variable '", "The environment variable '"]
+        ["The variable '", "The environment variable '", "The text '", "The list '"]
             .iter()
             .any(|start| fate.message.starts_with(start))
+            || ["A boolean is compared with", "gave several answers", "If it is optional"]
+                .iter()
+                .any(|part| fate.message.contains(part))
     };
     assert!(fates.iter().filter(|fate| is_refused(fate)).count() * 4 < fates.len());
     let ours: Vec<_> = (cases.iter().zip(&fates).zip(&theirs))
@@ -126,7 +129,11 @@ fn native_answer(host: &dyn Host, case: &Case) -> Option<String> {
     };
     match answer {
         Err(error) if error.message == HANDED_OVER || error.code == "InvalidExpression" => None,
-        Err(error) if error.code == "UndefinedVariable" => None,
+        Err(error)
+            if matches!(error.code, "UndefinedVariable" | "MisspeltKey" | "SeveralAnswers") =>
+        {
+            None
+        }
         Err(error) if error.code == "EmptyCondition" => Some("Nothing".into()),
         answer => Some(answer.unwrap_or_else(|error| format!("error:{error}"))),
     }

@@ -151,6 +151,11 @@ impl Generator {
                 let group = self.random.usize(..2);
                 self.variable(group) + self.word(MEMBERS)
             }
+            16 if self.random.u8(..3) == 0 => {
+                let key = self
+                    .word("$('Count') \"Length\" \"$('Name')\" $key $($key).Length $key.Length");
+                format!("{}.{key}", self.variable(2))
+            }
             16 if self.form == Form::Condition => self.variable(0),
             16 => self.variable(0) + self.word(METHODS),
             17..20 => format!("({})", self.expression(inner)),

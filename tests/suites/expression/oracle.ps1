@@ -20,7 +20,7 @@ ${the answers} = foreach (${the case} in Get-Content -Raw cases.json | ConvertFr
         ${the value} = & ([scriptblock]::Create(${the case}.text))
         if (${the case}.form -eq 'Code') { Get-Description ${the value} }
         elseif ($null -eq ${the value}) { 'Nothing' }
-        elseif (${the value} -eq $false) { 'False' }
+        elseif (${the value} -eq $false -or (${the value} -is [string] -and ${the value}.Trim() -in '0', 'no', 'off', 'false')) { 'False' }
         else { 'True' }
     }
     catch {

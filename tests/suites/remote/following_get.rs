@@ -18,7 +18,7 @@ class Diary {
         if ($this.Fault -eq "$Method hangs") { [Threading.Thread]::Sleep(600000) }
     }
     [Diary] Get() { $this.Note('Get'); $this.Seen = [IO.File]::ReadAllText($this.Path); return $this }
-    [bool] Test() { $this.Note('Test'); return $this.Fault -ne 'drifts' }
+    [bool] Test() { $this.Note('Test'); return $this.Fault -ne 'drifts' -or [IO.File]::ReadAllText($this.Path).Contains('Set') }
     [void] Set() { $this.Note('Set') }
 }"#;
 
@@ -58,10 +58,10 @@ fn a_target_gets_the_calls_that_the_runner_would() {
         "Unchanged: Test Get",
         "Error: Test",
         "Unchanged: Test Get",
-        "Changed: Test Get Set Get",
+        "Changed: Test Get Set Test Get",
         "Error: Test Get",
         "Unchanged: Test Get",
-        "Changed: Test Set Get",
+        "Changed: Test Set Test Get",
     ];
 
     for target in ["Local", "Process"] {

@@ -110,7 +110,7 @@ fn a_record_is_cleared_on_a_target_whose_session_has_ended_since() {
         with(deed(&sandbox, "restart", &Value::Null, ""), &after_all),
     ];
 
-    let applied = apply(&sandbox, &resources, "");
+    let applied = apply(&sandbox, &resources, "OnDependencyFailure = 'Continue'");
 
     applied.assert_outcomes(&["Changed", "Changed", "Interrupted", "Changed"]);
     assert!(records(&server).is_empty());

@@ -53,7 +53,10 @@ fn the_demo_fails_when_a_run_does_not_do_what_it_says() {
         sandbox.write(module, sandbox.read(module).replace(sound, broken));
         // Otherwise the Set run would catch the last of them.
         let datum = "examples/estate/Datum.yml";
-        sandbox.write(datum, sandbox.read(datum).replace("VerifySet: true", "VerifySet: false"));
+        sandbox.write(
+            datum,
+            sandbox.read(datum).replace("Engine: Direct", "Engine: Direct\n  VerifySet: false"),
+        );
         let outcome = run_demo(&sandbox);
         assert_eq!(outcome.exit_code, Some(1));
         assert!(outcome.stderr.contains(&format!("The demo expected {expected}")), "{outcome:?}");

@@ -146,7 +146,7 @@ fn revisions_bring_their_submodules_and_leave_the_checkout_alone() {
     edit(&sandbox, "outer/estate/Baselines/Common.yml", "warning", "error");
     commit(&sandbox, "outer/estate/Baselines");
     commit(&sandbox, "outer");
-    edit(&sandbox, "outer/estate/Datum.yml", "Failure: Skip", "Failure: Continue");
+    edit(&sandbox, "outer/estate/Datum.yml", "Version: '0.5'", "Version: '0.6'");
     let state = || {
         (files_below(&sandbox.path("outer")), fs::read(sandbox.path("outer/.git/index")).unwrap())
     };
@@ -159,7 +159,7 @@ fn revisions_bring_their_submodules_and_leave_the_checkout_alone() {
     );
     let edited = shown(&sandbox, "HEAD -Path outer/estate");
     assert_eq!(edited[0], "Changed (node) on web01, web02");
-    assert!(edited[1].contains("OnDependencyFailure: Skip -> Continue  [Datum.yml:"), "{edited:?}");
+    assert!(edited[1].contains("ConfigurationVersion: 0.5 -> 0.6  [Datum.yml:"), "{edited:?}");
     assert!(state() == untouched);
     assert!(!files_below(&sandbox.path("tmp")).iter().any(|file| file.ends_with("Datum.yml")));
 
@@ -182,4 +182,25 @@ fn a_revision_has_the_content_of_its_large_files() {
     assert!(
         shown(&sandbox, "HEAD -Path repo")[1].contains("listen 443 for example.com -> listen 444")
     );
+}
+
+#[test]
+fn a_handler_that_asks_git_gets_each_revisions_answer() {
+    if optional_program("git").is_none() {
+        return;
+    }
+    let sandbox = scaffold("");
+    edit(
+        &sandbox,
+        "repo/Baselines/Common.yml",
+        "warning",
+        "'[x={ git describe --tags --dirty }=]'",
+    );
+    commit(&sandbox, "repo");
+    git(&sandbox, "repo", "tag v1");
+    sandbox.write("repo/notes.txt", "");
+    commit(&sandbox, "repo");
+    git(&sandbox, "repo", "tag v2");
+    let lines = shown(&sandbox, "v1 -Path repo");
+    assert!(lines.iter().any(|line| line.contains("level=v1 -> level=v2 ")), "{lines:?}");
 }

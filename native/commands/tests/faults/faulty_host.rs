@@ -193,6 +193,10 @@ impl Host for FaultyHost {
     }
 
     fn environment_variable(&self, name: &str) -> Option<String> {
+        // It is read under a lock of the process, which a kill frees and a frozen thread would keep.
+        if name == "PIPELINERUNNER_SECRET_KEY" {
+            return None;
+        }
         self.pass().environment_variable(name)
     }
 

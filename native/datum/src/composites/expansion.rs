@@ -21,6 +21,7 @@ const MOST_LISTED_MEMBERS: usize = 16;
 
 pub(super) struct Expansion<'a> {
     composites: &'a Composites,
+    document: &'a Map,
     budget: Budget,
     resources: Vec<Value>,
     /// Under each instance's folded identity, its identity and where its leaf members are.
@@ -38,10 +39,12 @@ impl<'a> Expansion<'a> {
     /// mistake among them.
     pub(super) fn run(
         composites: &'a Composites,
+        document: &'a Map,
         resources: &[Value],
     ) -> Result<(Value, Vec<Map>), Vec<Diagnostic>> {
         let mut expansion = Self {
             composites,
+            document,
             budget: Budget::new(|most| {
                 too_large(&format!("Composites copy more than {most} values."))
             }),
@@ -93,8 +96,14 @@ impl<'a> Expansion<'a> {
         self.enter(composite, identity)?;
         self.expanded.push(resource.clone());
         let start = self.resources.len();
-        for member in
-            (Instance { resource, identity, composite, budget: &self.budget }).members()?
+        for member in (Instance {
+            resource,
+            identity,
+            composite,
+            document: self.document,
+            budget: &self.budget,
+        })
+        .members()?
         {
             self.add(&member.into())?;
             if self.resources.len() - self.first_member > MOST_MEMBERS {

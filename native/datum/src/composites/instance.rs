@@ -1,10 +1,10 @@
 //! Turning one instance of a composite into its members.
 
 use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, suggest};
-use pipeline_plan::{Passing, keys};
+use pipeline_plan::{Condition, Passing, Target, keys, texts_in};
 
 use super::definition::Composite;
-use super::tokens::Tokens;
+use super::tokens::{Tokens, has_token};
 use super::{Identity, links, mistake, refuse_unknown_keys};
 use crate::budget::Budget;
 use crate::problems::with_help;
@@ -13,15 +13,22 @@ pub(super) struct Instance<'a> {
     pub(super) resource: &'a Map,
     pub(super) identity: &'a Identity,
     pub(super) composite: &'a Composite,
+    /// The node's.
+    pub(super) document: &'a Map,
     pub(super) budget: &'a Budget,
 }
 
 impl Instance<'_> {
     pub(super) fn members(&self) -> Result<Vec<Map>> {
         self.check_keys()?;
-        let tokens =
-            Tokens { subject: &self.subject(), arguments: &self.arguments()?, budget: self.budget };
-        let members = self.composite.members.iter().map(|member| tokens.replace_in_map(member));
+        let tokens = Tokens {
+            subject: &self.subject(),
+            arguments: &self.arguments()?,
+            defaults: &self.composite.defaults,
+            document: self.document,
+            budget: self.budget,
+        };
+        let members = self.composite.members.iter().map(|member| tokens.replace_in_member(member));
         let mut members = members.collect::<Result<Vec<_>>>()?;
         self.apply_overrides(&mut members)?;
         self.rename(&mut members)?;
@@ -114,6 +121,16 @@ impl Instance<'_> {
                 format!("overrides the '{}' of a member, which cannot be changed", change.key);
             return Err(self.mistake("InvalidCompositeInstance", &reason, change.origin.as_ref()));
         }
+        if keys::find(keys::RESOURCE, &change.key).is_none()
+            && self.block(member, "properties")?.contains_key(&change.key)
+        {
+            let reason = format!("overrides '{}' of a member, outside 'properties'", change.key);
+            return Err(self.mistake("InvalidCompositeInstance", &reason, change.origin.as_ref()));
+        }
+        if let Some(token) = texts_in(&change).iter().find(|it| has_token(it.text)) {
+            let reason = "has a <composite=…> token under 'overrides', where none is replaced";
+            return Err(self.mistake("InvalidCompositeInstance", reason, token.origin));
+        }
         if caseless::eq(&change.key, "properties") {
             let mut properties = self.block(member, "properties")?;
             for entry in
@@ -192,13 +209,13 @@ fn passed(resource: &Map, passing: Passing) -> impl Iterator<Item = &Entry> {
     keys.filter_map(|key| resource.entry(key.name))
 }
 
-/// A member's target that does not say where it is changes keys of the instance's, as it would those
+/// A member's target that names no action changes keys of the instance's, as it would those
 /// of the node's default. Alone, it would put the member on another machine.
 fn adjusted_target(outer: &Entry, own: &Entry) -> Option<Entry> {
     let (inherited, changes) = (outer.value.as_map()?, own.value.as_map()?);
-    let is_adjustment = caseless::eq(&own.key, "target")
-        && ["action", "computerName"].iter().all(|key| changes.present(key).is_none());
-    let merged = || inherited.entries().chain(changes.entries()).cloned().collect::<Map>();
+    let is_adjustment = caseless::eq(&own.key, "target") && !Target::stands_alone(changes);
+    let own_keys = changes.entries().filter(|entry| !caseless::eq(&entry.key, "action"));
+    let merged = || inherited.entries().chain(own_keys).cloned().collect::<Map>();
     is_adjustment.then(|| Entry {
         value: merged().with_origin(changes.origin().cloned()).into(),
         ..own.clone()
@@ -212,8 +229,7 @@ fn precondition(resource: &Map) -> Option<&Entry> {
 }
 
 fn as_code(condition: &Value) -> String {
-    match condition {
-        Value::Bool(flag) => format!("${flag}"),
-        other => other.scalar_text().unwrap_or_default().trim().to_owned(),
-    }
+    let code = Condition::code_of(condition).unwrap_or_default();
+    // A comment would swallow the bracket after it.
+    format!("{}{}", code.trim(), if code.contains('#') { "\n" } else { "" })
 }

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::path::Path;
 
-use pipeline_model::{Diagnostic, Map, Origin, Result, Text, Value, caseless, suggest};
+use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, suggest};
 
 use definition::Composite;
 use expansion::Expansion;
@@ -35,13 +35,22 @@ impl Composites {
         composites
     }
 
+    /// What `instances` give their composites, and the defaults of those.
+    pub(crate) fn arguments_of<'a>(&'a self, instances: &'a [Map]) -> impl Iterator<Item = Entry> {
+        instances.iter().flat_map(|instance| {
+            let name = instance.get("type").and_then(composite_name).unwrap_or_default();
+            let defaults = self.0.get(&caseless::fold(name)).map(|it| it.defaults.entries());
+            instance.entry("properties").into_iter().chain(defaults.into_iter().flatten()).cloned()
+        })
+    }
+
     /// Replaces the instances among the resources of `document` with their members, and returns them.
     pub(crate) fn expand(&self, document: &mut Map, node: &Text, problems: &Problems) -> Vec<Map> {
         let resources = document.get("resources").map_or(&[][..], Value::items);
         if !resources.iter().filter_map(Value::as_map).any(mentions_composite) {
             return Vec::new();
         }
-        match Expansion::run(self, resources) {
+        match Expansion::run(self, document, resources) {
             Ok((expanded, instances)) => {
                 links::set(document, "resources", expanded);
                 instances

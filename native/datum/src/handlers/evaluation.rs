@@ -90,7 +90,11 @@ impl<'a> Evaluation<'a> {
         let mut run = |code| {
             self.step(origin, |handlers| {
                 handlers.note_inputs(code, origin);
-                handlers.interpreter.run(code, &handlers.properties.locals_for(code)?, origin)
+                handlers.interpreter.run_handler(
+                    code,
+                    &handlers.properties.locals_for(code)?,
+                    origin,
+                )
             })
         };
         if let [Part::Text(before), Part::Code(code), Part::Text(after)] = parts

@@ -1,11 +1,13 @@
 //! Running a hierarchy's PowerShell code, with the variables that it may read.
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 
-use pipeline_expression::Evaluator;
+use pipeline_expression::{Evaluator, failing_with_programs};
 use pipeline_model::host::Script;
-use pipeline_model::{Host, Map, Origin, Result, Severity, Shape, Text, Value, caseless, map};
+use pipeline_model::{
+    Entry, Host, Map, Origin, Result, Severity, Shape, Text, Value, caseless, map,
+};
 
 use super::members::member_paths;
 use super::process_directory::ProcessDirectory;
@@ -22,7 +24,11 @@ pub(crate) struct Interpreter<'a> {
     pub(super) governor: Option<&'a Governor>,
     root: &'a Path,
     definition: &'a Map,
-    evaluator: Evaluator,
+    pub(super) evaluator: Evaluator,
+    /// The keys of all the node files together.
+    pub(super) node_keys: OnceCell<Map>,
+    /// What the handlers of the node in hand have read under a sensitive name.
+    pub(crate) sensitive_reads: RefCell<Vec<Entry>>,
     pinned_datum: OnceCell<Result<Value>>,
     /// Changing PowerShell's location lists the folders above it, so a compile does that only once.
     location: OnceCell<Result<Value>>,
@@ -44,6 +50,8 @@ impl<'a> Interpreter<'a> {
             root: &tree.path,
             definition,
             evaluator: Evaluator::new(),
+            node_keys: OnceCell::new(),
+            sensitive_reads: RefCell::default(),
             pinned_datum: OnceCell::new(),
             location: OnceCell::new(),
         }
@@ -62,11 +70,29 @@ impl<'a> Interpreter<'a> {
     }
 
     pub(super) fn run(&self, code: &str, locals: &Map, origin: Option<&Origin>) -> Result<Value> {
+        self.run_with(code, self.locals_for(code, locals, origin)?)
+    }
+
+    /// [`run`](Self::run), unless the value would come from something that is not there, or is not yet opened.
+    pub(super) fn run_handler(
+        &self,
+        code: &str,
+        locals: &Map,
+        origin: Option<&Origin>,
+    ) -> Result<Value> {
         let locals = self.locals_for(code, locals, origin)?;
+        self.refuse_absent(code, &locals)?;
+        let result = self.run_with(code, locals.clone())?;
+        self.refuse_changed_ciphertext(code, &locals, &result)?;
+        self.note_sensitive_reads(code, &locals);
+        Ok(result)
+    }
+
+    fn run_with(&self, code: &str, locals: Map) -> Result<Value> {
         self.evaluator.run_natively(self.host, code, &locals).unwrap_or_else(|| {
             // This also refuses code that is too large for PowerShell to parse safely.
-            self.evaluator.check_script(self.host, code)?;
-            self.run_in_powershell(code.into(), Map::new(), locals)
+            let script = self.evaluator.for_powershell(self.host, code)?;
+            self.run_in_powershell(script.into(), Map::new(), failing_with_programs(code, locals))
         })
     }
 

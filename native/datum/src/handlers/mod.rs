@@ -3,6 +3,7 @@
 //! A handler runs only when its value is needed, so one that a higher layer overrides cannot fail
 //! the node.
 
+mod absent;
 mod declared;
 mod evaluation;
 mod interpreter;
@@ -10,6 +11,7 @@ mod members;
 mod oversight;
 mod process_directory;
 mod properties;
+mod secrets;
 mod syntax;
 
 use pipeline_model::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value};
@@ -19,8 +21,7 @@ use declared::External;
 use evaluation::Evaluation;
 pub(crate) use interpreter::Interpreter;
 use oversight::Oversight;
-pub(crate) use properties::NodeKey;
-use properties::Properties;
+pub(crate) use properties::{NodeKey, Properties};
 pub(crate) use syntax::has_handler;
 
 use crate::budget::Budget;
@@ -38,7 +39,7 @@ pub(crate) struct Handlers<'a> {
     pub(crate) oversight: Option<Oversight<'a>>,
     interpreter: &'a Interpreter<'a>,
     declared: &'a Declared,
-    properties: Properties,
+    pub(crate) properties: Properties,
     budget: Budget,
 }
 
@@ -130,6 +131,12 @@ impl<'a> Handlers<'a> {
         let locals = self.properties.locals_for(template);
         let expanded = locals.and_then(|locals| self.interpreter.expand(template, &locals, origin));
         expanded.map_err(|error| self.segment_failed(template, error, origin))
+    }
+
+    /// Runs one `$( )` of such a segment.
+    pub(crate) fn evaluate(&self, code: &str, origin: Option<&Origin>) -> Result<Value> {
+        let value = self.interpreter.run(code, &self.properties.locals_for(code)?, origin)?;
+        data::from_code(self.interpreter.host, &value, origin)
     }
 
     /// Runs a `<%= %>` segment of a precedence entry on `current`, which is written at `place`.

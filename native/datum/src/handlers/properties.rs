@@ -7,7 +7,8 @@ use super::members::member_paths;
 /// The members through which code reaches every value of a map.
 const WHOLE_MAP: [&str; 4] = ["Values", "SyncRoot", "psobject", "psbase"];
 
-pub(super) struct Properties {
+#[derive(Clone)]
+pub(crate) struct Properties {
     pub(super) values: Map,
     /// The keys that lead to each handler that failed, and its error.
     pub(super) failures: Vec<(Vec<Text>, Diagnostic)>,
@@ -19,6 +20,7 @@ pub(crate) struct NodeKey {
     pub(crate) name: String,
     pub(crate) origin: Option<Origin>,
     pub(crate) is_null: bool,
+    pub(crate) is_list: bool,
 }
 
 impl Properties {
@@ -33,6 +35,12 @@ impl Properties {
     /// All of `$Node`, for code that we cannot see.
     pub(super) fn whole(&self) -> Result<Value> {
         self.check(&[]).map(|()| self.values.clone().into())
+    }
+
+    /// Those of the keys that are `wanted`, unless one of them could not be had.
+    pub(crate) fn only(&self, wanted: impl Fn(&str) -> bool) -> Result<Map> {
+        let entries = self.values.entries().filter(|entry| wanted(&entry.key));
+        entries.map(|entry| self.check(&[&entry.key]).map(|()| entry.clone())).collect()
     }
 
     pub(super) fn named_by(&self, code: &str) -> Vec<NodeKey> {
@@ -56,7 +64,8 @@ impl Properties {
             key = Some(NodeKey {
                 name: path[..=depth].join("."),
                 origin: entry.and_then(|entry| entry.origin.clone()),
-                is_null: entry.is_none_or(|entry| entry.value.is_null()),
+                is_null: entry.is_none_or(|entry| entry.value.items().is_empty()),
+                is_list: entry.is_some_and(|entry| entry.value.as_list().is_some()),
             });
         }
         key

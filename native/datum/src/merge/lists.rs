@@ -33,8 +33,12 @@ impl<'a> Merger<'a> {
             if of_maps && offers[1..].iter().any(|lower| holds_maps(lower.value.items())) {
                 self.handlers.problems.extend(rule.map_list_warning.clone());
             }
+            if !place.has_own_rule() {
+                self.warn_of_knockout_without_rule(&place.path, rule, offers);
+            }
             lists.truncate(1);
         }
+        self.warn_of_misspelt_knockouts(rule, !of_maps && strategy == ListMerge::Unique, &lists);
         let decision = place.decision(strategy.name(), rule);
         self.verdicts.first_wins(place, decision.clone(), offers);
         self.verdicts.all_kept(place, &decision, &lists);

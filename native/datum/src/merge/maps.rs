@@ -39,6 +39,7 @@ impl<'a> Merger<'a> {
             };
             Entry { key: key.clone(), value, origin: offers[0].origin.clone() }
         };
+        self.warn_of_misspelt_knockouts(rule, false, maps);
         let keys = self.offers_by_key(place, &place.decision(rule.maps.name(), rule), maps);
         let origin = maps[0].value.as_map().and_then(Map::origin);
         keys.into_iter().map(merged).collect::<Map>().with_origin(origin.cloned()).into()

@@ -1,11 +1,13 @@
 //! Merging what the layers offer for a key, all layers at once and from the top of the value down.
 
 mod fingerprint;
+mod idle_knockouts;
 mod lists;
 mod maps;
 mod place;
 mod resources;
 mod tuples;
+mod types_by_name;
 mod verdicts;
 
 use std::cell::RefCell;
@@ -92,6 +94,9 @@ impl<'a> Merger<'a> {
     /// `offers` is not empty, and begins with the highest.
     fn merge(&self, place: &Place<'a>, offers: &[Offer]) -> Value {
         let top = &offers[0];
+        if let Some(lists) = resources::as_lists_of_names(place, offers) {
+            return self.merge_lists(place, &lists);
+        }
         match &top.value {
             value if offers.len() == 1 && place.traced.is_none() && self.is_final(value) => {
                 value.clone()

@@ -69,6 +69,10 @@ impl<'a> Place<'a> {
         step_into(self.traced?, &item_name(item)?)
     }
 
+    pub(super) fn has_own_rule(&self) -> bool {
+        self.own.is_some()
+    }
+
     /// The rule for a list, which never inherits.
     pub(super) fn own_or_default(&self) -> &'a Rule {
         self.own.unwrap_or(self.default)

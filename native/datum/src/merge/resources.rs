@@ -2,10 +2,12 @@
 
 use foldhash::HashMap;
 use pipeline_model::{Diagnostic, Map, Origin, Text, Value, caseless};
+use pipeline_plan::{Passing, keys};
 
 use super::{Fate, Merger, Offer, Place};
+use crate::handlers::has_handler;
 
-fn identity(item: &Value) -> Option<(Text, Text)> {
+pub(super) fn identity(item: &Value) -> Option<(Text, Text)> {
     let text = |key| item.as_map()?.get(key)?.scalar_text();
     Some((text("type")?, text("name")?))
 }
@@ -26,6 +28,18 @@ pub(super) fn is_list_of_resources(place: &Place<'_>) -> bool {
     caseless::eq(&place.path, "resources")
 }
 
+/// `dependsOn: a` means `dependsOn: [a]`, so under a rule that combines such lists it merges as one.
+pub(super) fn as_lists_of_names(place: &Place<'_>, offers: &[Offer]) -> Option<Vec<Offer>> {
+    if offers.len() == 1 || offers[0].value.is_null() {
+        return None;
+    }
+    let key = keys::find(keys::RESOURCE, caseless::strip_prefix(&place.path, "resources/")?)?;
+    let as_list = |offer: &Offer| offer.with(offer.value.items().to_vec().into());
+    let merges =
+        key.passing == Passing::Appended && place.own_or_default().scalar_lists.combines_layers();
+    merges.then(|| offers.iter().map(as_list).collect())
+}
+
 /// The error for two resources of one file that have the same identity and differ.
 pub(super) fn conflict(first: &Value, second: &Value) -> Option<Diagnostic> {
     let (kind, name) = identity(first).filter(|own| identity(second).as_ref() == Some(own))?;
@@ -38,6 +52,23 @@ pub(super) fn conflict(first: &Value, second: &Value) -> Option<Diagnostic> {
         Diagnostic::error("DuplicateResource", message)
             .help("Remove or rename one of them.")
             .at(origin_of(second))
+    })
+}
+
+/// The error for two resources that match by their tuple keys, and are of different types.
+pub(super) fn type_clash(higher: &Value, lower: &Value) -> Option<Diagnostic> {
+    let ((kind, name), (other, _)) = (identity(higher)?, identity(lower)?);
+    let is_computed = has_handler(&kind) || has_handler(&other);
+    (!is_computed && !caseless::eq(&kind, &other)).then(|| {
+        let message = format!(
+            "The resource '{name}' is a {kind} here, and a {other} at {}. Their tuple keys make one of the two.",
+            place_of(lower)
+        );
+        Diagnostic::error("ResourceTypeClash", message)
+            .help(format!(
+                "To keep both, rename one or set tuple_keys: [type, name]. To replace the lower one, also list a knockout such as 'name: --{name}'."
+            ))
+            .at(origin_of(higher))
     })
 }
 

@@ -3,8 +3,9 @@
 use std::ops::Deref;
 
 use foldhash::HashMap;
-use pipeline_model::{Category, Diagnostic, Entry, Map, Origin, Text, Value, suggest};
+use pipeline_model::{Category, Diagnostic, Entry, Map, Origin, Text, Value, caseless, suggest};
 
+use super::types_by_name::TypesByName;
 use super::{Decision, Fate, Merger, Offer, Place, fingerprint, item_name, resources};
 use crate::rules::{ListMerge, Rule, Source};
 
@@ -104,12 +105,19 @@ impl<'a> Merger<'a> {
         if matcher.matches_items {
             self.warn_of_absent_tuple_keys(place, decision.rule, lists);
         }
-        for list in lists {
+        let rule = decision.rule;
+        let matches_types = by_tuples
+            && resources::is_list_of_resources(place)
+            && rule.tuple_keys.iter().any(|key| caseless::eq(key, "type"));
+        for (rank, list) in lists.iter().enumerate() {
+            let asks =
+                matches_types && list.value.items().iter().any(|it| TypesByName::bear_on(it, rule));
+            let types = TypesByName::of(if asks { &lists[rank + 1..] } else { &[] });
             for item in list.value.items() {
                 let origin = item.as_map().and_then(Map::origin).or(list.origin.as_ref()).cloned();
                 matcher.add(Offer {
                     layer: list.layer,
-                    value: self.with_known_tuple(item, decision.rule),
+                    value: types.complete(self.with_known_tuple(item, rule), rule),
                     origin,
                 });
             }
@@ -191,6 +199,13 @@ impl Matcher<'_, '_> {
         let Some(highest) = self.groups.get(*first).map(|group| &group[0]) else {
             return self.groups.push(Group::Alone(offer));
         };
+        if highest.layer != offer.layer && resources::is_list_of_resources(self.place) {
+            let more = if self.extra_pairs > MOST_PAIRS { &[][..] } else { &more[..] };
+            let groups = std::iter::once(&*first).chain(more);
+            let mut matched = groups.flat_map(|&index| self.groups[index].iter());
+            let clash = matched.find_map(|it| resources::type_clash(&it.value, &offer.value));
+            self.merger.handlers.problems.extend(clash);
+        }
         if self.decision.rule.map_lists == ListMerge::UniqueKeyValTuples {
             self.merger.handlers.problems.extend(replacement_problem(self.place, highest, &offer));
             let fate = Fate::Overridden { by: highest.origin.clone() };
@@ -268,10 +283,14 @@ fn replacement_problem(place: &Place<'_>, kept: &Offer, dropped: &Offer) -> Opti
     if kept.layer != dropped.layer {
         return resources::partial_override(&kept.value, &dropped.value).filter(|_| of_resources);
     }
-    resources::conflict(&kept.value, &dropped.value).filter(|_| of_resources).or_else(|| {
-        (kept.value != dropped.value)
-            .then(|| dropped_from_own_layer(place, kept.origin.as_ref(), dropped))
-    })
+    let clash = || resources::type_clash(&kept.value, &dropped.value);
+    resources::conflict(&kept.value, &dropped.value)
+        .or_else(clash)
+        .filter(|_| of_resources)
+        .or_else(|| {
+            (kept.value != dropped.value)
+                .then(|| dropped_from_own_layer(place, kept.origin.as_ref(), dropped))
+        })
 }
 
 fn dropped_from_own_layer(

@@ -48,16 +48,13 @@ impl<'a> Layer<'a> {
             let next = handlers.problems.ok(next).unwrap_or(Position::Nowhere);
             let within = std::mem::replace(&mut position, next);
             if matches!(position, Position::Nowhere) && dead_end.is_none() {
-                let template = match segment {
-                    Segment::Template(text) => Some(text.clone()),
-                    _ => None,
-                };
+                let template = segment.template().cloned();
                 dead_end =
                     names.last().map(|name| DeadEnd { name: name.clone(), template, within });
             }
         }
         let layer = Self { name: names.join("/"), position, dead_end };
-        layer.warn_of_mistakes(handlers);
+        layer.note_mistakes(handlers);
         layer
     }
 
@@ -88,19 +85,23 @@ impl<'a> Layer<'a> {
         Ok(entry.filter(|entry| !entry.value.is_null()))
     }
 
-    fn warn_of_mistakes(&self, handlers: &Handlers<'_>) {
+    fn note_mistakes(&self, handlers: &Handlers<'_>) {
         let problems = handlers.problems;
         match &self.position {
             Position::Data(Value::Map(map), _) => {
-                definition::warn_of_near_misses(map, &DOCUMENT_KEYS, problems);
+                // No run reads `conditions`, and a node may well have a key such as `Resource: db`.
+                definition::note_near_misses(map, &DOCUMENT_KEYS, problems, |meant, value| {
+                    meant != "conditions" && matches!(value, Value::Map(_) | Value::List(_))
+                });
+                problems.ok(pipeline_plan::refuse_dsc_document(map));
             }
             Position::Data(value, origin) if !value.is_null() => {
                 let message =
                     format!("The layer '{}' is not a map, so it gives nothing.", self.name);
                 let help = "Put its content under 'resources:', 'variables:' or 'parameters:'.";
-                problems.add(
-                    Diagnostic::warning("LayerIsNotAMap", message).help(help).at(origin.as_ref()),
-                );
+                let holds_maps = value.items().iter().any(|item| item.as_map().is_some());
+                let finding = if holds_maps { Diagnostic::error } else { Diagnostic::warning };
+                problems.add(finding("LayerIsNotAMap", message).help(help).at(origin.as_ref()));
             }
             _ => {}
         }

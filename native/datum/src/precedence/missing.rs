@@ -1,6 +1,6 @@
 //! When a layer that is not there is a mistake. Most are not: an entry may suit only some nodes.
 
-use pipeline_model::{Diagnostic, Origin, caseless, suggest};
+use pipeline_model::{Diagnostic, Origin, Value, caseless, suggest};
 
 use super::layer::{DeadEnd, Layer};
 use crate::DOCUMENT_KEYS;
@@ -9,9 +9,6 @@ use crate::nodes::STORE;
 
 /// A larger folder has a file for each node, and a search of it for every node would be quadratic.
 const MOST_ALTERNATIVES: usize = 256;
-
-/// One letter tells shorter names apart, as in `db` and `dc`.
-const SHORTEST_SLIP: usize = 3;
 
 pub(super) fn required(
     entry: &str,
@@ -40,7 +37,7 @@ pub(super) fn required(
         .on_node(node.clone())
 }
 
-/// A warning when the name that led nowhere is close to one that exists.
+/// An error when the name that led nowhere is close to one that exists, or is several of them.
 pub(super) fn misspelt(
     layer: &Layer<'_>,
     handlers: &Handlers<'_>,
@@ -50,17 +47,41 @@ pub(super) fn misspelt(
     if caseless::eq(&dead_end.name, &handlers.node.name) {
         return None;
     }
-    let (meant, keys) = (meant_name(dead_end)?, keys_behind(layer, handlers));
+    let meant = (meant_name(dead_end).map(|it| format!("'{it}'")))
+        .or_else(|| padded_name(dead_end).map(|it| format!("'{it}', with its number in quotes")))
+        .or_else(|| names_within(dead_end))?;
+    let keys = keys_behind(layer, handlers);
     if keys.iter().any(|key| key.is_null) {
         return None;
     }
-    let message = format!("There is no layer '{}', so it gives nothing.", layer.name);
-    let warning = Diagnostic::warning("LayerNotFound", message)
-        .help(format!("Did you mean '{meant}'? If not, create it as an empty file."));
-    Some(warning.at(keys.iter().find_map(|key| key.origin.as_ref()).or(precedence)))
+    let error = Diagnostic::error("LayerNotFound", format!("There is no layer '{}'.", layer.name))
+        .help(format!("Did you mean {meant}? If not, create it as an empty file."));
+    Some(error.at(keys.iter().find_map(|key| key.origin.as_ref()).or(precedence)))
 }
 
-/// A warning when the node's own file is none of its layers, and that looks unintended.
+/// An error when the node lacks the key that an entry reads, and one close to it names a layer.
+pub(super) fn misspelt_key(
+    layer: &Layer<'_>,
+    handlers: &Handlers<'_>,
+    is_read_by_an_entry: impl Fn(&str) -> bool,
+) -> Option<Diagnostic> {
+    let lacking =
+        keys_behind(layer, handlers).into_iter().find(|key| key.origin.is_none() && key.is_null)?;
+    let data = handlers.node.data(handlers.tree).ok()?;
+    let written = data.entry(suggest::slip_for(&lacking.name, data.keys())?)?;
+    let layers = layer.dead_end.as_ref()?.alternatives(MOST_ALTERNATIVES);
+    let mut names = written.value.items().iter().filter_map(Value::scalar_text);
+    let names_a_layer = names.any(|name| layers.iter().any(|it| caseless::eq(it, &name)));
+    (names_a_layer && !is_read_by_an_entry(&written.key)).then(|| {
+        let (key, meant) = (&written.key, &lacking.name);
+        Diagnostic::error("MisspeltKey", format!("The key '{key}' chooses no layer."))
+            .help(format!("Did you mean '{meant}'? If not, add '{meant}: null'."))
+            .at(written.origin.as_ref())
+            .on_node(handlers.node.name.clone())
+    })
+}
+
+/// The node's own file is none of its layers. That is an error where its data would be lost.
 pub(super) fn own_file(layers: &[Layer<'_>], handlers: &Handlers<'_>) -> Option<Diagnostic> {
     let file = handlers.node.file(handlers.tree).ok()??;
     if layers.iter().filter_map(Layer::origin).any(|origin| origin.file == file.path) {
@@ -73,30 +94,23 @@ pub(super) fn own_file(layers: &[Layer<'_>], handlers: &Handlers<'_>) -> Option<
         among_nodes.flat_map(|layer| keys_behind(layer, handlers)).find(|key| key.is_null);
     let data = file.value().ok()?.as_map();
     let node = &handlers.node.name;
+    let holds_data =
+        DOCUMENT_KEYS.iter().any(|key| data.is_some_and(|data| data.present(key).is_some()));
     let (cause, help) = match &null_key {
         Some(NodeKey { name, .. }) => (
             format!("its key '{name}' is null"),
             format!("Set '{name}' there, or build the ResolutionPrecedence entry on another key."),
         ),
-        None if DOCUMENT_KEYS
-            .iter()
-            .any(|key| data.is_some_and(|data| data.present(key).is_some())) =>
-        {
-            (
-                "no ResolutionPrecedence entry leads to it".to_owned(),
-                r"Add the entry Projects\$($Node.ProjectPresence)\$($Node.Project).".to_owned(),
-            )
-        }
+        None if holds_data => (
+            "no ResolutionPrecedence entry leads to it".to_owned(),
+            r"Add the entry Projects\$($Node.ProjectPresence)\$($Node.Project).".to_owned(),
+        ),
         None => return None,
     };
     let message = format!("The file of the node '{node}' is none of its layers, because {cause}.");
     let origin = null_key.and_then(|key| key.origin).unwrap_or_else(|| file.origin());
-    Some(
-        Diagnostic::warning("NodeFileUnused", message)
-            .help(help)
-            .at(Some(&origin))
-            .on_node(node.clone()),
-    )
+    let finding = if holds_data { Diagnostic::error } else { Diagnostic::warning };
+    Some(finding("NodeFileUnused", message).help(help).at(Some(&origin)).on_node(node.clone()))
 }
 
 /// The keys of the node that made the name which led nowhere.
@@ -105,10 +119,37 @@ fn keys_behind(layer: &Layer<'_>, handlers: &Handlers<'_>) -> Vec<NodeKey> {
     template.map(|template| handlers.keys_named_by(template)).unwrap_or_default()
 }
 
-/// `rack8` is another rack, and no slip for `rack7`.
 fn meant_name<'a>(dead_end: &'a DeadEnd<'_>) -> Option<&'a str> {
-    let letters = |name: &str| caseless::fold(name).replace(|c: char| c.is_ascii_digit(), "");
-    let written = Some(letters(&dead_end.name)).filter(|name| name.len() >= SHORTEST_SLIP)?;
-    let alternatives = dead_end.alternatives(MOST_ALTERNATIVES).into_iter();
-    suggest::nearest(&dead_end.name, alternatives).filter(|meant| letters(meant) != written)
+    suggest::slip_for(&dead_end.name, dead_end.alternatives(MOST_ALTERNATIVES))
+}
+
+/// `Site: 01` is the number 1, which does not lead to `01.yml`.
+fn padded_name<'a>(dead_end: &'a DeadEnd<'_>) -> Option<&'a str> {
+    if !dead_end.name.contains(|it: char| it.is_ascii_digit()) {
+        return None;
+    }
+    let unpadded = |name: &str| -> String {
+        let runs = name.split_inclusive(|it: char| !it.is_ascii_digit());
+        caseless::fold(&runs.map(|run| run.trim_start_matches('0')).collect::<String>())
+    };
+    let own = unpadded(&dead_end.name);
+    let is_padded = |name: &&str| name.len() > dead_end.name.len() && unpadded(name) == own;
+    dead_end.alternatives(MOST_ALTERNATIVES).into_iter().find(is_padded)
+}
+
+/// As in `Role: Web, Db` or `Role: Web.yml`, or where a handler has made text of a list.
+fn names_within<'a>(dead_end: &'a DeadEnd<'_>) -> Option<String> {
+    let layers = dead_end.alternatives(MOST_ALTERNATIVES);
+    let bare = |name: &'a str| {
+        name.trim_start_matches('-').trim_end_matches(".yml").trim_end_matches(".yaml")
+    };
+    let names = dead_end.name.split([',', ';', ' ']).map(bare);
+    let names: Vec<_> = names.filter(|name| !name.is_empty()).collect();
+    let exists = |name: &&str| layers.iter().any(|layer| caseless::eq(layer, name));
+    let meant = match names[..] {
+        [] => return None,
+        [only] => format!("'{only}'"),
+        _ => format!("a list, [{}]", names.join(", ")),
+    };
+    names.iter().all(exists).then_some(meant)
 }

@@ -1,6 +1,7 @@
 //! `ResolutionPrecedence`: the layers of a node, from the highest down.
 
 mod layer;
+mod lists;
 mod missing;
 mod path;
 
@@ -88,6 +89,11 @@ impl Precedence {
         self.entries.iter().any(|entry| caseless::contains(&entry.written, store))
     }
 
+    fn reads(&self, key: &str, handlers: &Handlers<'_>) -> bool {
+        let mut read = self.entries.iter().flat_map(|it| handlers.keys_named_by(&it.written));
+        read.any(|named| caseless::eq(&named.name, key))
+    }
+
     pub(crate) fn layers<'a>(&self, handlers: &Handlers<'a>) -> Vec<Layer<'a>> {
         let origin = self.origin.as_ref();
         let mut layers = Vec::with_capacity(self.entries.len());
@@ -98,7 +104,9 @@ impl Precedence {
                 if handlers.apply_to(&entry.written) {
                     layers.extend(self.layers_from_handler(&entry.written, handlers));
                 } else if !entry.segments.is_empty() {
-                    layers.push(Layer::find(&entry.segments, handlers, origin));
+                    let paths = lists::paths_of(&entry.segments, handlers, origin);
+                    let paths = handlers.problems.ok(paths).unwrap_or_default();
+                    layers.extend(paths.iter().map(|path| Layer::find(path, handlers, origin)));
                 }
             });
             all_followed &= followed.is_some();
@@ -108,7 +116,8 @@ impl Precedence {
                 handlers.problems.extend(if entry.is_required {
                     Some(missing::required(&entry.written, layer, handlers, origin))
                 } else {
-                    missing::misspelt(layer, handlers, origin)
+                    missing::misspelt_key(layer, handlers, |key| self.reads(key, handlers))
+                        .or_else(|| missing::misspelt(layer, handlers, origin))
                 });
             }
         }

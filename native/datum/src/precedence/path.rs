@@ -13,6 +13,12 @@ pub(super) enum Segment {
     Code(Text),
 }
 
+impl Segment {
+    pub(super) fn template(&self) -> Option<&Text> {
+        if let Self::Template(text) = self { Some(text) } else { None }
+    }
+}
+
 pub(super) fn split(path: &str) -> Vec<Segment> {
     let mut segments = Vec::new();
     let mut rest = path.trim();

@@ -15,6 +15,7 @@ use pipeline_model::{
     Diagnostic, Entry, Map, Origin, Result, Shape, Text, Value, caseless, document,
 };
 
+pub use stores::store_folders;
 pub(crate) use stores::{read_stores, subfolder};
 
 use crate::problems::Problems;

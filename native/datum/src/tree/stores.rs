@@ -1,8 +1,8 @@
 //! Which folders are stores: those that `DatumStructure` lists, else all in the root.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use pipeline_model::{Map, Result, Value, caseless, document};
+use pipeline_model::{Map, Result, Text, Value, caseless, document};
 
 use super::Item;
 use super::scan::{Scanner, visible_entries};
@@ -12,19 +12,30 @@ use crate::{definition, submodule};
 /// The root of the tree, whose children are the stores.
 pub(crate) fn read_stores(root: &Path, definition: &Map, problems: &Problems) -> Item {
     let mut scanner = Scanner::default();
-    let listed = definition.get("DatumStructure").map_or(&[][..], Value::items);
+    let listed = listed(definition);
     let stores = if listed.is_empty() {
         let whole = problems.ok(scanner.folder("", root));
         whole.map(into_folders).unwrap_or_default()
     } else {
         let mut read = |store: &Value| {
-            let store =
-                listed_store(&mut scanner, root, &store.as_map().cloned().unwrap_or_default());
+            let store = locate(root, &store.as_map().cloned().unwrap_or_default())
+                .and_then(|(name, path)| scanner.folder(&name, &path));
             problems.ok(store.map_err(|error| error.at(definition.origin_of("DatumStructure"))))
         };
         listed.iter().filter_map(&mut read).collect()
     };
     Item::folder("", root, stores)
+}
+
+/// The folders of the stores that `DatumStructure` lists, which may lie outside `root`.
+pub fn store_folders(root: &Path) -> Result<Vec<PathBuf>> {
+    let definition = definition::read(root)?;
+    let stores = listed(&definition).iter().filter_map(Value::as_map);
+    stores.map(|store| Ok(locate(root, store)?.1)).collect()
+}
+
+fn listed(definition: &Map) -> &[Value] {
+    definition.get("DatumStructure").map_or(&[], Value::items)
 }
 
 /// The folder of this name in `root`, whether or not it is a store.
@@ -41,7 +52,8 @@ fn into_folders(parent: Item) -> Vec<Item> {
     items.into_values().flatten().filter(Item::is_folder).collect()
 }
 
-fn listed_store(scanner: &mut Scanner, root: &Path, store: &Map) -> Result<Item> {
+/// A listed store's name and folder.
+fn locate(root: &Path, store: &Map) -> Result<(Text, PathBuf)> {
     let options = definition::block(store, "StoreOptions")?;
     let text = |map: &Map, key| map.get(key).and_then(Value::scalar_text);
     check_provider(store)?;
@@ -49,7 +61,7 @@ fn listed_store(scanner: &mut Scanner, root: &Path, store: &Map) -> Result<Item>
         let message = "Each DatumStructure entry needs a StoreName and a StoreOptions.Path.";
         return Err(definition::invalid(message, store.origin()));
     };
-    let path: std::path::PathBuf = root.join(written.replace('\\', "/")).components().collect();
+    let path: PathBuf = root.join(written.replace('\\', "/")).components().collect();
     if !path.is_dir() {
         if let Some(error) = submodule::not_fetched(&path) {
             return Err(error);
@@ -58,7 +70,7 @@ fn listed_store(scanner: &mut Scanner, root: &Path, store: &Map) -> Result<Item>
         return Err(definition::invalid(message, options.origin_of("Path"))
             .help("Give a path relative to the folder of Datum.yml."));
     }
-    scanner.folder(&name, &path)
+    Ok((name, path))
 }
 
 fn check_provider(store: &Map) -> Result<()> {

@@ -69,6 +69,29 @@ fn members_inherit_from_their_instance_and_take_its_overrides() {
 }
 
 #[test]
+fn a_members_target_without_an_action_changes_keys_of_the_instances() {
+    let resources = with_share(
+        "[{name: Hr, type: Composite/Share, properties: {Folder: hr},
+  target: {action: SSH, computerName: a, userName: ops}, overrides: {cap: {target: {computerName: b}}}}]",
+    )
+    .value("resources");
+    assert_eq!(
+        column(&resources, "target").items()[1],
+        yaml("{action: SSH, computerName: b, userName: ops}")
+    );
+}
+
+#[test]
+fn an_override_of_a_property_outside_properties_is_an_error() {
+    let hierarchy = with_share(
+        "[{name: Hr, type: Composite/Share, properties: {Folder: hr}, overrides: {cap: {gb: 99}}}]",
+    );
+    assert!(
+        matches!(&hierarchy.problems()[..], [only] if only.starts_with("InvalidCompositeInstance"))
+    );
+}
+
+#[test]
 fn a_link_to_a_large_instance_stays_one_unless_a_stranger_shares_its_prefix() {
     let members: Vec<_> = (0..17).map(|number| format!("{{name: m{number}, type: A/B}}")).collect();
     let links_of_first = |more: &str| {

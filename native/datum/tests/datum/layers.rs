@@ -30,16 +30,86 @@ fn only_problem(hierarchy: &Hierarchy) -> (String, bool, String) {
 }
 
 #[test]
-fn a_name_that_is_close_to_a_layers_draws_a_suggestion() {
+fn a_name_that_is_close_to_a_layers_is_an_error() {
     for (entry, node, place) in [
         (ROLE, "Site: a\nRole: wbe", "Projects/Prod/web01.yml:2"),
         ("Roles/wbe", "{}", "Datum.yml:1"),
         ("[x={ 'Roles/wbe' }=]", "{}", "Datum.yml:1"),
     ] {
         let (found, is_error, line) = only_problem(&hierarchy(&[OWN, entry], "", node));
-        assert_eq!((found, is_error), (format!("LayerNotFound {place}"), false));
+        assert_eq!((found, is_error), (format!("LayerNotFound {place}"), true));
         assert!(line.contains("'Roles/wbe'") && line.contains("Did you mean 'web'?"), "{line}");
     }
+}
+
+#[test]
+fn a_misspelt_key_or_a_list_written_as_text_is_an_error() {
+    for (node, code, advice) in [
+        ("Rloe: web", "MisspeltKey", "Did you mean 'Role'?"),
+        ("Roles: [web]", "MisspeltKey", "Did you mean 'Role'?"),
+        ("Role: web, db", "LayerNotFound", "a list"),
+        ("Role: web.yml", "LayerNotFound", "Did you mean 'web'?"),
+        ("Role: -web -db", "LayerNotFound", "a list, [web, db]"),
+        ("Role: [db, wbe]", "LayerNotFound", "Did you mean 'web'?"),
+    ] {
+        let (found, is_error, line) = only_problem(&hierarchy(&[OWN, ROLE], "", node));
+        assert_eq!((found, is_error), (format!("{code} Projects/Prod/web01.yml:1"), true));
+        assert!(line.contains(advice), "{line}");
+    }
+    for node in ["Rule: strict", "Rule: web\nRole: ~"] {
+        assert_eq!(hierarchy(&[OWN, ROLE], "", node).problems(), [""; 0], "{node}");
+    }
+    let both = [OWN, ROLE, r"Roles\$($Node.Roles)"];
+    assert_eq!(hierarchy(&both, "", "Roles: [web]").problems(), [""; 0]);
+}
+
+/// The items that the layers under `entry` give to one summed list.
+fn summed(entry: &str, node: &str) -> String {
+    let summing = "Engine: Direct }\nlookup_options: { variables: deep, variables/From: { merge_baseType_array: Sum }";
+    let mut hierarchy = hierarchy(&[entry], summing, node);
+    for layer in ["web", "db", "web-db", "$db", "web/a", "db/a", "db/b", "web/web", "db/db"] {
+        let folder = if layer.contains('/') { "Sites" } else { "Roles" };
+        let text = format!("variables: {{ From: ['{}'] }}", layer.replace('$', "dollar-"));
+        hierarchy = hierarchy.with(&format!("{folder}/{layer}.yml"), text);
+    }
+    let compilation = hierarchy.compile();
+    assert!(compilation.diagnostics.is_empty(), "{compilation:?}");
+    let variables = compilation.nodes[0].document.get("variables").unwrap().as_map().unwrap();
+    let items = variables.get("From").map_or(&[][..], pipeline_model::Value::items);
+    items.iter().map(|item| item.as_str().unwrap()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_item_of_a_list_is_a_layer_and_the_first_is_the_highest() {
+    for (entry, node, layers) in [
+        (ROLE, "Role: [web, db]", "web db"),
+        (ROLE, "Role: [db, proxy, web, DB]", "db web"),
+        (ROLE, "Role: [db]", "db"),
+        (ROLE, "Role: []", ""),
+        (ROLE, "Role: [web, $db]", "web dollar-db"),
+        (r"Roles\$($Node.Role[1])", "Role: [web, db]", "db"),
+        (r"Roles\$($Node.Role -join '-')", "Role: [web, db]", "web-db"),
+        (r"Sites\$($Node.Role)\$($Node.Zone)", "Role: [web, db]\nZone: [b, a]", "web/a db/b db/a"),
+        (r"Sites\$($Node.Role)\$($Node.Role)", "Role: [web, db]", "web/web db/db"),
+    ] {
+        assert_eq!(summed(entry, node), layers, "{entry} {node}");
+    }
+}
+
+#[test]
+fn lists_may_give_only_so_many_layers() {
+    let items: Vec<_> = (0..40).collect();
+    let node = format!("A: {items:?}\nB: {items:?}");
+    let (found, ..) = only_problem(&hierarchy(&[r"Roles\$($Node.A)\$($Node.B)"], "", &node));
+    assert_eq!(found, "TooManyLayers Datum.yml:1");
+}
+
+#[test]
+fn a_node_name_that_is_derived_from_the_files_name_chooses_the_nodes_own_layer() {
+    let node = "NodeName: '[x={ $Node.Name }=]'\nvariables: { Own: 1 }";
+    let compilation = hierarchy(&[r"Projects\Prod\$($Node.NodeName)"], "", node).compile();
+    let variables = compilation.nodes[0].document.get("variables").unwrap();
+    assert!(variables.as_map().unwrap().contains_key("Own"), "{compilation:?}");
 }
 
 #[test]
@@ -81,7 +151,7 @@ fn a_node_file_that_is_none_of_its_layers_is_explained() {
     ] {
         let (found, is_error, text) = only_problem(&hierarchy(&[entry], "", node));
         assert_eq!(found, format!("NodeFileUnused Projects/Prod/web01.yml:{line}"));
-        assert!(!is_error && text.contains(cause), "{text}");
+        assert!(is_error == node.contains("variables") && text.contains(cause), "{text}");
     }
 }
 
@@ -147,4 +217,19 @@ fn the_default_target_merges_by_its_keys_unless_a_rule_says_otherwise() {
         "",
     );
     assert!(!Hierarchy::new("", &["{}"]).compile().nodes[0].document.contains_key("defaultTarget"));
+}
+
+#[test]
+fn a_number_that_has_lost_its_leading_zero_does_not_skip_its_layer() {
+    let with_sites = |node| {
+        hierarchy(&[OWN, r"Sites\s$($Node.Site)"], "", node)
+            .with("Sites/s01.yml", "")
+            .with("Sites/s20.yml", "")
+    };
+    let (place, is_error, said) = only_problem(&with_sites("Site: 01"));
+    assert_eq!((&*place, is_error), ("LayerNotFound Projects/Prod/web01.yml:1", true));
+    assert!(said.contains("Did you mean 's01', with its number in quotes?"), "{said}");
+    for node in ["Site: '01'", "Site: 2"] {
+        assert_eq!(with_sites(node).problems(), [""; 0], "{node}");
+    }
 }

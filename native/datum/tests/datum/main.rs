@@ -1,5 +1,7 @@
 //! The compile, through the crate's public interface and with no PowerShell.
 
+mod absent_keys;
+mod composite_tokens;
 mod composites;
 mod handlers;
 mod hierarchy;

@@ -54,6 +54,25 @@ fn mistakes_in_layers_are_named() {
 }
 
 #[test]
+fn what_would_lose_a_layers_data_is_an_error() {
+    let unique = BY_NAME.replace("DeepTuple", "UniqueKeyValTuples");
+    for (options, layer, is_error) in [
+        ("", "resorces: [{name: a}]", true),
+        ("", "defaultTargt: {action: SSH}", true),
+        ("", "- name: a", true),
+        ("lookup_option: {variables: deep}", "{}", true),
+        (&unique, "resources: [{name: a, type: A/B}, {name: a, type: A/C}]", true),
+        ("", "Resource: db", false),
+        ("", "a note", false),
+    ] {
+        let compilation = Hierarchy::new(options, &["resources: []", layer]).compile();
+        let found: Vec<_> =
+            compilation.diagnostics.iter().map(pipeline_model::Diagnostic::is_error).collect();
+        assert_eq!(found, [is_error], "{options} {layer}");
+    }
+}
+
+#[test]
 fn a_tuple_key_that_no_item_has_draws_a_suggestion() {
     let layer = "resources: [{Name: a}]";
     let compilation =
@@ -212,5 +231,44 @@ fn tuple_keys_that_match_everything_are_refused() {
     assert_eq!(
         Hierarchy::new(BY_NAME, &[&layer, &layer]).problems(),
         ["TooManyMatches Datum.yml:4"]
+    );
+}
+
+#[test]
+fn a_knockout_that_is_a_slip_draws_a_warning() {
+    let options = format!("{BY_NAME}\n  variables: deep\n  variables/Tools: deep");
+    let base =
+        "variables: { Proxy: a, Tools: [wget, php7] }\nresources: [{ type: T/A, name: legacy }]";
+    for (marker, meant) in [
+        ("variables: { --Porxy: null }", Some("Proxy")),
+        ("variables: { Tools: [--wgte] }", Some("wget")),
+        ("variables: { Tools: [--WGET] }", Some("wget")),
+        ("resources: [{ name: --legcay }]", Some("legacy")),
+        ("variables: { --proxy: null, Tools: [--wget, --php8, --curl] }", None),
+    ] {
+        let problems = Hierarchy::new(&options, &[marker, base]).compile().diagnostics;
+        let found: Vec<_> =
+            problems.into_iter().map(|it| (it.code, it.is_error(), it.help.clone())).collect();
+        let expected =
+            meant.map(|it| ("MisspeltKnockout", false, Some(format!("Did you mean '{it}'?"))));
+        assert_eq!(found, Vec::from_iter(expected), "{marker}");
+    }
+}
+
+#[test]
+fn a_knockout_that_cannot_reach_its_target_is_reported() {
+    let base = "variables: { Tools: [wget], Flags: [--level, debug] }\nresources: [{ type: Composite/C, name: i }]";
+    let problems = |rule: &str, node: &str| {
+        Hierarchy::new(&format!("{BY_NAME}\n  variables: deep\n  {rule}"), &[node, base])
+            .with("Composites/C.yml", "resources: [{ type: T/A, name: telnet }]")
+            .problems()
+    };
+    let in_list = "variables: { Tools: [--wget, tar] }";
+    assert_eq!(problems("", in_list), ["KnockoutWithoutRule Projects/Prod/web.yml:1"]);
+    assert_eq!(problems("variables/Tools: MostSpecific", in_list), [""; 0]);
+    assert_eq!(problems("", "variables: { Tools: [--verbose], Flags: [--debug] }"), [""; 0]);
+    assert_eq!(
+        problems("", "resources: [{ name: '--i::telnet' }]"),
+        ["MisspeltKnockout Projects/Prod/web.yml:1"]
     );
 }

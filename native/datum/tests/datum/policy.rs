@@ -387,3 +387,110 @@ fn a_list_that_a_lower_handler_reads_from_a_layer_has_that_author() {
     let files = [("Datum.yml", &*sums), ("Platform/Top.yml", ROOT), (BASE, base), node];
     assert_refused(&files, "runs PowerShell");
 }
+
+const TOP: &str = "Platform/Top.yml";
+
+#[test]
+fn reading_a_resource_that_holds_a_secret_needs_what_it_needed() {
+    let with = |db: &str, reads: &str| {
+        let base = format!(
+            "variables: {{ Db: '[ENC=AAAA]', Port: 1 }}
+resources:
+- {{ name: db, type: Root/Db, {db} }}
+- {{ name: copy, type: Root/Db, properties: {{ A: \"$((reference 'db').A)\" }} }}
+- {{ name: plain, type: Root/Db, properties: {{ A: $Port }}, preCondition: $Db -eq 1 }}"
+        );
+        let node = format!("resources: [{{ name: a, type: App/A, {reads} }}]");
+        errors(&[(BASE, &base), (NODE, &node), ("Platform/db.j2", "{{ Db | upper }}")])
+    };
+    let reference = |name| format!("properties: {{ A: \"$((reference {name}).A)\" }}");
+    let refused = ["Resource [App/A/a] can read the secret of [Root/Db/db]"];
+    for db in [
+        "properties: { A: '[ENC=AAAA]' }",
+        "properties: { A: $(toUpper $Db) }",
+        "properties: { A: \"$(template 'Platform/db.j2')\" }",
+        "properties: { A: \"$(secret 'DB')\" }",
+        "properties: { A: $env:DB_PASSWORD }",
+        "properties: {}, resourceCredential: { action: Static }",
+    ] {
+        for reads in ["'db'", "'DB'", "'copy'", "(concat 'd' 'b')"].map(reference) {
+            assert_eq!(with(db, &reads), refused, "{db} {reads}");
+        }
+        assert_eq!(with(db, "preCondition: (reference 'db').A -like 'a*'"), refused, "{db}");
+        assert_eq!(with(db, &reference("'plain'")), [""; 0], "{db}");
+    }
+    assert_eq!(with("properties: { A: \"$(secret 'TEAM_DB')\" }", &reference("'copy'")), [""; 0]);
+}
+
+#[test]
+fn a_value_may_not_hide_a_higher_layers_or_the_runners() {
+    let (variable, parameter) =
+        ("variables: { Ssh_Port: 22 }", "parameters: { ssh_port: { defaultValue: 23 } }");
+    assert_eq!(
+        errors(&[(TOP, variable), (NODE, parameter)]),
+        ["The value of 'ssh_port' hides one of a higher layer"]
+    );
+    let dotted = "parameters: { Ssh.Port: { defaultValue: 23 } }";
+    assert_refused(&[(TOP, variable), (NODE, dotted)], "hides one of a higher layer");
+    for allowed in [[(BASE, variable), (NODE, parameter)], [(NODE, variable), (BASE, parameter)]] {
+        assert_eq!(errors(&allowed), [""; 0]);
+    }
+    for name in ["Facts", "mode", "NodeName", "IsLinux"] {
+        for layer in [
+            format!("variables: {{ {name}: a }}"),
+            format!("parameters: {{ {name}: {{ defaultValue: a }} }}"),
+        ] {
+            assert_refused(&[(NODE, &layer)], "hides what the runner gives");
+            assert_eq!(errors(&[(BASE, &layer)]), [""; 0]);
+        }
+    }
+}
+
+#[test]
+fn a_resource_may_not_take_the_name_that_another_layer_refers_to() {
+    let top = "resources: [{ name: db, type: Root/Db }, { name: b, type: Root/B, preCondition: (reference 'db').On }]";
+    let by_type = DEFINITION.replace("tuple_keys: [name]", "tuple_keys: [type, name]");
+    let with = |node| errors(&[("Datum.yml", &by_type), (TOP, top), (NODE, node)]);
+    assert_eq!(with("resources: [{ name: b, type: App/A }]"), [""; 0]);
+    assert_eq!(
+        with("resources: [{ name: db, type: App/A }]"),
+        ["Resource [App/A/db] shares the name 'db', which a reference reads, with another layer's"]
+    );
+}
+
+#[test]
+fn a_templates_owner_answers_for_its_includes() {
+    let base = "resources: [{ name: r, type: Root/File, properties: { A: \"$(template 'Platform/page.j2')\" } }]";
+    let page = "{% include 'Platform/key.txt' %}{% include 'Team/a.j2' %}";
+    let with = |template| {
+        errors(&[
+            (BASE, base),
+            ("Platform/page.j2", page),
+            ("Platform/key.txt", ""),
+            ("Team/a.j2", template),
+            ("Team/b.j2", ""),
+        ])
+    };
+    assert_eq!(with("{% include 'Team/b.j2' %}"), [""; 0]);
+    for template in ["{% include 'Platform/key.txt' %}", "{% import './Platform/key.txt' as key %}"]
+    {
+        assert_eq!(with(template), ["The template 'Team/a.j2' uses the file 'Platform/key.txt'"]);
+    }
+}
+
+#[test]
+fn a_variable_that_asks_for_another_carries_its_secrets_and_its_authors() {
+    let platform = "variables: { Db: { Login: $(secret 'DB_LOGIN') } }";
+    for asking in ["$(variables 'Db')", "x$((variables 'Db').Login)"] {
+        let found = errors(&[(BASE, platform), (NODE, &format!("variables:\n  Mine: {asking}"))]);
+        assert!(matches!(&found[..], [only] if only.contains("'Mine'")), "{found:?}");
+    }
+
+    let platform = "defaultTarget: { action: SSH, computerName: $Address }
+variables: { Address: $(variables 'Inner'), Inner: $(variables 'Wanted') }";
+    let asking_for = |host: &str| {
+        errors(&[(BASE, platform), (NODE, &format!("variables: {{ Wanted: {host} }}"))])
+    };
+    assert_eq!(asking_for("web.team"), [""; 0]);
+    assert!(matches!(&asking_for("vault.corp")[..], [only] if only.contains("vault.corp")));
+}

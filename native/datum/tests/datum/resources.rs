@@ -77,3 +77,58 @@ fn deep_for_lists_of_maps_draws_a_warning_only_where_it_hides_one() {
         ["UnknownStrategy Datum.yml:3"]
     );
 }
+
+#[test]
+fn resources_of_different_types_do_not_merge_by_their_name() {
+    let (service, package) = ("{ name: cron, type: A/Service }", "{ name: cron, type: A/Package }");
+    let layer = |items: &str| format!("resources: [{items}]");
+    let unique = BY_NAME.replace("DeepTuple", "UniqueKeyValTuples");
+    for (options, layers) in [
+        (BY_NAME, [layer(service), layer(package), layer("")]),
+        (&unique, [layer(service), layer(package), layer("")]),
+        (BY_NAME, [layer(&format!("{package}, {service}")), layer(package), layer("")]),
+        (BY_NAME, [layer("{ name: cron }"), layer(service), layer(package)]),
+    ] {
+        let problems = Hierarchy::new(options, &layers.each_ref().map(String::as_str)).problems();
+        assert!(
+            matches!(&problems[..], [only] if only.starts_with("ResourceTypeClash")),
+            "{problems:?}"
+        );
+    }
+    let by_both = BY_NAME.replace("[name]", "[type, name]");
+    let (amending, lower) =
+        (layer("{ name: ntp, n: 1 }"), layer(&format!("{package}, {{ name: ntp, type: A/B }}")));
+    let compilation = Hierarchy::new(&by_both, &[&amending, &layer(service), &lower]).compile();
+    let types = compilation.nodes[0].document.get("resources").unwrap().items().iter();
+    let types: Vec<_> =
+        types.map(|it| it.as_map().unwrap().get("type").unwrap().as_str().unwrap()).collect();
+    assert_eq!(types, ["A/B", "A/Service", "A/Package"]);
+
+    let marker = layer("{ name: --cron, type: A/Service }");
+    let compilation =
+        Hierarchy::new(&by_both, &[&marker, &layer(service), &layer(package)]).compile();
+    let [left] = compilation.nodes[0].document.get("resources").unwrap().items() else { panic!() };
+    assert_eq!(left.as_map().unwrap().get("type"), Some(&"A/Package".into()));
+
+    let replaced = [layer(&format!("{{ name: --cron }}, {service}")), layer(package)];
+    assert_eq!(Hierarchy::new(BY_NAME, &[&replaced[0], &replaced[1]]).problems(), [""; 0]);
+}
+
+#[test]
+fn one_link_merges_as_a_list_of_one() {
+    let layer =
+        |links: &str| format!("resources: [{{ type: A/B, name: wipe, dependsOn: {links} }}]");
+    let combining = format!("{BY_NAME}\n  resources/dependsOn: {{ merge_baseType_array: Unique }}");
+    for (options, higher, lower, expected) in [
+        (&*combining, "[a]", "b", "[a, b]"),
+        (&*combining, "a", "[b]", "[a, b]"),
+        (&*combining, "a", "b", "[a, b]"),
+        (&*combining, "null", "b", "null"),
+        (BY_NAME, "a", "b", "a"),
+    ] {
+        let resources =
+            Hierarchy::new(options, &[&layer(higher), &layer(lower)]).value("resources");
+        let links = resources.items()[0].as_map().unwrap().get("dependsOn").unwrap();
+        assert_spelt(links, expected, &format!("{higher} over {lower}"));
+    }
+}

@@ -6,8 +6,17 @@ use crate::v3::SECURE_WRAPPERS;
 
 const EXIST: &str = "_exist";
 
+/// References can go in a circle.
+const MOST_REFERENCES: usize = 100;
+
 /// The keys of `expected` that `actual` lacks or has another value for.
 pub(super) fn differing(expected: &Json, actual: &Json) -> Vec<String> {
+    differing_under(&Json::Null, expected, actual)
+}
+
+/// As [`differing`], but a key that `schema` calls `writeOnly` is passed over, and one that `actual`
+/// lacks has its `default`. `dsc` compares so only for a resource that has no test of its own.
+pub(super) fn differing_under(schema: &Json, expected: &Json, actual: &Json) -> Vec<String> {
     const TRUE: &Json = &Json::Bool(true);
     let Some(expected) = expected.as_object() else { return Vec::new() };
     let implied = (!expected.contains_key(EXIST)).then_some((EXIST, TRUE));
@@ -17,15 +26,29 @@ pub(super) fn differing(expected: &Json, actual: &Json) -> Vec<String> {
             found => found,
         };
         match (wanted, found) {
-            _ if is_secure(wanted) => true,
-            (Json::Object(_), _) => differing(wanted, found.unwrap_or(&Json::Null)).is_empty(),
+            _ if is_secure(wanted) || schemas_of(schema, key).any(|it| it["writeOnly"] == true) => {
+                true
+            }
+            (Json::Object(_), _) => {
+                let inner = schemas_of(schema, key).last().unwrap_or(&Json::Null);
+                differing_under(inner, wanted, found.unwrap_or(&Json::Null)).is_empty()
+            }
             _ if key == "$schema" => true,
             (Json::Array(wanted), Some(Json::Array(found))) => same_items(wanted, found),
-            _ => Some(wanted) == found,
+            (_, None) => {
+                actual.is_object() && schema["properties"][key].get("default") == Some(wanted)
+            }
+            (_, Some(found)) => wanted == found,
         }
     };
     let pairs = expected.iter().map(|(key, wanted)| (key.as_str(), wanted)).chain(implied);
     pairs.filter(|(key, wanted)| !agrees(key, wanted)).map(|(key, _)| key.to_owned()).collect()
+}
+
+/// The schema of the property `key`, then each that its `$ref` leads to within `schema`.
+fn schemas_of<'a>(schema: &'a Json, key: &str) -> impl Iterator<Item = &'a Json> {
+    let referred = |from: &&Json| schema.pointer(from["$ref"].as_str()?.strip_prefix('#')?);
+    std::iter::successors(schema["properties"].get(key), referred).take(MOST_REFERENCES)
 }
 
 fn same_items(wanted: &[Json], found: &[Json]) -> bool {
@@ -77,6 +100,39 @@ mod tests {
             (json!({"a": {"secureString": "x"}}), json!({}), ""),
         ] {
             assert_eq!(differing(&expected, &actual).join(","), names, "{expected} {actual}");
+        }
+    }
+
+    #[test]
+    fn a_schema_hides_what_is_write_only_and_supplies_defaults() {
+        let schema = json!({
+            "properties": {
+                "password": { "writeOnly": true },
+                "action": { "$ref": "#/$defs/action" },
+                "circle": { "$ref": "#/properties/circle" },
+                "port": { "default": 80 },
+                "tls": { "$ref": "#/$defs/tls" },
+            },
+            "$defs": {
+                "action": { "writeOnly": true },
+                "tls": { "properties": { "key": { "writeOnly": true }, "on": { "default": true } } },
+            },
+        });
+        for (expected, actual, names) in [
+            (
+                json!({"password": "a", "action": "b", "circle": 1}),
+                json!({"password": "c"}),
+                "circle",
+            ),
+            (json!({"port": 80}), json!({}), ""),
+            (json!({"port": 443}), json!({}), "port"),
+            (json!({"port": 80}), json!({"port": 443}), "port"),
+            (json!({"port": 80}), json!({"port": null}), "port"),
+            (json!({"tls": {"key": "k", "on": true}}), json!({"tls": {}}), ""),
+            (json!({"tls": {"on": true}}), json!({}), "tls"),
+        ] {
+            let found = differing_under(&schema, &expected, &actual);
+            assert_eq!(found.join(","), names, "{expected} {actual}");
         }
     }
 }

@@ -13,7 +13,7 @@ mod validation;
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use comparison::{differing, masked};
+use comparison::{differing, differing_under, masked};
 use jsonschema::Validator;
 use launch::Launcher;
 use manifest::{Manifest, Operation, ReturnKind};
@@ -28,13 +28,14 @@ pub(crate) struct CommandResource {
     type_name: String,
     directory: PathBuf,
     manifest: Manifest,
+    schema: OnceCell<Json>,
     validator: OnceCell<Validator>,
 }
 
 impl CommandResource {
     fn new(type_name: &str, directory: &Path, manifest: Manifest) -> Self {
         let (type_name, directory) = (type_name.to_owned(), directory.to_owned());
-        Self { type_name, directory, manifest, validator: OnceCell::new() }
+        Self { type_name, directory, manifest, schema: OnceCell::new(), validator: OnceCell::new() }
     }
 
     pub(crate) fn deprecation(&self) -> Option<&str> {
@@ -83,13 +84,22 @@ impl Instance<'_> {
             Some(returned) => (self.stated_verdict(&returned.state)?, returned),
             None => (None, Returned { state: self.get()?, names: None }),
         };
-        let names = names.unwrap_or_else(|| differing(&self.desired, &state));
+        let schema = self.schema_for_comparing()?.unwrap_or(&Json::Null);
+        let names = names.unwrap_or_else(|| differing_under(schema, &self.desired, &state));
         Ok(json!({
             "desiredState": masked(&self.desired),
             "actualState": state,
             "inDesiredState": stated.unwrap_or(names.is_empty()),
             "differingProperties": names,
         }))
+    }
+
+    /// A resource that validates its own input may have no schema that can be read.
+    fn schema_for_comparing(&self) -> Result<Option<&Json>> {
+        match self.manifest.test.is_none().then(|| self.launcher.schema()) {
+            Some(Err(error)) if error.is_cancellation() => Err(error),
+            schema => Ok(schema.and_then(Result::ok)),
+        }
     }
 
     fn set(&self) -> Result<Json> {

@@ -48,10 +48,10 @@ impl Launcher<'_> {
         Ok((answer["valid"] != true).then(|| reason.to_owned()))
     }
 
-    /// Fetches and compiles the schema on first use.
-    fn validator(&self) -> Result<&Validator> {
-        if let Some(validator) = self.resource.validator.get() {
-            return Ok(validator);
+    /// Fetches the schema on first use.
+    pub(super) fn schema(&self) -> Result<&Json> {
+        if let Some(schema) = self.resource.schema.get() {
+            return Ok(schema);
         }
         let schema = match &self.resource.manifest.schema {
             Some(SchemaSource::Embedded(schema)) => schema.clone(),
@@ -60,7 +60,15 @@ impl Launcher<'_> {
             }
             None => return Err(self.failure("InvalidManifest", "its manifest has no schema.")),
         };
-        let validator = Validator::new(&schema).map_err(|error| {
+        Ok(self.resource.schema.get_or_init(|| schema))
+    }
+
+    /// Compiles the schema on first use.
+    fn validator(&self) -> Result<&Validator> {
+        if let Some(validator) = self.resource.validator.get() {
+            return Ok(validator);
+        }
+        let validator = Validator::new(self.schema()?).map_err(|error| {
             self.failure("InvalidManifest", format!("its schema cannot be used: {error}"))
         })?;
         Ok(self.resource.validator.get_or_init(|| validator))

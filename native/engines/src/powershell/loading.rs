@@ -8,7 +8,7 @@ use std::rc::Rc;
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text, Value};
 
-use pipeline_remote::{Import, ResourceRuntime};
+use pipeline_remote::{Import, Requirements, ResourceRuntime};
 
 use super::functions::Functions;
 use crate::DIRECT;
@@ -44,6 +44,8 @@ pub(super) struct Loaded {
 #[derive(Default)]
 pub(super) struct Imports {
     files: RefCell<HashSet<Text>>,
+    /// A shipped module has none, since only the pinned versions are sent with it.
+    requirements: Option<Requirements>,
 }
 
 /// A method's call, and where it is made.
@@ -55,6 +57,13 @@ pub(super) struct Caller<'a> {
 }
 
 impl Imports {
+    /// For the module `name`, whose required modules may be among the `pins`.
+    pub(super) fn under(pins: &Map, name: &str, manifest: Option<Text>) -> Self {
+        let manifest = manifest.filter(|_| pins.keys().any(|other| !caseless::eq(other, name)));
+        let requirements = manifest.map(|manifest| Requirements { manifest, pins: pins.clone() });
+        Self { requirements, ..Self::default() }
+    }
+
     pub(super) fn any(&self) -> bool {
         !self.files.borrow().is_empty()
     }
@@ -110,8 +119,9 @@ impl Resource {
             Kind::Script(_) => None,
         };
         let path = &self.path;
-        let import =
-            Import { key, path, class_name, reload: !self.imports.files.borrow().contains(path) };
+        let reload = !self.imports.files.borrow().contains(path);
+        let requirements = self.imports.requirements.as_ref().filter(|_| reload);
+        let import = Import { key, path, class_name, reload, requirements };
         let answer = runtime.import(host, &import, call.timeout).map_err(|mut error| {
             if !error.is_cancellation() && !error.is(Failure::TimedOut) {
                 error.message =

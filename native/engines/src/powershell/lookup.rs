@@ -8,7 +8,8 @@ use std::time::Duration;
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::host::Script;
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, map};
-use pipeline_remote::{ResourceRuntime, Shipment, is_module_name};
+use pipeline_plan::is_module_name;
+use pipeline_remote::{ResourceRuntime, Shipment};
 
 use super::loading::{Imports, Kind, Resource, needs_another_account};
 use super::mof;
@@ -130,7 +131,10 @@ impl Modules {
             return Ok(Some(Module { listing, shipment: Some(shipment), ..Module::default() }));
         }
         let answer = runtime.find_module(host, name, settings.pin(name), timeout)?;
-        Ok(answer.as_map().map(|listing| Module { listing: listing.clone(), ..Module::default() }))
+        Ok(answer.as_map().map(|listing| {
+            let imports = Imports::under(settings.pins(), name, text(listing, "Path")).into();
+            Module { listing: listing.clone(), imports, ..Module::default() }
+        }))
     }
 
     fn listing_of_shipped(&self, host: &dyn Host, name: &str) -> Result<Map> {

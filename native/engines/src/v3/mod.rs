@@ -8,7 +8,7 @@ pub(crate) mod type_name;
 use std::fmt::Display;
 
 pub(crate) use payload::{Payload, SECURE_WRAPPERS};
-use pipeline_model::{Category, Diagnostic, Failure, Host, Result, shorten};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result, TRUNCATED, shorten};
 use pipeline_process::Output;
 use serde_json::Value as Json;
 use trace::Line;
@@ -114,6 +114,6 @@ impl<'a> Request<'a> {
     fn shortened(&self, text: &str, longest: usize) -> String {
         let text = self.payload.secrets.redact(text.trim());
         let text = self.host.redact(&text);
-        shorten(&text, longest, "...")
+        shorten(&text, longest, TRUNCATED)
     }
 }

@@ -9,6 +9,7 @@ use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Value, casel
 
 use crate::undefined;
 use crate::vocabulary::Function;
+pub use files::Provided;
 pub(crate) use text::{to_lower, to_upper};
 
 impl Function {
@@ -27,7 +28,7 @@ impl Function {
             Self::NodeName => file().map(|file| file.node_name()).into(),
             Self::ConfigurationFile => file().map(|file| file.configuration_file()).into(),
             Self::Secret => pipeline_secrets::from_environment(host, string(0))?.into(),
-            Self::Equals => (string(0) == string(1)).into(),
+            Self::Equals => crate::operands::equal_texts(string(0), string(1))?.into(),
             Self::Not => (!switch(0)).into(),
             Self::Concat => text::concat(host, &flattened()?)?.into(),
             Self::Empty => collections::is_empty(host, argument(0))?.into(),
@@ -51,7 +52,7 @@ impl Function {
             Self::Int => numbers::int(host, argument(0))?.into(),
             Self::Float => numbers::float(host, argument(0))?.into(),
             Self::FileText => files::text(host, string(0))?,
-            Self::Template => files::render(host, string(0))?,
+            Self::Template => files::render(host, string(0), arguments.get(1))?,
             Self::Result => file().map(|file| file.result()).into(),
             Self::StopProcessing => {
                 if let Some(file) = file() {

@@ -23,10 +23,14 @@ pub(super) fn bind(
         | F::Using
         | F::Secret
         | F::Equals
-        | F::FileText
-        | F::Template => {
+        | F::FileText => {
             for argument in &mut arguments {
                 *argument = scalar_text(argument)?.into();
+            }
+        }
+        F::Template => {
+            if let Some(path) = arguments.first_mut() {
+                *path = scalar_text(path)?.into();
             }
         }
         F::Not => {
@@ -48,7 +52,7 @@ pub(super) fn bind(
 fn most_arguments(function: F) -> usize {
     match function {
         F::Concat | F::Coalesce | F::Add | F::Mul | F::Min | F::Max => usize::MAX,
-        _ if function.arity() == Arity::Two => 2,
+        _ if matches!(function.arity(), Arity::Two | Arity::OneOrTwo) => 2,
         _ => usize::from(function.arity() != Arity::Zero),
     }
 }

@@ -4,7 +4,9 @@ use std::cmp::Ordering;
 
 use pipeline_model::Value;
 
+use super::conversion::leave_if_misread;
 use super::{Evaluation, Flow, certain};
+use crate::operands::Use;
 use crate::scalars::{equal_in_case, order};
 use crate::syntax::Comparison;
 
@@ -21,7 +23,14 @@ impl Evaluation<'_> {
             Comparison::Equal if right.is_null() => {
                 certain(self.items(left)?.is_none().then_some(left.is_null()))
             }
-            Comparison::Equal => certain(equal_in_case(left, right, case_sensitive)),
+            Comparison::Equal => {
+                match (left, right) {
+                    (Value::Bool(_), other) => leave_if_misread(Use::Truth, other)?,
+                    (other, Value::Bool(_)) => leave_if_misread(Use::Flag, other)?,
+                    _ => {}
+                }
+                certain(equal_in_case(left, right, case_sensitive))
+            }
             Comparison::Less => certain(order(left, right).map(Ordering::is_lt)),
             Comparison::Greater => certain(order(left, right).map(Ordering::is_gt)),
             Comparison::Like => certain(like(left, right, case_sensitive)),

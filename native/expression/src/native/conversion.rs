@@ -4,10 +4,16 @@ use pipeline_model::host::Contents;
 use pipeline_model::{Text, Value};
 
 use super::{Evaluation, Flow, Stop, certain, seen};
+use crate::operands::Use;
 use crate::scalars::{scalar_text, scalar_truth};
 
 pub(super) fn join(items: &[Value], separator: &str) -> Option<String> {
     Some(items.iter().map(scalar_text).collect::<Option<Vec<_>>>()?.join(separator))
+}
+
+/// The guards of the hand-over refuse such an operand.
+pub(super) fn leave_if_misread(usage: Use, operand: &Value) -> Flow<()> {
+    certain((!usage.misreads(operand)).then_some(()))
 }
 
 impl Evaluation<'_> {
@@ -36,6 +42,7 @@ impl Evaluation<'_> {
     }
 
     pub(super) fn is_true(&self, value: &Value) -> Flow<bool> {
+        leave_if_misread(Use::Truth, value)?;
         match value {
             Value::List(items) => match &items[..] {
                 [only] => certain(scalar_truth(only)),

@@ -3,6 +3,7 @@
 //! PowerShell has two nulls: the value, and the one that stands for no output. Both are
 //! [`Value::Null`] here, so evaluation is unsure wherever the two behave differently.
 
+mod absent;
 mod arithmetic;
 mod binding;
 mod comparison;
@@ -11,6 +12,7 @@ mod members;
 
 use std::cell::Cell;
 
+pub use absent::Absent;
 use pipeline_model::{Diagnostic, Host, Map, Value};
 
 use crate::read::{Read, Source};
@@ -45,12 +47,27 @@ pub(crate) fn evaluate(
     locals: &Map,
     undefined: Undefined,
 ) -> Flow<Value> {
-    let evaluation = Evaluation { host, locals, undefined, stop_requested: Cell::new(false) };
+    let evaluation = Evaluation::new(host, locals, undefined);
     let outcome = evaluation.value(tree);
     if evaluation.stop_requested.get() && !matches!(outcome, Err(Stop::Unsure)) {
         Function::StopProcessing.call(host, &[]).map_err(Stop::Failed)?;
     }
     outcome
+}
+
+/// As far as that is certain. Nothing has an effect.
+pub(crate) fn absent_keys(host: &dyn Host, tree: &Expression, locals: &Map) -> Vec<Absent> {
+    let mut found = Vec::new();
+    _ = Evaluation::new(host, locals, Undefined::IsNull).find_absent(tree, &mut found);
+    found
+}
+
+/// Likewise, for a condition.
+pub(crate) fn absent_keys_of_condition(host: &dyn Host, tree: &Expression) -> Vec<Absent> {
+    let mut found = Vec::new();
+    Evaluation::new(host, &Map::new(), Undefined::IsNull)
+        .find_absent_in_condition(tree, &mut found);
+    found
 }
 
 struct Evaluation<'a> {
@@ -61,7 +78,11 @@ struct Evaluation<'a> {
     stop_requested: Cell<bool>,
 }
 
-impl Evaluation<'_> {
+impl<'a> Evaluation<'a> {
+    fn new(host: &'a dyn Host, locals: &'a Map, undefined: Undefined) -> Self {
+        Self { host, locals, undefined, stop_requested: Cell::new(false) }
+    }
+
     fn value(&self, expression: &Expression) -> Flow<Value> {
         Ok(match expression {
             Expression::Constant(value) => value.clone(),
@@ -73,6 +94,9 @@ impl Evaluation<'_> {
             Expression::Required(read, variable) => self.required(read, self.value(variable)?)?,
             Expression::Interpolation(parts) => self.interpolate(parts)?,
             Expression::List(items) => self.values(items)?.into(),
+            Expression::Table(keys, values) => {
+                keys.iter().cloned().zip(self.values(values)?).collect::<Map>().into()
+            }
             Expression::Statements(_) | Expression::If(_) | Expression::Call { .. } => {
                 Value::from_output(self.output(expression)?)
             }
@@ -159,7 +183,8 @@ impl Evaluation<'_> {
         if let Undefined::Fails { is_secret } = self.undefined
             && (value.is_null()
                 || !is_own_value
-                || (read.in_text && matches!(value, Value::Map(_) | Value::Object(_))))
+                || (read.in_text
+                    && matches!(value, Value::Map(_) | Value::List(_) | Value::Object(_))))
         {
             read.require(self.host, is_secret).map_err(Stop::Failed)?;
         }

@@ -128,7 +128,7 @@ impl Parser<'_> {
     }
 
     fn member(&mut self, start: Mark<'_>) -> Option<Step> {
-        if self.rest.starts_with(['(', '\'']) {
+        if self.rest.starts_with(['(', '\'', '"', '$']) {
             return self.primary().map(Step::Member);
         }
         require(self.peek()?.is_ascii_alphabetic() || self.peek()? == '_')?;

@@ -11,8 +11,8 @@ mod strings;
 mod tree;
 
 pub(crate) use reads::read_by_call;
-pub use strings::unescape;
-pub(crate) use strings::{Piece, embedded_expressions, is_double_quote, is_single_quote, pieces};
+pub(crate) use strings::{Piece, is_double_quote, is_single_quote, pieces, sub_expression_length};
+pub use strings::{embedded_expressions, unescape};
 pub(crate) use tree::{BlankTest, Comparison, Expression, Method, Operator, Step};
 
 use crate::fact::Fact;

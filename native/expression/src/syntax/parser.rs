@@ -10,6 +10,7 @@ pub(super) struct Parser<'a> {
     /// The text that is still to be read.
     pub(super) rest: &'a str,
     pub(super) facts: Vec<Fact>,
+    pub(super) is_in_branch: bool,
     depth: usize,
 }
 
@@ -25,7 +26,7 @@ impl<'a> Parser<'a> {
         source: &'a str,
         rule: impl FnOnce(&mut Self) -> Option<Expression>,
     ) -> Option<(Expression, Vec<Fact>)> {
-        let mut parser = Self { rest: source, facts: Vec::new(), depth: 0 };
+        let mut parser = Self { rest: source, facts: Vec::new(), is_in_branch: false, depth: 0 };
         let tree = rule(&mut parser)?;
         parser.rest.is_empty().then_some((tree, parser.facts))
     }

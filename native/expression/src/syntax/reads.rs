@@ -27,7 +27,9 @@ impl Finder<'_> {
             | Expression::Environment(_) => {
                 self.variable(expression, None, false, context);
             }
-            Expression::Interpolation(parts) => self.all(parts, operand),
+            Expression::Interpolation(parts) | Expression::Table(_, parts) => {
+                self.all(parts, operand);
+            }
             Expression::List(items) | Expression::Statements(items) => self.all(items, context),
             Expression::Array(statements) => self.code(statements, context),
             Expression::If(clauses) => {

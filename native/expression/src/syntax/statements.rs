@@ -1,8 +1,11 @@
 //! Statements: `if`, function calls and bare expressions.
 
+use pipeline_model::Text;
+
 use super::Expression;
 use super::parser::{Parser, is_name_character, require};
 use crate::fact::Fact;
+use crate::further::Further;
 use crate::vocabulary::Function;
 
 impl Parser<'_> {
@@ -13,12 +16,20 @@ impl Parser<'_> {
             if self.at_end_of_statement() {
                 return Some(Expression::Statements(statements));
             }
-            // At the start of a statement, `using` is PowerShell's keyword.
-            require(!self.rest.get(..5).is_some_and(|word| word.eq_ignore_ascii_case("using")))?;
-            statements.push(if self.eat_word("if") { self.clauses()? } else { self.pipeline()? });
+            statements.push(if self.eat_word("if") {
+                self.clauses()?
+            } else {
+                self.first_pipeline()?
+            });
             self.skip_blanks();
             require(self.at_end_of_statement())?;
         }
+    }
+
+    /// At the start of a statement, `using` is PowerShell's keyword.
+    fn first_pipeline(&mut self) -> Option<Expression> {
+        require(!self.rest.get(..5).is_some_and(|word| word.eq_ignore_ascii_case("using")))?;
+        self.pipeline()
     }
 
     /// A function call or an expression.
@@ -53,7 +64,10 @@ impl Parser<'_> {
 
     fn block(&mut self) -> Option<Expression> {
         self.skip_lines();
-        self.between(["{", "}"], Self::statements)
+        let outer = std::mem::replace(&mut self.is_in_branch, true);
+        let block = self.between(["{", "}"], Self::statements);
+        self.is_in_branch = outer;
+        block
     }
 
     fn call(&mut self) -> Option<Expression> {
@@ -69,19 +83,53 @@ impl Parser<'_> {
                 let name = self.take_while(is_name_character);
                 require(!case_sensitive && name.eq_ignore_ascii_case("CaseSensitive"))?;
                 case_sensitive = true;
+            } else if function == Function::Template
+                && arguments.len() == 1
+                && self.rest.starts_with("@{")
+            {
+                arguments.push(self.between(["@{", "}"], Self::table)?);
             } else {
                 arguments.push(self.argument()?);
             }
             separated = self.skip_blanks();
         }
         let literal_argument = match &arguments[..] {
-            [Expression::Constant(constant)] if constant.as_bool().is_none() => {
+            [Expression::Constant(constant), others @ ..]
+                if constant.as_bool().is_none()
+                    && (others.is_empty() || function == Function::Template) =>
+            {
                 constant.scalar_text()
             }
             _ => None,
         };
-        self.note(start, |text| Fact::Command { function: Some(function), literal_argument, text });
+        let (further, is_conditional) = (Further::of(function, &arguments), self.is_in_branch);
+        self.note(start, |text| Fact::Command {
+            function: Some(function),
+            literal_argument,
+            further,
+            is_conditional,
+            text,
+        });
         Some(Expression::Call { function, arguments, case_sensitive, required: None })
+    }
+
+    /// What stands between `@{` and `}`.
+    fn table(&mut self) -> Option<Expression> {
+        let (mut keys, mut values) = (Vec::<Text>::new(), Vec::new());
+        while self.peek()? != '}' {
+            require(self.peek()?.is_ascii_alphabetic() || self.peek()? == '_')?;
+            let key = self.take_while(is_name_character);
+            require(!keys.iter().any(|other| other.eq_ignore_ascii_case(key)))?;
+            self.skip_blanks();
+            require(self.eat("="))?;
+            self.skip_lines();
+            keys.push(key.into());
+            values.push(self.first_pipeline()?);
+            self.skip_blanks();
+            require(self.at_end_of_statement())?;
+            self.take_while(|next| matches!(next, ' ' | '\t' | '\r' | '\n' | ';'));
+        }
+        Some(Expression::Table(keys, values))
     }
 
     fn argument(&mut self) -> Option<Expression> {

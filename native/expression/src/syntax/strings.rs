@@ -41,7 +41,8 @@ pub(crate) fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
     })
 }
 
-pub(crate) fn embedded_expressions(template: &str) -> impl Iterator<Item = &str> {
+/// Each whole `$( )` of `template`.
+pub fn embedded_expressions(template: &str) -> impl Iterator<Item = &str> {
     pieces(template).filter_map(|piece| match piece {
         Piece::Code(code) => Some(code),
         _ => None,
@@ -49,7 +50,7 @@ pub(crate) fn embedded_expressions(template: &str) -> impl Iterator<Item = &str>
 }
 
 /// Inside a string, PowerShell finds the end of `$(` by counting parentheses, even quoted ones.
-fn sub_expression_length(text: &str) -> Option<usize> {
+pub(crate) fn sub_expression_length(text: &str) -> Option<usize> {
     let mut open = 0_usize;
     let last = text.bytes().position(|byte| {
         open = open + usize::from(byte == b'(') - usize::from(byte == b')');

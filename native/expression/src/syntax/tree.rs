@@ -20,6 +20,8 @@ pub(crate) enum Expression {
     Interpolation(Vec<Expression>),
     /// `a, b`
     List(Vec<Expression>),
+    /// `@{ a = 1 }`, only as the further values of a template: its keys, and their values.
+    Table(Vec<Text>, Vec<Expression>),
     /// A script, a block or `$( )`.
     Statements(Vec<Expression>),
     /// `@( )`
@@ -38,6 +40,34 @@ pub(crate) enum Expression {
     /// Operators of one precedence, applied from left to right.
     Operation(Box<Expression>, Vec<(Operator, Expression)>),
     Access(Box<Expression>, Vec<Step>),
+}
+
+impl Expression {
+    /// Without the brackets and the check around it.
+    pub(crate) fn bare(&self) -> &Self {
+        match self {
+            Self::Required(_, inner) => inner.bare(),
+            Self::Statements(statements) if statements.len() == 1 => statements[0].bare(),
+            other => other,
+        }
+    }
+
+    pub(crate) fn constant(&self) -> Option<&Value> {
+        if let Self::Constant(value) = self.bare() { Some(value) } else { None }
+    }
+
+    /// `$Sites.shop['Port']` as what it starts from and its keys, if all of those are constants.
+    pub(crate) fn constant_path(&self) -> Option<(&Self, Vec<Value>)> {
+        let Self::Access(target, steps) = self.bare() else {
+            return Some((self.bare(), Vec::new()));
+        };
+        let (start, mut keys) = target.constant_path()?;
+        for step in steps {
+            let (Step::Member(key) | Step::Index(key)) = step else { return None };
+            keys.push(key.constant()?.clone());
+        }
+        Some((start, keys))
+    }
 }
 
 #[derive(Debug)]
@@ -121,7 +151,7 @@ impl Operator {
     pub(super) const TIGHTEST: u8 = 3;
 
     /// `word` is what follows the dash, in lower case.
-    pub(super) fn named(word: &str) -> Option<Self> {
+    pub(crate) fn named(word: &str) -> Option<Self> {
         match word {
             "and" => Some(Self::And),
             "or" => Some(Self::Or),

@@ -7,14 +7,24 @@ use pipeline_model::host::FakeHost;
 use crate::{native_host, start_file};
 
 #[test]
-fn only_what_equals_false_is_false() {
+fn only_what_equals_false_or_says_so_is_false() {
     let host = native_host();
     for (verdict, conditions) in [
         (
             Verdict::False,
-            &["$false", "0", "0.0", "'FALSE'", "$Tier -ne 'GOLD'", "$Port -gt '100'"][..],
+            &[
+                "$false",
+                "0",
+                "0.0",
+                "'FALSE'",
+                "'0'",
+                "'No'",
+                "'off '",
+                "$Tier -ne 'GOLD'",
+                "$Port -gt '100'",
+            ][..],
         ),
-        (Verdict::True, &["$true", "-1", "''", "'0'", "'no'", "equals nodeName() 'web01'"]),
+        (Verdict::True, &["$true", "-1", "''", "'none'", "equals nodeName() 'web01'"]),
     ] {
         for condition in conditions {
             let found = Evaluator::new().condition(&host, condition, Pre, None).unwrap();
@@ -83,6 +93,8 @@ fn usage_is_found_without_running_anything() {
     let call = |function, literal_argument| Call {
         function,
         literal_argument,
+        further: pipeline_expression::Further::None,
+        is_conditional: false,
         has_comma_for_space: false,
     };
     assert_eq!(

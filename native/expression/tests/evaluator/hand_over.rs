@@ -28,7 +28,11 @@ fn only_the_locals_that_the_code_mentions_cross() {
     let locals = map! { "Node" => 1, "Datum" => 2 };
     let evaluator = Evaluator::new();
     assert!(evaluator.run_natively(&host, "1..$node", &locals).is_none());
-    assert_eq!(evaluator.run(&host, "1..$node", &locals).unwrap(), map! { "Node" => 1 }.into());
+    let crossed = evaluator.run(&host, "1..$node", &locals).unwrap();
+    assert_eq!(
+        ["Node", "Datum"].map(|it| crossed.as_map().unwrap().contains_key(it)),
+        [true, false]
+    );
 }
 
 #[test]

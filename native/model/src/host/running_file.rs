@@ -1,4 +1,4 @@
-use crate::{Result, Text, Value};
+use crate::{Host, Result, Text, Value};
 
 /// What expressions and scripts can ask of the file that is being run.
 ///
@@ -24,7 +24,12 @@ pub trait RunningFile {
     fn using(&self, identity: &str) -> Result<Value>;
 
     /// `fileText 'path'`.
-    fn file_text(&self, path: &str) -> Result<Text>;
+    fn file_text(&self, host: &dyn Host, path: &str) -> Result<Text>;
+
+    /// What a template reads as `Node`.
+    fn node_keys(&self) -> Option<Value> {
+        None
+    }
 
     fn node_name(&self) -> Text;
 

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 
 use super::{Host, Script};
-use crate::redaction::{Agent, ResourceSecrets, SHORTEST_SECRET, marks_secret};
-use crate::{Map, Value};
+use crate::redaction::{Agent, PublicWords, SHORTEST_SECRET, marks_secret};
+use crate::{Diagnostic, Handle, Map, Result, Value};
 
 impl dyn Host + '_ {
     /// Keeps `secret` out of every stream and report for the rest of the run.
@@ -34,9 +34,48 @@ impl dyn Host + '_ {
     /// Learns the secrets among the expanded properties of the resource that is being evaluated.
     pub fn keep_secrets_of_resource(&self, properties: &Map) {
         properties.values().for_each(|value| self.keep_secrets_in(value));
-        let mut own = ResourceSecrets::of(properties);
-        own.conceals_state = self.secrets().are_held_by(properties);
-        self.secrets().set_resource(own);
+        // Code can come by a secret in ways that no analysis follows, as by reading a file.
+        let is_found = properties.values().any(|value| self.secrets().occur_in(value));
+        let mut own = self.secrets().of_resource_mut();
+        own.learn_properties(properties);
+        if is_found {
+            own.note_read();
+        }
+    }
+
+    /// Runs code that computes with a secret. What it writes and throws keeps only `public` words.
+    pub fn compute_with_secret<T>(
+        &self,
+        public: &PublicWords,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let outer = self.secrets().computation.replace(Some(public.clone()));
+        let outcome = compute().map_err(|error| self.screened(error));
+        self.secrets().computation.replace(outer);
+        outcome
+    }
+
+    fn screened(&self, mut error: Diagnostic) -> Diagnostic {
+        let Some(exception) = error.exception.take() else {
+            return self.secrets().screen_own(error);
+        };
+        let screened = self.secrets().screen(&error.message);
+        error.message = if screened == self.redact(&error.message) {
+            screened
+        } else {
+            let kind = self.kind_of(exception).unwrap_or_else(|| "error".to_owned());
+            format!("{screened} (The rest of this {kind} may quote a secret.)")
+        };
+        error
+    }
+
+    /// The name of the type of `exception`, or of its cause.
+    fn kind_of(&self, exception: Handle) -> Option<String> {
+        let cause = self.members(&exception, &["InnerException"]).ok()?.pop().flatten();
+        let cause = cause.filter(|it| !it.is_null()).unwrap_or(Value::Object(exception));
+        let described = self.text_of(&cause).ok()?;
+        let name = described.split([':', ' ', '\r', '\n']).next()?.rsplit('.').next()?;
+        name.ends_with("Exception").then(|| name.to_owned())
     }
 
     /// Keeps the value of the environment variable `name` secret, if the name says that it is one.

@@ -1,18 +1,22 @@
 //! Keeping secrets out of text, and keeping users' text from acting as a command in a CI log.
 
+mod public_words;
 mod redactor;
+mod resource;
 mod secrets;
 mod view;
 
 use std::borrow::Cow;
 use std::fmt::Write;
 
-pub use redactor::Redactor;
+pub use public_words::PublicWords;
+pub use redactor::{Redactor, spellings_of};
+pub use resource::ResourceSecrets;
 pub(crate) use secrets::Agent;
-pub use secrets::{ResourceSecrets, Secrets};
+pub use secrets::Secrets;
 
 pub use crate::value::REDACTED;
-use crate::{Map, Value};
+use crate::{Entry, Value};
 
 /// Anything shorter would blank out ordinary words.
 pub const SHORTEST_SECRET: usize = 4;
@@ -50,22 +54,37 @@ pub fn marks_secret(name: &str, value: &str) -> bool {
     }
 }
 
-/// Visits each text and number under a sensitive name, with that name. `outer` is the one above `map`.
-fn each_sensitive(map: &Map, outer: Option<&str>, visit: &mut dyn FnMut(&str, &str)) {
+/// Whether a name in `entry`, at any depth, marks the text under it as a secret.
+pub fn names_a_secret(entry: &Entry) -> bool {
+    let mut is_found = false;
+    each_secret_by_name(entry, &mut |_| is_found = true);
+    is_found
+}
+
+/// Visits each such text. A bare `Key` identifies nearly every resource, and a number is a setting.
+pub fn each_secret_by_name(entry: &Entry, visit: &mut dyn FnMut(&str)) {
+    each_sensitive(entry, None, &mut |name, text| {
+        let is_plain = name.eq_ignore_ascii_case("key") || text.parse::<u32>().is_ok();
+        if !is_plain && marks_secret(name, text) {
+            visit(text);
+        }
+    });
+}
+
+/// Visits each text and number under a sensitive name, with that name. `outer` is the one above `entry`.
+fn each_sensitive(entry: &Entry, outer: Option<&str>, visit: &mut dyn FnMut(&str, &str)) {
     fn within(value: &Value, name: Option<&str>, visit: &mut dyn FnMut(&str, &str)) {
         match (value, name) {
             (Value::String(text), Some(name)) => visit(name, text),
             (Value::Number(number), Some(name)) => visit(name, &number.to_string()),
             (Value::List(items), _) => items.iter().for_each(|item| within(item, name, visit)),
-            (Value::Map(map), _) => each_sensitive(map, name, visit),
+            (Value::Map(map), _) => map.entries().for_each(|it| each_sensitive(it, name, visit)),
             _ => {}
         }
     }
-    for entry in map.entries() {
-        let own = Some(&*entry.key).filter(|key| is_sensitive_name(key));
-        let stronger = outer.filter(|name| sensitive_words(name).any(|word| word != "key"));
-        within(&entry.value, stronger.or(own).or(outer), visit);
-    }
+    let own = Some(&*entry.key).filter(|key| is_sensitive_name(key));
+    let stronger = outer.filter(|name| sensitive_words(name).any(|word| word != "key"));
+    within(&entry.value, stronger.or(own).or(outer), visit);
 }
 
 /// `text` as one line that no CI system reads as a logging command.

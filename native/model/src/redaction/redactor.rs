@@ -9,7 +9,7 @@ use foldhash::HashMap;
 
 use super::view::View;
 use super::{REDACTED, SHORTEST_SECRET, marks_secret};
-use crate::{Map, Value};
+use crate::{Map, TRUNCATED, Value};
 
 /// Anything shorter, with its case and blanks ignored, would be found in ordinary sentences.
 const SHORTEST_LOOSE_MATCH: usize = 8;
@@ -29,11 +29,18 @@ impl Redactor {
 
     /// Learns `secret`, each of its longer lines, and its base64.
     pub fn learn(&mut self, secret: &str) {
+        self.learn_whole(secret);
+        for line in secret.lines().map(str::trim).filter(|it| it.len() >= SHORTEST_LOOSE_MATCH) {
+            View::all_of(line).for_each(|view| self.add(&view));
+        }
+    }
+
+    /// Learns `secret` and its base64.
+    pub(super) fn learn_whole(&mut self, secret: &str) {
         if secret.chars().count() < SHORTEST_SECRET || secret.trim().is_empty() {
             return;
         }
-        let lines = secret.lines().map(str::trim).filter(|it| it.len() >= SHORTEST_LOOSE_MATCH);
-        for text in [secret, secret.trim(), &secret.replace(' ', "+")].into_iter().chain(lines) {
+        for text in [secret, secret.trim(), &secret.replace(' ', "+")] {
             View::all_of(text).for_each(|view| self.add(&view));
         }
         let utf16: Vec<u8> = secret.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -46,14 +53,15 @@ impl Redactor {
     /// Returns false when there is none, or only a `Key` that is an identifier.
     pub fn learn_sensitive_in(&mut self, map: &Map) -> bool {
         let mut has_secret = false;
-        super::each_sensitive(map, None, &mut |name, text| {
+        let mut learn = |name: &str, text: &str| {
             if marks_secret(name, text) || !name.eq_ignore_ascii_case("key") {
                 has_secret = true;
                 self.learn(text);
             } else {
                 self.exact.insert(&text.chars().collect::<Vec<_>>());
             }
-        });
+        };
+        map.entries().for_each(|entry| super::each_sensitive(entry, None, &mut learn));
         has_secret
     }
 
@@ -96,6 +104,13 @@ impl Redactor {
     }
 }
 
+/// The places where `text` spells `wanted`, with any escapes and wrapping, in no order.
+pub fn spellings_of(wanted: &str, text: &str) -> Vec<Range<usize>> {
+    let mut finder = Redactor::default();
+    View::all_of(wanted).for_each(|view| finder.add(&view));
+    finder.find(text)
+}
+
 /// `bytes` alone, and what they decide of a longer text's encoding at each of the three offsets.
 fn base64_spellings(bytes: &[u8]) -> impl Iterator<Item = String> {
     let embedded = (0..3).map(move |offset: usize| {
@@ -121,10 +136,24 @@ impl Patterns {
     fn find(&self, view: &View, found: &mut Vec<Range<usize>>) {
         for (at, start) in view.characters.array_windows().enumerate() {
             let alike = self.0.get(start).into_iter().flatten();
-            let matches = alike.filter(|pattern| view.characters[at..].starts_with(pattern));
-            found.extend(matches.map(|pattern| view.place_of(at, pattern.len())));
+            let lengths = alike.filter_map(|pattern| matched(&view.characters[at..], pattern));
+            found.extend(lengths.map(|length| view.place_of(at, length)));
         }
     }
+}
+
+/// The length of `pattern` if `text` begins with it, or of as much as is left of it before a cut.
+fn matched(text: &[char], pattern: &[char]) -> Option<usize> {
+    let shared = text.iter().zip(pattern).take_while(|(found, wanted)| found == wanted).count();
+    let is_cut_at = |at: &usize| {
+        let mut rest = text[*at..].iter();
+        TRUNCATED.chars().all(|mark| rest.next().is_some_and(|it| it.eq_ignore_ascii_case(&mark)))
+    };
+    if shared == pattern.len() {
+        return Some(shared);
+    }
+    // The secret may go on as the mark begins.
+    (shared.saturating_sub(TRUNCATED.len()).max(SHORTEST_SECRET)..=shared).find(is_cut_at)
 }
 
 /// Secrets that overlap become one placeholder, so that no part of either is left.

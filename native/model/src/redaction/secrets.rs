@@ -1,19 +1,24 @@
 //! The one redactor of a run.
 
 use std::borrow::Cow;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, Ref, RefCell, RefMut};
 use std::collections::HashSet;
 
 use super::redactor::{Redactor, blank_out};
-use super::{each_sensitive, marks_secret};
-use crate::{Map, Text, Value};
+use super::{PublicWords, ResourceSecrets, SHORTEST_SECRET};
+use crate::{Diagnostic, Text, Value};
 
 /// What a command, and every command that its scripts call, must not show.
 #[derive(Default)]
 pub struct Secrets {
     known: RefCell<HashSet<Text>>,
     of_run: RefCell<Redactor>,
+    has_a_short_one: Cell<bool>,
     of_resource: RefCell<ResourceSecrets>,
+    /// Present while code runs that computes with a secret.
+    pub(crate) computation: RefCell<Option<PublicWords>>,
+    /// The private keys that were taken out of the environment.
+    pub withheld_keys: RefCell<Option<Text>>,
     /// The CI agent that reads this process's output. It is looked for once.
     pub(crate) agent: OnceCell<Option<Agent>>,
 }
@@ -25,36 +30,26 @@ pub(crate) enum Agent {
     Azure,
 }
 
-/// The values under a resource's sensitive names. A name is only a hint, and `SecretName: web01`
-/// must not blank out a node for the whole run, so they count for that resource alone.
-#[derive(Default)]
-pub struct ResourceSecrets {
-    redactor: Redactor,
-    has_secret: bool,
-    /// Whether its state may hold an earlier secret.
-    pub(crate) conceals_state: bool,
-}
-
-impl ResourceSecrets {
-    pub fn of(properties: &Map) -> Self {
-        let mut redactor = Redactor::default();
-        Self {
-            has_secret: redactor.learn_sensitive_in(properties),
-            redactor,
-            conceals_state: false,
-        }
-    }
-}
-
 impl Secrets {
     /// Whether what users' code writes could hold a secret, and must take the slower way.
     pub fn are_present(&self) -> bool {
-        !self.of_run.borrow().is_empty() || self.of_resource.borrow().has_secret
+        !self.of_run.borrow().is_empty()
+            || self.of_resource.borrow().has_secret
+            || self.computation.borrow().is_some()
     }
 
-    /// Whether the properties of the resource that is being evaluated [hold one](Self::are_held_by).
-    pub fn conceal_state(&self) -> bool {
-        self.of_resource.borrow().conceals_state
+    /// Whether one of the run's is too short to be found in a text.
+    pub fn has_a_short_one(&self) -> bool {
+        self.has_a_short_one.get()
+    }
+
+    /// Those of the resource that is being evaluated.
+    pub fn of_resource(&self) -> Ref<'_, ResourceSecrets> {
+        self.of_resource.borrow()
+    }
+
+    pub fn of_resource_mut(&self) -> RefMut<'_, ResourceSecrets> {
+        self.of_resource.borrow_mut()
     }
 
     pub fn knows(&self, secret: &str) -> bool {
@@ -71,6 +66,8 @@ impl Secrets {
         let is_new = self.known.borrow_mut().insert(secret.into());
         if is_new {
             self.of_run.borrow_mut().learn(secret);
+            let is_short = (1..SHORTEST_SECRET).contains(&secret.chars().count());
+            self.has_a_short_one.update(|had_one| had_one || is_short);
         }
         is_new
     }
@@ -86,19 +83,28 @@ impl Secrets {
         blank_out(text, places)
     }
 
+    /// [`redact`](Self::redact) for what users' code has written. Of code that computes with a
+    /// secret, only public words are left.
+    pub fn screen(&self, text: &str) -> String {
+        let text = self.redact(text);
+        let computation = self.computation.borrow();
+        let unknown = computation.as_ref().and_then(|public| public.unknown_stretch(&text));
+        blank_out(&text, Vec::from_iter(unknown)).into_owned()
+    }
+
+    /// An error of ours, without the values that it quotes from a computation with a secret. What is
+    /// left is public, so that it also passes when PowerShell throws it on.
+    pub fn screen_own(&self, mut error: Diagnostic) -> Diagnostic {
+        if let Some(public) = &mut *self.computation.borrow_mut() {
+            let unknown = public.unknown_quotations(&error.message);
+            error.message = self.redact(&blank_out(&error.message, unknown)).into_owned();
+            public.add(&error.message);
+        }
+        error
+    }
+
     /// Whether a credential, a secure string or a secret of the run is anywhere in `value`.
     pub fn occur_in(&self, value: &Value) -> bool {
         self.of_run.borrow().occurs_in(value)
-    }
-
-    /// Whether a resource with these properties holds a secret, so that its actual state may hold
-    /// an earlier one. A bare `Key` identifies nearly every resource, and a number is a setting.
-    pub fn are_held_by(&self, properties: &Map) -> bool {
-        let mut is_named = false;
-        each_sensitive(properties, None, &mut |name, text| {
-            let is_plain = name.eq_ignore_ascii_case("key") || text.parse::<u32>().is_ok();
-            is_named |= !is_plain && marks_secret(name, text);
-        });
-        is_named || properties.values().any(|value| self.occur_in(value))
     }
 }

@@ -1,12 +1,10 @@
 //! What one site reads.
 
-use std::rc::Rc;
-
-use pipeline_expression::{Call, Reads, Usage};
-use pipeline_model::{Diagnostic, Entry, Result, Text, Value, suggest};
+use pipeline_expression::{Provided, Reads, Usage, mentions};
+use pipeline_model::{Diagnostic, Entry, Result, Text, Value, caseless, suggest};
 use pipeline_secrets::uses_secret;
 
-use super::Content;
+use super::{FileRead, Site};
 
 /// A variable of the node, or a parameter.
 #[derive(Clone, Copy, Debug)]
@@ -26,16 +24,6 @@ pub struct Inputs<'a> {
     pub reads_facts: bool,
 }
 
-/// A call of `fileText` or `template`.
-#[derive(Debug)]
-pub struct FileRead<'a> {
-    pub call: Call,
-    /// `None` when the path is computed.
-    pub content: Option<Result<Rc<Content>>>,
-    /// Those that a template may read.
-    pub values: Vec<NodeValue<'a>>,
-}
-
 impl NodeValue<'_> {
     /// Whether it is, or holds, an encrypted value or `$(secret 'NAME')`.
     pub fn is_secret(&self) -> bool {
@@ -43,16 +31,23 @@ impl NodeValue<'_> {
     }
 }
 
-impl FileRead<'_> {
-    pub fn opened(&self) -> Option<&Content> {
-        self.content.as_ref()?.as_deref().ok()
-    }
-}
-
 impl<'a> Inputs<'a> {
     /// Those that the text or its templates may read.
     pub fn all_values(&self) -> impl Iterator<Item = NodeValue<'a>> {
         self.values.iter().chain(self.files.iter().flat_map(|file| &file.values)).copied()
+    }
+
+    /// The texts of its files, and of those that its templates include.
+    pub fn file_texts(&self) -> impl Iterator<Item = &Text> {
+        self.files.iter().filter_map(FileRead::opened).flat_map(|it| it.sources.values())
+    }
+
+    /// Whether `site`, whose inputs these are, may read what a script has assigned to `name`.
+    pub fn may_read_variable(&self, site: &Site<'_>, name: &str) -> bool {
+        self.usage.reads_any_name
+            || self.usage.names().any(|read| caseless::eq(read.unqualified(), name))
+            || self.all_values().any(|value| caseless::eq(&value.entry.key, name))
+            || (self.usage.runs_code && mentions(site.text, name))
     }
 
     /// Whether it can be evaluated only with a key, a target or another resource's result.
@@ -68,10 +63,11 @@ impl<'a> Inputs<'a> {
         self.usage.runs_code || self.usage.reads_environment() || may_read_one
     }
 
-    /// The members of `$Facts` that the text itself names.
+    /// The members of `$Facts` that the text or its templates name.
     pub fn facts(&self) -> impl Iterator<Item = &Text> {
-        let reads = self.usage.reads.iter().filter(|_| self.reads_facts);
-        reads.filter_map(|read| read.name.as_ref()?.fact.as_ref())
+        let own = self.usage.reads.iter().filter_map(|read| read.name.as_ref()?.fact.as_ref());
+        let in_templates = self.files.iter().flat_map(|file| file.uses_of(Provided::Facts));
+        own.chain(in_templates.flat_map(|used| &used.keys)).filter(|_| self.reads_facts)
     }
 
     /// Fails when it names a fact that a machine's `facts` lack, which PowerShell would take for null.

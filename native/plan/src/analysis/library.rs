@@ -4,8 +4,8 @@ use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
-use pipeline_model::{Diagnostic, Result, Text};
-use pipeline_template::{Files, NameUse, Template};
+use pipeline_model::{Host, Result, Text};
+use pipeline_template::{Files, Template};
 
 #[derive(Default)]
 pub struct Library {
@@ -21,9 +21,7 @@ type Reading = (Text, bool);
 pub struct Content {
     /// The file and those that it includes, by their paths as written.
     pub sources: BTreeMap<String, Text>,
-    pub(super) names: BTreeMap<String, NameUse>,
-    /// What is wrong with a template whatever values it is given.
-    pub(super) faults: Vec<Diagnostic>,
+    pub template: Option<Template>,
 }
 
 impl Library {
@@ -31,15 +29,21 @@ impl Library {
         Self { files, known: RefCell::default() }
     }
 
-    pub(super) fn open(&self, path: &Text, is_template: bool) -> Result<Rc<Content>> {
+    pub(super) fn open(
+        &self,
+        host: &dyn Host,
+        path: &Text,
+        is_template: bool,
+    ) -> Result<Rc<Content>> {
         let read = || {
             if is_template {
-                let Template { sources, names, faults, .. } =
-                    Template::load(|it| self.files.read(it), path)?;
-                return Ok(Content { sources, names, faults }.into());
+                let template = Template::load(|it| self.files.read(host, it), path)?;
+                return Ok(
+                    Content { sources: template.sources.clone(), template: Some(template) }.into()
+                );
             }
-            let sources = [(path.to_string(), self.files.read(path)?)].into();
-            Ok(Content { sources, ..Content::default() }.into())
+            let sources = [(path.to_string(), self.files.read(host, path)?)].into();
+            Ok(Content { sources, template: None }.into())
         };
         self.known.borrow_mut().entry((path.clone(), is_template)).or_insert_with(read).clone()
     }

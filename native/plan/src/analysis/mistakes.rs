@@ -7,9 +7,8 @@ use pipeline_expression::{
     COMPARED_WITH_NULL, Call, FACTS_VARIABLE, Function, Name, PARAMETERS_TABLE, Read, Role, Source,
     Usage, VARIABLES_TABLE,
 };
-use pipeline_model::caseless::{self, Caseless};
+use pipeline_model::caseless::Caseless;
 use pipeline_model::{Diagnostic, Map, Value, suggest};
-use pipeline_template::{NameUse, Need};
 
 use super::{Analysis, FileRead, Inputs, Part, Site};
 use crate::configuration::{MODE_VARIABLE, published_name};
@@ -110,34 +109,29 @@ impl<'a> Proofreader<'a> {
         let calls = inputs.usage.calls.iter().filter_map(|call| self.check_call(place, call));
         let files = inputs.files.iter().filter_map(|file| file.content.clone()?.err());
         let faults =
-            inputs.files.iter().filter_map(FileRead::opened).flat_map(|it| it.faults.clone());
+            inputs.files.iter().filter_map(FileRead::template).flat_map(|it| it.faults.clone());
         let found = token.into_iter().chain(calls).chain(files).chain(faults);
         found
             .chain(miscalled(&self.analysis.configuration.resources[place], &inputs.usage))
             .collect()
     }
 
-    /// The undefined names in its templates. It is for a site that cannot be rendered yet.
-    pub fn undefined_in_templates(&self, inputs: &Inputs<'_>, is_guarded: bool) -> Vec<Diagnostic> {
-        let configuration = self.analysis.configuration;
-        let is_defined = |name: &str| {
-            configuration.variable(name).or(configuration.parameter(name)).is_some()
-                || [FACTS_VARIABLE, Function::NodeName.name()]
-                    .iter()
-                    .any(|it| caseless::eq(it, name))
+    /// What rendering its templates would find. It is for a site that cannot be rendered yet.
+    pub fn mistakes_in_templates(&self, inputs: &Inputs<'_>, is_guarded: bool) -> Vec<Diagnostic> {
+        // Only a name that the text reads from the node, and no script assigns, has its written value.
+        let is_as_written = |name: &Name| {
+            inputs.usage.reads.iter().any(|it| it.name.as_ref() == Some(name))
+                && !self.waits_for_a_script(inputs)
         };
-        let names = inputs.files.iter().filter_map(FileRead::opened).flat_map(|it| &it.names);
-        let undefined =
-            names.filter(|(name, used)| used.need != Need::Optional && !is_defined(name));
-        let describe = |(name, used): (&String, &NameUse)| {
-            let is_certain = used.need == Need::Always && !is_guarded;
-            let mut finding =
-                if is_certain { used.undefined(name) } else { used.perhaps_undefined(name) };
-            finding.help =
-                suggest::did_you_mean(name, configuration.values().map(|it| &*it.entry.key));
-            finding
+        let of_file = |file: &FileRead<'_>| {
+            let given = self.analysis.given_names(&file.call.further, is_as_written)?;
+            Some(self.analysis.try_template(
+                file.template()?,
+                &given,
+                is_guarded || file.call.is_conditional,
+            ))
         };
-        undefined.map(describe).collect()
+        inputs.files.iter().filter_map(of_file).flatten().collect()
     }
 
     fn names(&self, source: Source) -> &Map {

@@ -4,15 +4,17 @@ mod inputs;
 mod library;
 mod mistakes;
 mod sites;
+mod templates;
 
-pub use inputs::{FileRead, Inputs, NodeValue};
+pub use inputs::{Inputs, NodeValue};
 pub use library::{Content, Library};
 pub use mistakes::Proofreader;
 use pipeline_expression::{
-    Call, Evaluator, FACTS_VARIABLE, Name, Reads, Source, Usage, may_read, mentions,
+    Evaluator, FACTS_VARIABLE, Name, Provided, Reads, Source, Usage, may_read, mentions,
 };
 use pipeline_model::{Host, Result, Text, Value, caseless};
 pub use sites::{Part, Site, WrittenText, is_expanded, texts_in};
+pub use templates::FileRead;
 
 use crate::configuration::Configuration;
 
@@ -41,11 +43,9 @@ impl<'a> Analysis<'a> {
         let files: Vec<_> = readers.map(|call| self.file_read_by(call)).collect();
         let is_facts = |name: &str| caseless::eq(name, FACTS_VARIABLE);
         let mut names = usage.reads.iter().filter_map(|read| read.name.as_ref());
-        let mut in_templates =
-            files.iter().filter_map(FileRead::opened).flat_map(|it| it.names.keys());
         let reads_facts = (names
             .any(|it| it.source == Source::Session && is_facts(it.unqualified()))
-            || in_templates.any(|name| is_facts(name)))
+            || files.iter().any(|file| file.uses_of(Provided::Facts).next().is_some()))
             && configuration.published(FACTS_VARIABLE).is_none();
         Ok(Inputs { values: self.values_read_by(&usage), usage, files, reads_facts })
     }
@@ -87,6 +87,12 @@ impl<'a> Analysis<'a> {
         words.filter_map(|word| self.configuration.published(word)).collect()
     }
 
+    /// [`Inputs::all_values`], and those that `site` mentions if it runs code.
+    pub fn values_within_reach(&self, site: &Site<'_>, inputs: &Inputs<'a>) -> Vec<NodeValue<'a>> {
+        let mentioned = inputs.usage.runs_code.then(|| self.values_mentioned(site.text));
+        inputs.all_values().chain(mentioned.into_iter().flatten()).collect()
+    }
+
     /// The variable or parameter that `name` stands for.
     pub fn value_of(&self, name: &Name) -> Option<NodeValue<'a>> {
         match name.source {
@@ -100,8 +106,7 @@ impl<'a> Analysis<'a> {
 
     fn values_read_by(&self, usage: &Usage) -> Vec<NodeValue<'a>> {
         let configuration = self.configuration;
-        let names = usage.reads.iter().flat_map(|it| it.name.iter().chain(&it.alternatives));
-        let mut values: Vec<_> = names.filter_map(|name| self.value_of(name)).collect();
+        let mut values: Vec<_> = usage.names().filter_map(|name| self.value_of(name)).collect();
         for call in &usage.calls {
             match (call.function.reads(), &call.literal_argument) {
                 (Reads::Variable, Some(name)) => values.extend(configuration.variable(name)),
@@ -115,20 +120,5 @@ impl<'a> Analysis<'a> {
             }
         }
         if usage.reads_any_name { configuration.values().collect() } else { values }
-    }
-
-    fn file_read_by(&self, call: &Call) -> FileRead<'a> {
-        let (configuration, is_template) =
-            (self.configuration, call.function.reads() == Reads::Template);
-        let content =
-            call.literal_argument.as_ref().map(|it| configuration.library.open(it, is_template));
-        let look_up =
-            |name: &String| configuration.parameter(name).or_else(|| configuration.variable(name));
-        let values = match &content {
-            Some(Ok(content)) => content.names.keys().filter_map(look_up).collect(),
-            None if is_template => configuration.values().collect(),
-            _ => Vec::new(),
-        };
-        FileRead { call: call.clone(), content, values }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pipeline_model::{Diagnostic, Map, Origin, Result, Value};
+use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Value, caseless};
 
 use crate::analysis::{WrittenText, texts_in};
 
@@ -14,22 +14,36 @@ pub fn refuse_winget(path: &Path) -> Result<()> {
         .at(Some(&Origin::whole_file(path))))
 }
 
-/// Its `[function()]` texts would reach the resources unevaluated.
-pub(super) fn refuse_expressions(document: &Map) -> Result<()> {
+/// Its texts would be expanded, and its functions and directives ignored.
+pub fn refuse_dsc_document(document: &Map) -> Result<()> {
     let resources = document.get("resources").into_iter().flat_map(Value::items);
-    let searched: Vec<_> = if document.contains_key("$schema") {
-        document.entries().collect()
-    } else {
-        resources.filter_map(|resource| resource.as_map()?.entry("dependsOn")).collect()
+    let resources = resources.filter_map(Value::as_map);
+    let schema = document.entry("$schema").filter(|it| it.value.as_str().is_some_and(is_of_dsc));
+    let directive = || std::iter::once(document).chain(resources.clone()).find_map(directive_in);
+    let sign =
+        schema.or_else(directive).map(|it| (format!("has '{}'", it.key), it.origin.as_ref()));
+    let links = resources.clone().filter_map(|resource| resource.entry("dependsOn"));
+    let call = || {
+        let WrittenText { text, origin, .. } =
+            links.flat_map(texts_in).find(|it| is_expression(it.text))?;
+        Some((format!("calls the function {}()", text[1..].split('(').next()?), origin))
     };
-    let Some(WrittenText { text, origin, .. }) =
-        searched.into_iter().flat_map(texts_in).find(|it| is_expression(it.text))
-    else {
-        return Ok(());
-    };
-    let function = text[1..].split('(').next().unwrap_or_default();
-    let what = format!("This is a document for 'dsc config': it calls the function {function}()");
-    Err(refusal(&what).at(origin))
+    let Some((sign, origin)) = sign.or_else(call) else { return Ok(()) };
+    Err(refusal(&format!("This is a document for 'dsc config' or 'winget': it {sign}")).at(origin))
+}
+
+/// Such as `https://aka.ms/dsc/schemas/v3/…`, `…/PowerShell/DSC/main/schemas/…/config/document.json`
+/// and `https://aka.ms/configuration-dsc-schema/0.2`.
+fn is_of_dsc(schema: &str) -> bool {
+    ["/dsc/schemas/", "/PowerShell/DSC/", "/config/document", "configuration-dsc-schema"]
+        .into_iter()
+        .any(|part| caseless::contains(schema, part))
+}
+
+/// Where dsc is told how to run a document or a resource, as with `securityContext`.
+fn directive_in(block: &Map) -> Option<&Entry> {
+    let in_metadata = || block.get("metadata")?.as_map()?.entry("Microsoft.DSC");
+    block.entry("directives").filter(|it| it.value.as_map().is_some()).or_else(in_metadata)
 }
 
 /// As dsc reads it: in brackets, the first of which is not doubled.

@@ -8,7 +8,7 @@ use pipeline_model::{
 use pipeline_template::Files;
 use serde::{Deserialize, Serialize};
 
-use super::dsc_document::{refuse_expressions, refuse_winget};
+use super::dsc_document::{refuse_dsc_document, refuse_winget};
 use super::{Configuration, resource_items};
 use crate::analysis::Library;
 use crate::keys;
@@ -32,7 +32,7 @@ impl ConfigurationFile {
     /// `findings`, unless it leaves nothing to read.
     pub fn load(&self, target: Target, findings: &mut Vec<Diagnostic>) -> Result<Configuration> {
         let document = top_level(self)?;
-        refuse_expressions(&document)?;
+        refuse_dsc_document(&document)?;
         findings.extend(misspelt_sections(&document));
         findings.extend(ignored_settings(self, &document));
         if resource_items(&document).is_empty() {

@@ -2,17 +2,21 @@
 
 mod dsc_document;
 mod file;
+mod references;
 mod secrets;
 mod variables;
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use dsc_document::refuse_winget;
+pub use dsc_document::{refuse_dsc_document, refuse_winget};
 pub use file::ConfigurationFile;
-use pipeline_model::{Diagnostic, Map, Text, Value, caseless};
+use pipeline_expression::Provided;
+use pipeline_model::caseless::Caseless;
+use pipeline_model::{Diagnostic, Entry, Map, Text, Value, caseless};
+pub use references::{Borrowing, refers_to_node};
 use secrets::FileSecrets;
 pub use variables::{MODE_VARIABLE, check_names, published_name};
 
@@ -20,17 +24,29 @@ use crate::analysis::{Library, NodeValue};
 use crate::resource::Resource;
 use crate::target::Target;
 
+/// The key of a compiled file that holds [`Configuration::node_keys`].
+pub const EMBEDDED_NODE: &str = "embeddedNode";
+
+/// The key of a compiled file that holds [`Configuration::copied_secrets`].
+pub const COPIED_SECRETS: &str = "copiedSecrets";
+
 pub struct Configuration {
     pub variables: Map,
     /// Each defined parameter's `defaultValue`.
     pub parameters: Map,
+    /// Those of a source come before any that borrows from it.
+    pub borrowings: Vec<Borrowing>,
     /// Of the resources that name none.
     pub target: Arc<Target>,
     /// What `fileText` and `template` read.
     pub library: Rc<Library>,
+    /// The keys of the node's own file that its templates read, under the name by which they do.
+    pub node_keys: Option<Entry>,
     /// In declaration order, until a run puts them in the order of execution.
     pub resources: Vec<Resource>,
     pub secrets: FileSecrets,
+    /// Plain texts that had a sensitive name until the compile copied them.
+    pub copied_secrets: Vec<Text>,
     /// For each PowerShell variable, folded: whether a parameter gives it, and that value's own name.
     published: OnceCell<HashMap<String, (bool, Text)>>,
 }
@@ -48,17 +64,28 @@ impl Configuration {
         let target = Arc::new(target.of_node(document, findings));
         let parse = |item| Resource::parse(item, document.origin_of("resources"), &target);
         let resources: Vec<_> = resource_items(document).iter().map(parse).collect();
-        let variables = section("variables");
         let parameters = variables::default_values(&section("parameters"), findings);
+        let (variables, borrowings) =
+            references::resolve(section("variables"), &parameters, findings);
         let secrets = FileSecrets::of(document, [&variables, &parameters], &resources, findings);
         findings.extend(check_names(&variables).chain(check_names(&parameters)));
         Self {
             variables,
             parameters,
+            borrowings,
             target,
             library,
+            node_keys: document
+                .entry(EMBEDDED_NODE)
+                .map(|it| Entry { key: Provided::Node.name().into(), ..it.clone() }),
             resources,
             secrets,
+            copied_secrets: document
+                .get(COPIED_SECRETS)
+                .map_or(&[][..], Value::items)
+                .iter()
+                .filter_map(Value::scalar_text)
+                .collect(),
             published: OnceCell::new(),
         }
     }
@@ -77,6 +104,28 @@ impl Configuration {
 
     pub fn parameter(&self, name: &str) -> Option<NodeValue<'_>> {
         Some(NodeValue { entry: self.parameters.entry(name)?, is_parameter: true })
+    }
+
+    /// The variables and parameters whose value some variable has taken.
+    pub fn borrowed_values(&self) -> impl Iterator<Item = NodeValue<'_>> {
+        self.borrowings.iter().flat_map(|it| self.named(&it.source))
+    }
+
+    fn named(&self, name: &str) -> impl Iterator<Item = NodeValue<'_>> {
+        self.variable(name).into_iter().chain(self.parameter(name))
+    }
+
+    /// `value`, and all that it borrows from, however indirectly.
+    pub fn sources_of<'a>(&'a self, value: NodeValue<'a>) -> Vec<NodeValue<'a>> {
+        let mut found = vec![value];
+        let mut names = HashSet::from([Caseless(&*value.entry.key)]);
+        for Borrowing { variable, source } in self.borrowings.iter().rev() {
+            if names.contains(&Caseless(variable)) {
+                names.insert(Caseless(source));
+                found.extend(self.named(source));
+            }
+        }
+        found
     }
 
     /// What `$name` gives. `a.b` and `a_b` are one variable, of which the last value stands.

@@ -1,8 +1,10 @@
 //! The secrets that a file holds encrypted, or names.
 
-use pipeline_model::{Diagnostic, Host, Map, Origin, Result, Value, caseless};
+use pipeline_model::{Diagnostic, Entry, Host, Map, Origin, Result, Value, caseless};
 use pipeline_secrets::{Sealed, Vault, each_sealed};
 
+use super::refers_to_node;
+use crate::credential::Credential;
 use crate::keys;
 use crate::resource::Resource;
 
@@ -47,6 +49,17 @@ impl FileSecrets {
                 findings.push(error.at(entry.origin.as_ref()));
             }
         }
+        let credentials =
+            resources.iter().flat_map(|it| it.credential.iter().chain(&it.target.credential));
+        for unexpanded in credentials.filter_map(|it| unexpanded_in(it, document)) {
+            // The resources of a node share its default target.
+            if !findings
+                .iter()
+                .any(|known| known.code == unexpanded.code && known.origin == unexpanded.origin)
+            {
+                findings.push(unexpanded);
+            }
+        }
         findings
             .extend(secrets.0.iter().filter_map(|it| it.sealed.check(it.origin.as_ref()).err()));
         secrets
@@ -67,4 +80,21 @@ impl FileSecrets {
             self.0.push(Found { sealed, origin: origin.cloned(), is_required });
         });
     }
+}
+
+/// A `Static` credential would take `$Password` for the password itself.
+fn unexpanded_in(credential: &Credential, document: &Map) -> Option<Diagnostic> {
+    if !caseless::eq(&credential.action, "Static") {
+        return None;
+    }
+    let refers =
+        |entry: &&Entry| entry.value.as_str().is_some_and(|it| refers_to_node(it, document));
+    let entry = credential.block.entries().find(refers)?;
+    let message = format!(
+        "The credential's '{}' holds an expression, and a credential is not expanded.",
+        entry.key
+    );
+    let help =
+        "Write the value there, or AGE(…), or $(secret 'NAME'). To share one, use a handler.";
+    Some(Diagnostic::error("InvalidCredential", message).help(help).at(entry.origin.as_ref()))
 }

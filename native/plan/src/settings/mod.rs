@@ -5,7 +5,7 @@ mod version;
 
 use std::time::Duration;
 
-pub use modules::ModuleSettings;
+pub use modules::{ModuleSettings, is_module_name};
 use pipeline_model::{Diagnostic, Entry, Map, Result, SettingsBlock, Text};
 pub use version::Version;
 
@@ -52,9 +52,11 @@ pub enum GetPolicy {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum OnDependencyFailure {
+    /// Dependants are tested, and not changed.
     #[default]
-    Continue,
+    Hold,
     Skip,
+    Continue,
 }
 
 #[derive(Clone, Debug)]
@@ -75,7 +77,8 @@ pub struct Settings {
     pub protected_data: Map,
     pub target: Text,
     pub timeout: Option<Duration>,
-    pub verify_set: bool,
+    /// Without one, the engine and the kind of run decide.
+    pub verify_set: Option<bool>,
 }
 
 impl Settings {
@@ -85,8 +88,11 @@ impl Settings {
             |key| block.whole_number(key, SECONDS).map(|set| set.map(Duration::from_secs));
         let reboots = [("Fail", Reboot::Fail), ("Ignore", Reboot::Ignore)];
         let gets = [("Always", GetPolicy::Always), ("WhenNeeded", GetPolicy::WhenNeeded)];
-        let failures =
-            [("Continue", OnDependencyFailure::Continue), ("Skip", OnDependencyFailure::Skip)];
+        let failures = [
+            ("Hold", OnDependencyFailure::Hold),
+            ("Skip", OnDependencyFailure::Skip),
+            ("Continue", OnDependencyFailure::Continue),
+        ];
         Ok(Self {
             allow_execution_scripts: block.flag("AllowExecutionScripts")?.unwrap_or_default(),
             restrict_property_expressions: block
@@ -104,7 +110,7 @@ impl Settings {
             protected_data: block.block("ProtectedData")?.values().clone(),
             target: block.text("Target")?.unwrap_or_else(|| LOCAL_TARGET.into()),
             timeout: seconds("TimeoutSeconds")?,
-            verify_set: block.flag("VerifySet")?.unwrap_or_default(),
+            verify_set: block.flag("VerifySet")?,
             block,
         })
     }

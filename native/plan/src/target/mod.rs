@@ -8,7 +8,7 @@ use std::sync::{Arc, OnceLock};
 pub use address::Address;
 use pipeline_model::{Diagnostic, Entry, Map, Result, Text, caseless};
 use pipeline_secrets::uses_secret;
-pub use ssh::ShellWord;
+pub use ssh::{ShellWord, split_port};
 
 use crate::analysis::is_expanded;
 use crate::credential::Credential;
@@ -116,6 +116,11 @@ impl Target {
         target
     }
 
+    /// Whether `block` replaces the target that it would inherit. Otherwise it changes keys of that.
+    pub fn stands_alone(block: &Map) -> bool {
+        trimmed(block, "action").is_some()
+    }
+
     pub fn is_local(&self) -> bool {
         self.transport == Transport::Local
     }
@@ -196,7 +201,7 @@ impl Target {
 
     /// An error when `block` names a host and the resource would run on the runner all the same.
     pub(crate) fn stray_host(&self, subject: &str, block: &Map) -> Option<Diagnostic> {
-        let is_meant = trimmed(block, "action").is_some();
+        let is_meant = Self::stands_alone(block);
         let host = Self::computer_name(block).filter(|_| self.is_local() && !is_meant)?;
         let message = format!(
             "[Start-DscRunner] {subject} names the computer '{host}' but no action, so the runner \

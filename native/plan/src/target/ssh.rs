@@ -100,7 +100,7 @@ impl ShellWord {
 }
 
 /// Takes the port off `host:22` or `[::1]:22`, as `New-PSSession` does. The rest stays as written.
-fn split_port(computer_name: &str) -> (String, Option<u16>) {
+pub fn split_port(computer_name: &str) -> (String, Option<u16>) {
     let (user, address) = computer_name.split_at(computer_name.rfind('@').map_or(0, |at| at + 1));
     let (name, port) = match address.rsplit_once(':').map(|(name, port)| (name, port.parse().ok()))
     {

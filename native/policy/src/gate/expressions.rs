@@ -17,10 +17,7 @@ impl Gate<'_> {
         // A token brings in a parameter's text to be expanded, so its authors answer for that text too.
         let joined = site.parameter.map(|it| party.authors.with(self.provenance.of_name(&it.key)));
         let party = Party { authors: joined.as_ref().unwrap_or(party.authors), ..party };
-        let mut confined = Authors::default();
-        for author in party.authors.iter().filter(|it| !self.policy.allows(it.owner, Need::Code)) {
-            confined.add(author.owner, author.origin.as_ref());
-        }
+        let confined = self.without_code(party.authors);
         let condition = if let Part::Condition(kind) = site.part { Some(kind) } else { None };
         let ours = self.analysis.evaluator.reach(site.text, condition);
         if site.token().is_none() && !ours.as_ref().is_some_and(|reach| reach.is_confined) {
@@ -33,7 +30,10 @@ impl Gate<'_> {
             );
             // PowerShell's parser is slow. It gets only code that may run, and in which it could find something.
             let is_of_interest = self.has_secrets
-                || may_read(site.text, &[Reads::Secret, Reads::File, Reads::Template]);
+                || may_read(
+                    site.text,
+                    &[Reads::Secret, Reads::Output, Reads::File, Reads::Template],
+                );
             if ours.is_none() && !(confined.is_empty() && is_of_interest) {
                 return;
             }
@@ -45,6 +45,7 @@ impl Gate<'_> {
             self.outside_reads(Party { authors: &confined, ..party }, &inputs.usage, site.origin);
         }
         inputs.values.iter().for_each(|value| self.reads_name(party, value.entry, site.origin));
+        self.second_hand_reads(party, site, &inputs);
     }
 
     /// The match has no catch-all, so that a function which reads anything new must be judged here.
@@ -57,7 +58,7 @@ impl Gate<'_> {
                 let what = "calls secret with a computed name";
                 self.require(party, Need::Every(Capability::Secrets), origin, what);
             }
-            // Files and values are judged as inputs of their own. The rest is the node's own business.
+            // Files, values and outputs are judged as inputs of their own. The rest is the node's own business.
             (
                 Reads::File
                 | Reads::Template

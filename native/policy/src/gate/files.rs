@@ -3,7 +3,7 @@
 use pipeline_model::Origin;
 use pipeline_plan::FileRead;
 
-use super::{Gate, Party};
+use super::{Gate, Party, Subject};
 use crate::capability::{Capability, Need};
 
 impl Gate<'_> {
@@ -18,6 +18,7 @@ impl Gate<'_> {
         if let Some((paths, _)) = known {
             for path in paths {
                 self.require_name(party, Capability::Files, path, origin);
+                self.includes(party, path);
             }
         } else {
             let function = file.call.function.name();
@@ -28,6 +29,17 @@ impl Gate<'_> {
         let authors = known.map_or_else(|| party.authors.clone(), |(_, by)| party.authors.with(by));
         for value in &file.values {
             self.reads_name(Party { authors: &authors, ..party }, value.entry, origin);
+        }
+    }
+
+    /// A template's owner chooses what it includes, even when another layer's resource renders it.
+    fn includes(&mut self, renderer: Party<'_>, template: &str) {
+        let Some((included, authors)) = self.provenance.includes.get(template) else { return };
+        if authors.iter().any(|author| !renderer.authors.includes(author.owner)) {
+            let party = Party { subject: Subject::Template(template), authors };
+            for path in included {
+                self.require_name(party, Capability::Files, path, None);
+            }
         }
     }
 }

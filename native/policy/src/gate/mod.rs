@@ -2,6 +2,8 @@
 
 mod expressions;
 mod files;
+mod names;
+mod outputs;
 mod secrets;
 mod targets;
 
@@ -9,6 +11,7 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
+use outputs::Carriers;
 use pipeline_model::{Diagnostic, Origin, Result, Text};
 use pipeline_plan::keys::DEFAULT_TARGET;
 use pipeline_plan::{Analysis, Part, Resource, ScriptKey};
@@ -33,6 +36,7 @@ enum Subject<'a> {
     Resource(&'a Text),
     DefaultTarget,
     Name(&'a str),
+    Template(&'a str),
 }
 
 /// A subject, and the layers that answer for it.
@@ -48,6 +52,7 @@ struct Gate<'a> {
     analysis: Analysis<'a>,
     /// Whether any variable or parameter holds a secret.
     has_secrets: bool,
+    carriers: Carriers<'a>,
     violations: Vec<Diagnostic>,
 }
 
@@ -65,6 +70,7 @@ impl Governance {
     /// Every violation of a node. It runs none of its code. `engine` is unknown to some commands.
     pub fn judge(&self, analysis: Analysis<'_>, engine: Option<&str>) -> Vec<Diagnostic> {
         let mut gate = Gate::new(self, analysis);
+        gate.names();
         gate.secret_names();
         gate.default_target();
         analysis
@@ -102,14 +108,6 @@ impl Governance {
         )
     }
 
-    /// Whether a variable or parameter may become an environment variable. Many of those make a
-    /// child process load code, and no list of them is complete.
-    pub fn may_export(&self, name: &str) -> bool {
-        let needs = [Need::Code, Need::Named(Capability::Environment, name)];
-        let mut authors = self.provenance.of_name(name).iter();
-        authors.all(|author| needs.iter().any(|need| self.policy.allows(author.owner, *need)))
-    }
-
     fn permit_use(
         &self,
         resource: &Resource,
@@ -132,6 +130,7 @@ impl<'a> Gate<'a> {
             provenance: &governance.provenance,
             analysis,
             has_secrets: analysis.configuration.values().any(|value| value.is_secret()),
+            carriers: Carriers::new(analysis),
             violations: Vec::new(),
         }
     }
@@ -166,6 +165,14 @@ impl<'a> Gate<'a> {
         for entry in resource.written().entries() {
             self.secrets_in(party, entry);
         }
+    }
+
+    fn without_code(&self, authors: &Authors) -> Authors {
+        let mut confined = Authors::default();
+        for author in authors.iter().filter(|it| !self.policy.allows(it.owner, Need::Code)) {
+            confined.add(author.owner, author.origin.as_ref());
+        }
+        confined
     }
 
     fn require_name(
@@ -208,8 +215,11 @@ impl<'a> Gate<'a> {
         for author in lacking {
             let names: Vec<_> =
                 party.authors.iter().map(|it| self.policy.name_of(it.owner)).collect();
-            let kind =
-                if matches!(party.subject, Subject::Resource(_)) { "resource" } else { "value" };
+            let kind = match party.subject {
+                Subject::Resource(_) => "resource",
+                Subject::Template(_) => "file",
+                Subject::DefaultTarget | Subject::Name(_) => "value",
+            };
             let note = format!(" (contributors to this {kind}: {})", names.join(", "));
             let what = format!("{} {what}", party.subject);
             let mut denial = self.policy.denial(&what, author.owner, need, &note);
@@ -226,6 +236,7 @@ impl fmt::Display for Subject<'_> {
         match self {
             Self::Resource(identity) => write!(to, "Resource [{identity}]"),
             Self::DefaultTarget => write!(to, "The {}", DEFAULT_TARGET.name),
+            Self::Template(path) => write!(to, "The template '{path}'"),
             Self::Name(name) => write!(to, "The value of '{name}'"),
         }
     }

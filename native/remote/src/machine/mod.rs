@@ -14,7 +14,7 @@ use pipeline_model::actions::ActionScript;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
 use pipeline_plan::ModuleSettings;
 use pipeline_process::Output;
-pub use requests::{DscInvocation, Import, MethodCall};
+pub use requests::{DscInvocation, Import, MethodCall, Requirements};
 pub(crate) use session::SessionMachine;
 pub use state_folder::StateFolder;
 pub use this::ThisMachine;

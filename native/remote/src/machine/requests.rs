@@ -13,6 +13,14 @@ pub struct Import<'a> {
     pub class_name: Option<&'a str>,
     /// Whether a copy that the session already has is to be replaced.
     pub reload: bool,
+    pub requirements: Option<&'a Requirements>,
+}
+
+/// Those of a module's required modules that are pinned are loaded first, or PowerShell would take the newest.
+pub struct Requirements {
+    pub manifest: Text,
+    /// Versions, by the module's name.
+    pub pins: Map,
 }
 
 pub struct MethodCall<'a> {
@@ -42,6 +50,8 @@ impl Import<'_> {
             "Path" => self.path.clone(),
             "ClassName" => self.class_name.unwrap_or_default(),
             "Reload" => self.reload,
+            "Manifest" => self.requirements.map(|it| it.manifest.clone()),
+            "Pins" => self.requirements.map(|it| it.pins.clone()),
         }
     }
 }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, map};
-use pipeline_plan::{ModuleSettings, Version};
+use pipeline_plan::{ModuleSettings, Version, is_module_name};
 
-use super::{Catalogue, is_module_name};
+use super::Catalogue;
 
 /// One installed copy of a module.
 pub(super) struct Installed {

@@ -1,18 +1,24 @@
 //! A module's files, named by their content.
 
+use std::fmt::Write;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use pipeline_model::{Category, Diagnostic, Result, Text};
 use sha2::{Digest, Sha256};
-use walkdir::WalkDir;
+
+use super::contents::{Item, contents, unreadable};
 
 /// With its encoding, well within the 10 MB that a session takes as one object.
 pub(super) const PIECE_BYTES: usize = 1 << 20;
 
 /// Half of SHA-256, which leaves more of Windows' 260 characters to the module's own paths.
 const HASH_BYTES: usize = 16;
+
+/// Lies beside the module's folder, and tells the target whether its copy is still whole.
+/// `Private/Remote/Open-ModuleCache.ps1` reads it.
+const INVENTORY: &str = ".inventory";
 
 pub(super) struct Parcel {
     pub name: Text,
@@ -21,9 +27,9 @@ pub(super) struct Parcel {
     pub hash: Text,
 }
 
-/// Part of a file. An empty file is one empty piece.
+/// Part of a file. An empty file is one empty piece, and so is an empty folder.
 pub(super) struct Piece<'a> {
-    /// From the module's name on, with forward slashes.
+    /// From the module's name on, with forward slashes. That of a folder ends in one.
     pub path: &'a str,
     pub content: &'a [u8],
     pub is_new: bool,
@@ -51,36 +57,52 @@ pub(super) fn changed(folder: &Path) -> Diagnostic {
     Diagnostic::error("ModuleChanged", message).category(Category::ReadError)
 }
 
-/// Hands over every piece, and returns the hash of all.
+/// Hands over every piece, then the inventory, and returns the hash of the module.
 fn read(name: &str, folder: &Path, mut take: impl FnMut(Piece<'_>) -> Result<()>) -> Result<Text> {
-    let mut hasher = Sha256::new();
-    let mut content = Vec::new();
-    let entries = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    for entry in entries.filter_entry(|entry| entry.file_name() != ".git") {
-        let entry = entry.map_err(|error| unreadable(folder, &error.into()))?;
-        if !entry.file_type().is_file() {
-            continue;
-        }
-        let failed = |error| unreadable(entry.path(), &error);
-        let parts =
-            entry.path().iter().skip(folder.iter().count()).map(|part| part.to_string_lossy());
+    let (mut hasher, mut inventory) = (Sha256::new(), String::new());
+    for item in contents(folder) {
+        let Item { path: source, file } = item?;
+        let parts = source.iter().skip(folder.iter().count()).map(|part| part.to_string_lossy());
         let path = [name.into()].into_iter().chain(parts).collect::<Vec<_>>().join("/");
-        let file = File::open(entry.path()).map_err(failed)?;
-        let is_executable = is_executable(&file).map_err(failed)?;
-        for is_new in (0..).map(|index| index == 0) {
-            content.clear();
-            (&file).take(PIECE_BYTES as u64).read_to_end(&mut content).map_err(failed)?;
+        let mut length = 0;
+        let mut take = |piece: Piece<'_>| {
+            let Piece { path, content, is_executable, .. } = piece;
             hasher.update(format!("{path}\0{is_executable}\0{}\0", content.len()));
-            hasher.update(&content);
-            take(Piece { path: &path, content: &content, is_new, is_executable })?;
-            if content.len() < PIECE_BYTES {
-                break;
-            }
+            hasher.update(content);
+            length += content.len();
+            take(piece)
+        };
+        let path = if file.is_some() { path } else { path + "/" };
+        match file {
+            Some(file) => read_file(&source, &file, &path, take)?,
+            None => take(Piece { path: &path, content: &[], is_new: true, is_executable: false })?,
         }
+        _ = write!(inventory, "{length}\0{path}\0");
+    }
+    for (index, content) in inventory.as_bytes().chunks(PIECE_BYTES).enumerate() {
+        take(Piece { path: INVENTORY, content, is_new: index == 0, is_executable: false })?;
     }
     let digest = hasher.finalize();
     let head = digest[..HASH_BYTES].try_into().expect("SHA-256 is longer");
     Ok(format!("{:032x}", u128::from_be_bytes(head)).into())
+}
+
+fn read_file(
+    source: &Path,
+    file: &File,
+    path: &str,
+    mut take: impl FnMut(Piece<'_>) -> Result<()>,
+) -> Result<()> {
+    let failed = |error| unreadable(source, &error);
+    let is_executable = is_executable(file).map_err(failed)?;
+    let (mut content, mut is_new) = (Vec::new(), true);
+    while is_new || content.len() == PIECE_BYTES {
+        content.clear();
+        file.take(PIECE_BYTES as u64).read_to_end(&mut content).map_err(failed)?;
+        take(Piece { path, content: &content, is_new, is_executable })?;
+        is_new = false;
+    }
+    Ok(())
 }
 
 #[cfg(unix)]
@@ -96,11 +118,6 @@ fn is_executable(mut file: &File) -> io::Result<bool> {
     file.take(2).read_to_end(&mut start)?;
     io::Seek::rewind(&mut file)?;
     Ok(start == b"#!")
-}
-
-fn unreadable(path: &Path, error: &io::Error) -> Diagnostic {
-    Diagnostic::error("ModuleUnreadable", format!("'{}' cannot be read: {error}", path.display()))
-        .category(Category::ReadError)
 }
 
 #[cfg(test)]
@@ -129,6 +146,15 @@ mod tests {
         {
             assert_ne!(original, hash(&other));
         }
+    }
+
+    #[test]
+    fn an_editor_at_work_changes_nothing() {
+        let (parcel, folder) = parcel_of(&[("a.ps1", "1")]);
+        for name in [".a.ps1.swp", ".a.ps1.swo", "#a.ps1#", ".#a.ps1", "a.ps1~", ".DS_Store"] {
+            fs::write(folder.path().join(name), "unsaved").unwrap();
+        }
+        parcel.unpack(|_| Ok(())).unwrap();
     }
 
     #[test]

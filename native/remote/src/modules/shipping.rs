@@ -18,6 +18,8 @@ use super::closure::closure;
 use super::parcel::{PIECE_BYTES, Parcel, Piece, changed};
 use crate::channel::Channel;
 
+const SAVE: &str = "Remote/Save-ModulePart";
+
 /// About what a piece costs in a request besides its content.
 const PIECE_OVERHEAD: usize = 1024;
 
@@ -114,10 +116,10 @@ fn send(host: &dyn Host, channel: &Channel, cache: &str, parcel: &Parcel) -> Res
             "IsFirst" => std::mem::take(&mut is_first),
             "IsLast" => is_last,
         };
-        channel.run(host, "Remote/Save-ModulePart", parameters, None).map(drop)
+        channel.run(host, SAVE, parameters, None).map(drop)
     };
     let (mut pieces, mut weight) = (Vec::new(), 0);
-    parcel.unpack(|piece| {
+    let unpacked = parcel.unpack(|piece| {
         weight += piece.content.len() + PIECE_OVERHEAD;
         pieces.push(pack(&piece));
         if weight < PIECE_BYTES {
@@ -125,8 +127,16 @@ fn send(host: &dyn Host, channel: &Channel, cache: &str, parcel: &Parcel) -> Res
         }
         weight = 0;
         save(std::mem::take(&mut pieces), false)
-    })?;
-    save(pieces, true)
+    });
+    unpacked.and_then(|()| save(pieces, true)).inspect_err(|_| discard(host, channel, cache))
+}
+
+/// Removes what has arrived of a module that cannot be finished, which may be what fills the disk.
+fn discard(host: &dyn Host, channel: &Channel, cache: &str) {
+    let parameters =
+        map! { "Cache" => cache, "Session" => channel.id().clone(), "IsFirst" => true };
+    // Where the connection is gone, a later run does it.
+    _ = channel.run(host, SAVE, parameters, None);
 }
 
 fn pack(piece: &Piece<'_>) -> Value {

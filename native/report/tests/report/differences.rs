@@ -2,13 +2,16 @@
 
 use pipeline_ledger::ResourceResult;
 use pipeline_model::host::{Contents, FakeHost};
-use pipeline_model::{Map, Secret, Text, Value, map};
+use pipeline_model::redaction::ResourceSecrets;
+use pipeline_model::{Host, Map, Secret, Text, Value, map};
 use pipeline_report::{differences, log_differences};
 
 use crate::fixtures::*;
 
 fn lines(host: &FakeHost, desired: &Map, names: Option<&[Text]>, actual: &Value) -> String {
-    let differences = differences(host, desired, names, actual);
+    host.secrets().set_resource(ResourceSecrets::default());
+    (host as &dyn Host).keep_secrets_of_resource(desired);
+    let differences = differences(host, desired, names, actual, |name, _| name == "Ensure");
     logged(&ResourceResult { differences, ..passed("A/B/c") })
         .replace("\n    ", "; ")
         .trim_start()
@@ -111,6 +114,18 @@ fn neither_a_secret_nor_its_predecessor_is_shown() {
 }
 
 #[test]
+fn beside_a_secret_only_what_cannot_be_one_is_shown() {
+    let desired = "{ Text: hunter2, Mode: '0600', Port: 1, On: true, Ensure: Present, Owner: root, Umask: '022' }";
+    let actual = "{ Text: '0644', Mode: '0644', Port: 2, On: false, Ensure: Absent, Owner: '4711', Umask: letmein }";
+    assert_eq!(
+        lines(&host_knowing("hunter2"), &table(desired), None, &yaml(actual)),
+        "Text: desired [REDACTED], actual [REDACTED]; Mode: desired '0600', actual '0644'; Port: desired 1, actual 2; \
+         On: desired true, actual false; Ensure: desired 'Present', actual 'Absent'; \
+         Owner: desired 'root', actual [REDACTED]; Umask: desired '022', actual [REDACTED]"
+    );
+}
+
+#[test]
 fn a_line_shows_where_long_values_part() {
     let text = |middle| format!("{}{middle}\n{}", "a".repeat(500), "z".repeat(500));
     let line = logged(&drifted("A/B/c", "Content", text("new"), text("old")));
@@ -119,4 +134,15 @@ fn a_line_shows_where_long_values_part() {
         r"    Content: desired ...{before}new\n{after}..., actual ...{before}old\n{after}..."
     );
     assert_eq!(line, expected);
+}
+
+#[test]
+fn a_resource_cannot_make_its_differences_any_size() {
+    let names: Vec<Text> = (0..5000).map(|number| format!("P{number}").into()).collect();
+    let actual = map! { "P0" => vec![Value::from("x".repeat(4000)); 100] };
+
+    let found =
+        differences(&FakeHost::new(), &Map::new(), Some(&names), &actual.into(), |_, _| false);
+
+    assert_eq!((found.len(), found[0].actual.as_str()), (1000, Some("[TRUNCATED: size]")));
 }

@@ -46,6 +46,7 @@ impl<'a> Reader<'a> {
         for NodeValue { entry, .. } in analysis.configuration.values() {
             learn(&mut secrets, &entry.value, may_hold_secret(&entry.key));
         }
+        analysis.configuration.copied_secrets.iter().for_each(|it| secrets.learn(it));
         Self { analysis, root, secrets }
     }
 

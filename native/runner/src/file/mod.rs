@@ -7,6 +7,7 @@ mod publishing;
 mod reading;
 mod rehearsal;
 mod resource;
+mod secrecy;
 mod state;
 
 use std::rc::Rc;
@@ -48,7 +49,8 @@ pub(crate) trait Journal {
         Ok(())
     }
 
-    /// Learns the secrets of the nodes before it, which run at the same time, before it is reported.
+    /// Learns the secrets of the nodes before it, which run at the same time. It must know them
+    /// before it cuts a value short, and before it is reported.
     fn await_earlier_secrets(&self) {}
 }
 
@@ -142,7 +144,7 @@ impl<'a> FileRun<'a> {
                 runner.machine.clone(),
             ),
             notifications: Notifications::new(host, options, file),
-            published: Published::new(host, environment, file.governance.as_deref()),
+            published: Published::new(host, environment),
             reporting: runner.reporting.start_file(&file.name, &file.shown_path),
             selected,
             rsop: None,

@@ -10,6 +10,8 @@ use pipeline_plan::Resource;
 pub(super) enum Output {
     NotRunYet,
     Skipped,
+    /// By `-Tag` or `-SkipTag`, so a full run would have had its output.
+    LeftOut,
     /// The resource failed before its Get.
     Failed,
     GetThrew,
@@ -37,7 +39,11 @@ impl Outputs {
                 self.by_identity.insert(resource.identity.clone(), value.clone());
             }
             // Two resources of one name are often alternatives, of which a condition picks one.
-            (Output::Skipped, Output::Returned(_) | Output::Failed | Output::GetThrew) => return,
+            (
+                Output::Skipped | Output::LeftOut,
+                Output::Returned(_) | Output::Failed | Output::GetThrew,
+            )
+            | (Output::Skipped, Output::LeftOut) => return,
             _ => {}
         }
         *known = output;
@@ -54,6 +60,10 @@ impl Outputs {
             Some(Output::Returned(value)) => return Ok(value.clone()),
             Some(Output::GetThrew) => ("its Get threw", None),
             Some(Output::Failed) => ("it failed before its Get", None),
+            Some(Output::LeftOut) => (
+                "-Tag or -SkipTag leaves it out",
+                Some("Give both resources the same tags.".to_owned()),
+            ),
             _ if !is_for_property => return Ok(Value::Null),
             Some(Output::Skipped) => {
                 ("it was skipped", Some("Give both resources the same preCondition.".to_owned()))

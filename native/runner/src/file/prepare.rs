@@ -12,6 +12,7 @@ use pipeline_model::{Diagnostic, Result, Text};
 use pipeline_plan::{
     Configuration, GetPolicy, Graph, NodeValue, Resource, fail_on_any, faults_of, refuse_for_errors,
 };
+use pipeline_policy::ExportLimit;
 
 use super::FileRun;
 use crate::planning::{Draft, Plan, show_warnings};
@@ -95,15 +96,21 @@ impl FileRun<'_> {
     }
 
     pub(super) fn publish(&mut self, configuration: &Configuration) -> Result<()> {
-        let Configuration { variables, parameters, library, .. } = configuration;
+        let Configuration { variables, parameters, .. } = configuration;
         let mode = self.runner.job.options.mode;
         // A dry run needs no key, and defers whatever reads a secret.
         let vault = (mode != Mode::DryRun).then_some(&self.runner.vault);
         let sealed = configuration.values().filter(|it| it.is_parameter && it.is_secret());
         let sealed = sealed.map(|NodeValue { entry, .. }| entry.clone()).collect();
-        let (variables, opened) =
-            self.published.publish(mode.as_asked().as_str(), variables, parameters, vault)?;
-        self.state.define(variables, opened, sealed, library.files.clone());
+        let limit = ExportLimit::of(self.file.governance.as_deref(), &self.file.path)?;
+        let (variables, opened) = self.published.publish(
+            mode.as_asked().as_str(),
+            variables,
+            parameters,
+            vault,
+            &limit,
+        )?;
+        self.state.define(variables, opened, sealed, configuration);
         if self.examination.is_none() {
             self.published.take_warnings().iter().for_each(|warning| self.host.warn(warning));
         }

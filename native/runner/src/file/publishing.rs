@@ -9,7 +9,7 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::host::Script;
 use pipeline_model::{Host, Map, Result, Text, Value};
 use pipeline_plan::{MODE_VARIABLE, check_names, fail_on_any, published_name};
-use pipeline_policy::Governance;
+use pipeline_policy::ExportLimit;
 use pipeline_secrets::{Vault, uses_secret};
 
 pub(crate) const CURRENT_RESOURCE_VARIABLE: &str = "currentResourceKey";
@@ -71,7 +71,6 @@ pub(crate) enum Environment {
 pub(crate) struct Published<'a> {
     host: &'a dyn Host,
     environment: Environment,
-    governance: Option<&'a Governance>,
     /// Each published name, with the value to put back for a file that is running this one.
     variables: HashMap<Caseless<Text>, Option<Value>>,
     /// As the system compares the names.
@@ -89,15 +88,10 @@ pub(crate) struct Published<'a> {
 
 impl<'a> Published<'a> {
     /// Call it before the file becomes the host's running file.
-    pub(crate) fn new(
-        host: &'a dyn Host,
-        environment: Environment,
-        governance: Option<&'a Governance>,
-    ) -> Self {
+    pub(crate) fn new(host: &'a dyn Host, environment: Environment) -> Self {
         let mut published = Self {
             host,
             environment,
-            governance,
             variables: HashMap::new(),
             exported: HashSet::new(),
             left_out: Vec::new(),
@@ -120,10 +114,11 @@ impl<'a> Published<'a> {
         variables: &Map,
         parameters: &Map,
         vault: Option<&Vault>,
+        limit: &ExportLimit<'_>,
     ) -> Result<(Map, Map)> {
         self.define(MODE_VARIABLE, &mode.into())?;
-        let variables = self.publish_section(VARIABLES_TABLE, variables, vault)?;
-        let parameters = self.publish_section(PARAMETERS_TABLE, parameters, vault)?;
+        let variables = self.publish_section(VARIABLES_TABLE, variables, vault, limit)?;
+        let parameters = self.publish_section(PARAMETERS_TABLE, parameters, vault, limit)?;
         if let [first, others @ ..] = &self.left_out[..] {
             self.warnings.push(format!(
                 "[Set-Variables] Not exporting '{first}' and the {} after it to the environment: \
@@ -159,6 +154,7 @@ impl<'a> Published<'a> {
         table: &str,
         section: &Map,
         vault: Option<&Vault>,
+        limit: &ExportLimit<'_>,
     ) -> Result<Map> {
         fail_on_any(check_names(section).collect())?;
         let pinned = section.try_map_values(|entry| -> Result<Value> {
@@ -172,7 +168,7 @@ impl<'a> Published<'a> {
                 // Every program that any resource starts would inherit a secret.
                 if self.environment == Environment::Exported
                     && secret.is_none()
-                    && self.governance.is_none_or(|it| it.may_export(&name))
+                    && limit.allows(&name)
                 {
                     self.export(&name, &value)?;
                 }

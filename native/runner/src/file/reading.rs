@@ -18,6 +18,7 @@ use crate::runner::Runner;
 pub struct Examination {
     /// One problem may be among them more than once.
     pub findings: Vec<Diagnostic>,
+    pub used_modules: BTreeSet<Text>,
     /// The modules whose resources could not be held to their schemas.
     pub unseen_modules: BTreeSet<Text>,
 }
@@ -25,6 +26,7 @@ pub struct Examination {
 impl Examination {
     pub(super) fn add_inspection(&mut self, inspection: Inspection) {
         self.findings.extend(inspection.problems);
+        self.used_modules.extend(inspection.used_modules);
         self.unseen_modules.extend(inspection.unseen_modules);
         // The agent of a pull request need not have the resources installed.
         self.findings.extend(inspection.not_installed.into_iter().map(|mut absent| {

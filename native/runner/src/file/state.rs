@@ -7,10 +7,11 @@ use std::rc::Rc;
 use pipeline_model::host::RunningFile;
 use pipeline_model::redaction::ResourceSecrets;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
-use pipeline_plan::{Causes, Graph, Resource};
+use pipeline_plan::{Analysis, Causes, Configuration, Graph, Resource};
 use pipeline_template::Files;
 
 use super::outputs::{Output, Outputs};
+use super::secrecy::{Carriers, Tracker};
 
 /// PowerShell code reads and changes it while a step waits, so no borrow is held across a host call.
 #[derive(Default)]
@@ -20,6 +21,7 @@ pub(super) struct FileState {
     variables: RefCell<Map>,
     parameters: RefCell<Map>,
     files: OnceCell<Files>,
+    node_keys: OnceCell<Value>,
     /// Those that hold a secret, as they were written.
     sealed_parameters: RefCell<Map>,
     graph: OnceCell<Rc<Graph>>,
@@ -27,6 +29,7 @@ pub(super) struct FileState {
     stopped: Cell<bool>,
     warned_of_missing_verdict: Cell<bool>,
     outputs: RefCell<Outputs>,
+    pub carriers: Carriers,
     is_expanding_properties: Cell<bool>,
     /// For each resource that failed, or was skipped because one did: the one that failed.
     failure_causes: RefCell<Causes>,
@@ -57,9 +60,12 @@ impl FileState {
         variables: Map,
         parameters: Map,
         sealed_parameters: Map,
-        files: Files,
+        configuration: &Configuration,
     ) {
-        self.files.get_or_init(|| files);
+        self.files.get_or_init(|| configuration.library.files.clone());
+        if let Some(keys) = &configuration.node_keys {
+            self.node_keys.get_or_init(|| keys.value.clone());
+        }
         self.sealed_parameters.replace(sealed_parameters);
         self.variables.replace(variables);
         self.parameters.replace(parameters);
@@ -78,6 +84,14 @@ impl FileState {
     pub(super) fn leave_resource(&self, host: &dyn Host) {
         self.current.take();
         host.secrets().set_resource(ResourceSecrets::default());
+    }
+
+    pub(super) fn tracker<'a>(
+        &'a self,
+        analysis: Analysis<'a>,
+        resource: &'a Resource,
+    ) -> Tracker<'a> {
+        Tracker { analysis, carriers: &self.carriers, resource }
     }
 
     pub(super) fn set_result(&self, result: Value) {
@@ -162,8 +176,12 @@ impl RunningFile for FileState {
         })
     }
 
-    fn file_text(&self, path: &str) -> Result<Text> {
-        self.files.get().unwrap_or(&Files::default()).read(path)
+    fn file_text(&self, host: &dyn Host, path: &str) -> Result<Text> {
+        self.files.get().unwrap_or(&Files::default()).read(host, path)
+    }
+
+    fn node_keys(&self) -> Option<Value> {
+        self.node_keys.get().cloned()
     }
 
     fn node_name(&self) -> Text {

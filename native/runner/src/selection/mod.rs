@@ -12,7 +12,7 @@ pub use fleet::{Fleet, in_order};
 use pipeline_ledger::{Batch, RunSummary, Shard};
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Arguments, Host, Result, Text};
-use rollout::Rollout;
+pub(crate) use rollout::Rollout;
 use sha2::{Digest, Sha256};
 
 pub struct Selection {

@@ -8,7 +8,7 @@ use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Text, Value,
 use super::fleet::{Fleet, no_such_key, texts_of};
 use super::patterns::matching_nodes;
 
-pub(super) struct Rollout {
+pub(crate) struct Rollout {
     canaries: Vec<Text>,
     /// The last repeats.
     sizes: Vec<Amount>,
@@ -44,6 +44,15 @@ impl Rollout {
         Ok(Self { canaries: arguments.texts("Canary"), sizes, group_by, max_failure })
     }
 
+    /// One that is asked for wrongly is refused with the rest of the selection.
+    pub(crate) fn is_asked_for(arguments: &Arguments) -> bool {
+        Self::of(arguments).is_ok_and(|rollout| rollout.has_batches())
+    }
+
+    fn has_batches(&self) -> bool {
+        !self.canaries.is_empty() || !self.sizes.is_empty()
+    }
+
     pub(super) fn canaries_among(&self, host: &dyn Host, nodes: &[Text]) -> Result<HashSet<Text>> {
         matching_nodes(host, "-Canary", &self.canaries, nodes)
     }
@@ -56,7 +65,7 @@ impl Rollout {
         nodes: Vec<Text>,
         canaries: &HashSet<Text>,
     ) -> Result<(Vec<Text>, Vec<Batch>)> {
-        if self.canaries.is_empty() && self.sizes.is_empty() {
+        if !self.has_batches() {
             return Ok((nodes, Vec::new()));
         }
         let tolerated = self.max_failure.of(nodes.len());

@@ -109,3 +109,25 @@ fn an_earlier_resource_can_install_or_upgrade_the_module_itself() {
     );
     assert_says(&report, "/Results/never", &sandbox.path("Modules").display().to_string());
 }
+
+#[test]
+fn an_edit_that_powershell_cannot_load_again_is_never_passed_over() {
+    let sandbox = Sandbox::new();
+    let base =
+        |verdict| format!("class Base {{ static [bool] Verdict() {{ return ${verdict} }} }}");
+    let item = class("Item", "", "return [Base]::Verdict()", "");
+    write_classes(&sandbox, "Modules/Edited", &format!("using module ./Base.psm1\n{item}"));
+    sandbox.write("Modules/Edited/Base.psm1", base(true));
+    sandbox.write("edit.psm1", base(false));
+    sandbox.write("node.json", json!({ "resources": [named("a", "Edited/Item")] }).to_string());
+
+    let records = sandbox.json(
+        "foreach ($text in 'Modules/Edited/Base.psm1', 'Modules/Edited/Base.psm1', 'edit.psm1') {
+            [IO.File]::WriteAllText(\"$PWD/Modules/Edited/Base.psm1\", (Get-Content $text -Raw))
+            (Start-DscRunner node.json -Engine Direct 2>$null).Results.ForEach{ \"$($_.Outcome) $($_.ErrorMessage)\" }
+        }",
+    );
+
+    assert_eq!([&records[0], &records[1]], ["Unchanged "; 2]);
+    assert_says(&records, "/2", "Base.psm1' has been edited since this PowerShell loaded it");
+}

@@ -27,6 +27,9 @@ const SET: &str = "Invoke-File node @{ Engine = 'Direct'; Mode = 'Set' }";
 const PRELUDE: &str = r#"
 function Invoke-File([string] $Name, [hashtable] $Parameter, [string] $File = "$Name.json") {
     $report = @{ Results = [ordered] @{}; Warnings = @(); Verbose = @(); Log = @(); Errors = @() }
+    # The fixtures' Tests always ask for a Set.
+    $Parameter = $Parameter.Clone()
+    $Parameter['RunnerSettings'] = @{ VerifySet = $false } + ($Parameter['RunnerSettings'] ?? @{})
     try {
         Start-DscRunner -FilePath "$PWD/$File" -Verbose @Parameter *>&1 | ForEach-Object {
             $item = $_

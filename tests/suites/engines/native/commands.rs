@@ -94,3 +94,31 @@ fn the_current_state_is_what_get_would_return_and_comes_only_on_request() {
         assert_eq!(state, Some(run.call("Get Probe/File", &file).unwrap().raw));
     }
 }
+
+#[test]
+fn the_schema_has_a_say_only_where_the_resource_has_no_test() {
+    let probes = Installation::probes();
+    let state = json!({ "executable": "probe", "args": ["print", "{}"], "return": "state" });
+    let properties = json!({ "action": { "writeOnly": true }, "port": { "default": 80 } });
+    for (name, test) in [("Plain", json!(null)), ("Tested", state)] {
+        let manifest = json!({
+            "$schema": "https://aka.ms/dsc/schemas/v3/bundled/resource/manifest.json",
+            "type": format!("Acme/{name}"),
+            "version": "1.0.0",
+            "get": { "executable": "probe", "args": ["print", "{}"] },
+            "test": test,
+            "schema": { "embedded": { "properties": properties } },
+        });
+        fs::write(probes.path().join(format!("{name}.dsc.resource.json")), manifest.to_string())
+            .unwrap();
+    }
+    let run = Run::new(Engine::Direct, &[probes.path()]);
+    let differing = |call, port: u16| {
+        let result = run.call(call, &json!({ "action": "reload", "port": port })).unwrap();
+        result.differing.unwrap_or_default().join(",")
+    };
+
+    assert_eq!(differing("Test Acme/Plain", 80), "");
+    assert_eq!(differing("Test Acme/Plain", 443), "port");
+    assert_eq!(differing("Test Acme/Tested", 80), "action,port");
+}

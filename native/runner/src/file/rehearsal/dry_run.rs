@@ -35,6 +35,13 @@ impl FileRun<'_> {
         }
         self.state.leave_resource(host);
         let configuration = &prepared.configuration;
+        // A variable may have borrowed a plain password into its text.
+        for source in configuration.borrowed_values() {
+            host.secrets().of_resource_mut().learn_by_name(source.entry);
+        }
+        for secret in &configuration.copied_secrets {
+            host.secrets().of_resource_mut().learn(secret);
+        }
         let rsop = map! {
             "SchemaVersion" => "1.0",
             "NodeName" => self.file.name.clone(),
@@ -46,6 +53,7 @@ impl FileRun<'_> {
             "Variables" => reduce(host, &configuration.variables.clone().into()),
             "Resources" => described,
         };
+        self.state.leave_resource(host);
         self.rsop = Some(rsop.with_shape(Shape::OrderedDictionary).into());
         Ok(())
     }

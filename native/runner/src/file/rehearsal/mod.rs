@@ -97,17 +97,21 @@ impl<'a> Rehearser<'a> {
                 it.findings.push(fault.error.clone());
             }
         }
-        self.host.keep_secrets_of_resource(&it.properties);
+        self.state.tracker(self.analysis, it.resource).note_properties(&it.properties);
+        it.properties = self.host.secrets().of_resource().without_computed(&it.properties);
         self.host.cancellation().check().map(|()| it)
     }
 
     fn pre_condition(&self, it: &mut Rehearsal<'a>) {
         let Some(condition) = &it.resource.pre_condition else { return };
-        it.findings
-            .extend(it.resource.deprecated_condition().or(it.resource.overshadowed_condition()));
+        it.findings.extend(it.resource.deprecated_condition());
         let (site, origin) = (condition.site(), condition.origin.as_ref());
-        let evaluate =
-            || self.runner.evaluator.condition(self.host, site.text, condition.kind, origin);
+        let tracker = self.state.tracker(self.analysis, it.resource);
+        let evaluate = || {
+            tracker.run(site, || {
+                self.runner.evaluator.condition(self.host, site.text, condition.kind, origin)
+            })
+        };
         it.pre_condition = match self.evaluate(it, "preCondition", &[site], evaluate) {
             Evaluated::To(Verdict::True) => Some(PreCondition::True),
             Evaluated::To(Verdict::False) => Some(PreCondition::False),

@@ -36,8 +36,11 @@ impl<'a> Rehearser<'a> {
                 expanded.push(entry.clone());
                 continue;
             }
+            let tracker = self.state.tracker(self.analysis, it.resource);
             let expand = || {
-                evaluator.expand_properties(self.host, &Map::from_iter([entry.clone()]), restricted)
+                tracker.expand(part, &Map::from_iter([entry.clone()]), |written| {
+                    evaluator.expand_properties(self.host, written, restricted)
+                })
             };
             if let Evaluated::To(value) = self.evaluate(it, name, &sites, expand) {
                 expanded.extend(value.entries().cloned());
@@ -141,7 +144,7 @@ impl<'a> Rehearser<'a> {
         // Templates are often written for the nodes that do not skip them.
         for (site, inputs) in readings.iter().filter(|_| !it.is_skipped()) {
             let may_not_come = it.guard.is_some() || matches!(site.part, Part::Script(_));
-            let undefined = self.proofreader.undefined_in_templates(inputs, may_not_come);
+            let undefined = self.proofreader.mistakes_in_templates(inputs, may_not_come);
             found.extend(undefined.into_iter().map(|name| it.locate(site, name)));
         }
         it.note(part, found);

@@ -1,6 +1,6 @@
 //! The steps that call the engine, and what follows from its answers.
 
-use pipeline_engines::{Call, Method, MethodResult};
+use pipeline_engines::{Call, Engine, Method, MethodResult};
 use pipeline_ledger::{Event, Mode, Outcome};
 use pipeline_model::host::RunningFile;
 use pipeline_model::{Diagnostic, Failure, Result, Value};
@@ -36,7 +36,8 @@ impl Evaluation<'_, '_> {
         }
         let (drifted, notified) =
             (self.shows_drift(test), !self.due.is_empty() && !self.has_been_set);
-        if self.run.runner.job.options.mode != Mode::Set || !(drifted || notified) {
+        if self.run.runner.job.options.mode != Mode::Set || !(drifted || notified) || self.is_held()
+        {
             return Ok(None);
         }
         self.record_notifications()?;
@@ -107,22 +108,31 @@ impl Evaluation<'_, '_> {
         Ok(())
     }
 
-    /// A resource with `retries` is always verified: that is how a health check is waited for.
     pub(super) fn verify(&mut self, set: Option<&MethodResult>) -> Step {
-        let is_wanted = self.run.runner.settings.verify_set || self.resource.retries > 0;
-        let has_verdict = !self.resource.refresh_only && !self.record.needs_restart();
-        if set.is_none() || !is_wanted || !has_verdict {
+        if set.is_none() || !self.must_be_verified() || self.record.needs_restart() {
             return Ok(());
         }
         let test = self.call_test()?;
         self.record.reboot_required |= test.reboot_required;
-        if !self.shows_drift(&test) || self.record.needs_restart() {
+        if test.in_desired_state != Some(false) || self.record.needs_restart() {
             return Ok(());
         }
-        let reason = test.message.map(|message| format!(" {message}")).unwrap_or_default();
+        let reason = self.reasons(&test).map(|reasons| format!(" {reasons}")).unwrap_or_default();
         let message = format!("After Set, it is still not in the desired state.{reason}");
         let what = format!("Could not verify resource [{}]", self.identity());
-        Err(self.fail("SetUnverified", &what, "type", &Diagnostic::error("SetUnverified", message)))
+        let error = Diagnostic::error("SetUnverified", message)
+            .help("If its Test is not meant to pass, give it 'verifySet: false'.");
+        Err(self.fail("SetUnverified", &what, "type", &error))
+    }
+
+    /// `retries` ask for it, since that is how a health check is waited for. The other engines
+    /// keep their documented calls, which users' tests count.
+    fn must_be_verified(&self) -> bool {
+        let runner = self.run.runner;
+        let Resource { verify_set, refresh_only, retries, .. } = *self.resource;
+        let asked = verify_set.or(refresh_only.then_some(false)).or((retries > 0).then_some(true));
+        let is_direct = matches!(self.run.selected.engine, Ok(Engine::Direct));
+        asked.or(runner.settings.verify_set).unwrap_or(is_direct || runner.job.options.is_rollout)
     }
 
     /// Returns what was stored for `reference` and `using`. A Get that throws changes no status.
@@ -149,7 +159,11 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn would_be_set(&self) -> bool {
-        self.run.runner.job.options.mode == Mode::WhatIf && (self.drifted() || !self.due.is_empty())
+        self.run.runner.job.options.mode == Mode::WhatIf && self.needs_set() && !self.is_held()
+    }
+
+    pub(super) fn needs_set(&self) -> bool {
+        self.drifted() || !self.due.is_empty()
     }
 
     fn log_preview(&self) {

@@ -5,7 +5,7 @@ use pipeline_expression::Verdict;
 use pipeline_ledger::Outcome;
 use pipeline_model::host::{RunningFile, Script};
 use pipeline_model::{Diagnostic, Map, Result, Value};
-use pipeline_plan::{Condition, Fault, OnDependencyFailure, ScriptKey};
+use pipeline_plan::{Condition, Fault, ScriptKey};
 
 use super::{Evaluation, Halt, LEFT_OUT_BY_TAGS, Step};
 use crate::file::CURRENT_RESOURCE_VARIABLE;
@@ -45,16 +45,6 @@ impl Evaluation<'_, '_> {
         })
     }
 
-    pub(super) fn check_dependencies(&self) -> Step {
-        if self.run.runner.settings.on_dependency_failure == OnDependencyFailure::Continue {
-            return Ok(());
-        }
-        let Some(cause) = self.run.state.failed_dependency(self.identity()) else { return Ok(()) };
-        let message = format!("Resource skipped because its dependency [{cause}] failed.");
-        self.run.state.blame(self.identity(), cause);
-        Err(Halt::Skipped { message, note: "dependency failed" })
-    }
-
     pub(super) fn check_pre_condition(&mut self) -> Step {
         let Some(condition) = &self.resource.pre_condition else { return Ok(()) };
         if let Some(deprecated) = self.resource.deprecated_condition() {
@@ -82,13 +72,14 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn run_script(&mut self, script: ScriptKey) -> Step {
-        let Some(code) = self.resource.script(script) else { return Ok(()) };
+        let Some(site) = self.resource.script_site(script) else { return Ok(()) };
         if self.run.runner.job.options.what_if {
             let (key, identity) = (script.key(), self.identity());
             self.host.info(&format!("What if: the {key} of [{identity}] would run."));
             return Ok(());
         }
-        self.execute(code).map_err(|error| self.script_failed(script.key(), &error))
+        let outcome = self.tracker().run(site, || self.execute(site.text));
+        outcome.map_err(|error| self.script_failed(script.key(), &error))
     }
 
     fn script_failed(&mut self, key: &str, cause: &Diagnostic) -> Halt {
@@ -110,15 +101,16 @@ impl Evaluation<'_, '_> {
             output = self.host.call_with(format, &[output.into()], &Map::new())?;
         }
         for item in output.iter().filter(|item| !item.is_null()) {
-            self.host.info(self.host.text_of(item)?.trim_end());
+            self.host.info(self.host.secrets().screen(&self.host.text_of(item)?).trim_end());
         }
         Ok(())
     }
 
     fn holds(&mut self, condition: &Condition) -> Step<bool> {
         let Condition { key, kind, expression, origin, .. } = condition;
-        let verdict =
-            self.run.runner.evaluator.condition(self.host, expression, *kind, origin.as_ref());
+        let verdict = self.tracker().run(condition.site(), || {
+            self.run.runner.evaluator.condition(self.host, expression, *kind, origin.as_ref())
+        });
         let verdict = verdict.map_err(|error| self.condition_failed(condition.name(), key, &error));
         Ok(verdict? == Verdict::True)
     }

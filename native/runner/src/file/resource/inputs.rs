@@ -2,7 +2,7 @@
 
 use pipeline_model::redaction::REDACTED;
 use pipeline_model::{Diagnostic, Map, Result, Text};
-use pipeline_plan::Target;
+use pipeline_plan::{Part, Target};
 use pipeline_secrets::holds_encrypted;
 
 use super::{Evaluation, Halt, Step};
@@ -21,9 +21,11 @@ impl Evaluation<'_, '_> {
     }
 
     fn try_expand_properties(&mut self) -> Result<()> {
-        let expanded = self.resource.with_literals(self.expand(&self.resource.templates())?);
+        let expanded = self.expand(Part::Property, &self.resource.templates())?;
+        let expanded = self.resource.with_literals(expanded);
         self.properties = self.decrypt(&self.resource.properties, expanded)?;
-        self.host.keep_secrets_of_resource(&self.properties);
+        self.tracker().note_properties(&self.properties);
+        self.tracker().note_scripts();
         Ok(())
     }
 
@@ -31,6 +33,7 @@ impl Evaluation<'_, '_> {
         if let Some(wanted) = &self.resource.credential {
             let credential = self.run.fetch_credential(&wanted.block)?;
             self.properties.insert(wanted.property.clone(), credential);
+            self.host.secrets().of_resource_mut().note_credential();
         }
         Ok(())
     }
@@ -42,7 +45,7 @@ impl Evaluation<'_, '_> {
         }
         let block = self.target_block()?;
         let host = self.host;
-        let is_secret = |name: &Text| host.secrets().occur_in(&name.clone().into());
+        let is_secret = |name: &Text| host.redact(name) != **name;
         let shown =
             |name: Option<Text>| name.map(|it| if is_secret(&it) { REDACTED.into() } else { it });
         // A host that cannot be reached is named in its record too.
@@ -64,15 +67,18 @@ impl Evaluation<'_, '_> {
     fn target_block(&self) -> Result<Map> {
         let target = &self.resource.target;
         let literals = self.run.runner.vault.reveal_block(self.host, &target.literals)?;
-        let expanded = self.decrypt(&target.templates, self.expand(&target.templates)?)?;
+        let expanded =
+            self.decrypt(&target.templates, self.expand(Part::Target, &target.templates)?)?;
         Ok(target.block(&expanded, &literals))
     }
 
-    fn expand(&self, values: &Map) -> Result<Map> {
+    fn expand(&self, part: Part, values: &Map) -> Result<Map> {
         let runner = self.run.runner;
         let restricted = runner.settings.restrict_property_expressions;
-        let expand = || runner.evaluator.expand_properties(self.host, values, restricted);
-        let expanded = self.run.state.expanding_properties(expand)?;
+        let expand =
+            |values: &Map| runner.evaluator.expand_properties(self.host, values, restricted);
+        let expanded =
+            self.run.state.expanding_properties(|| self.tracker().expand(part, values, expand))?;
         if let Some(governance) = &self.run.file.governance {
             governance.permit_decryption(self.resource, &expanded)?;
         }

@@ -1,6 +1,7 @@
 //! The steps of one resource, in the order in which they happen.
 
 mod applying;
+mod dependencies;
 mod facts;
 mod gates;
 mod inputs;
@@ -17,6 +18,7 @@ use pipeline_plan::{Address, Resource, ScriptKey};
 use pipeline_remote::Connection;
 pub(super) use recording::{blank_record, mark_malformed};
 
+use super::secrecy::Tracker;
 use super::{FileRun, Prepared};
 
 /// Why a resource's later steps, Get included, do not happen.
@@ -107,6 +109,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
     pub(super) fn run(mut self) -> Result<ResourceResult> {
         self.host.cancellation().check()?;
         let halt = self.steps().err();
+        self.run.state.carriers.note_output(self.host, self.resource);
         self.run.published.take_back_lent()?;
         self.conclude(halt)
     }
@@ -119,6 +122,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         self.check_dependencies()?;
         self.give_facts_to_pre_condition()?;
         self.check_pre_condition()?;
+        self.hold_back_scripts()?;
         self.give_facts_to_later_steps()?;
         self.expand_properties()?;
         self.inject_credential()?;
@@ -130,6 +134,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         going_on(self.run_script(ScriptKey::Post))?;
         let output = self.get(answers.latest())?;
         self.describe_state(&answers.test, output.as_ref());
+        self.skip_if_held()?;
         self.show_pending_notifications();
         Ok(())
     }
@@ -143,8 +148,8 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         going_on(self.verify(set.as_ref()))?;
         going_on(self.settle_notifications())?;
         let answers = Answers { test, set };
-        // In a preview, it would judge a Set that has not happened.
-        if !self.will_retry() && !self.would_be_set() {
+        // It would judge a Set that has not happened.
+        if !self.will_retry() && !self.would_be_set() && !self.is_held() {
             going_on(self.check_post_condition(answers.latest()))?;
         }
         Ok(answers)
@@ -152,6 +157,11 @@ impl<'a, 'file> Evaluation<'a, 'file> {
 
     fn identity(&self) -> &'a Text {
         &self.resource.identity
+    }
+
+    fn tracker(&self) -> Tracker<'_> {
+        let analysis = self.run.runner.analysis(self.host, &self.prepared.configuration);
+        self.run.state.tracker(analysis, self.resource)
     }
 
     /// Writes the error record of a step that threw, unless another attempt follows. `key` is the

@@ -106,9 +106,10 @@ impl<'a> Evaluation<'a, '_> {
             && !self.run.notifications.has_raised(self.identity(), notifier)
     }
 
-    fn failed_notifier(&self) -> Option<&'a Text> {
+    /// The notifier that failed, or the resource whose failure held one back.
+    fn failed_notifier(&self) -> Option<Text> {
         let notifiers = self.prepared.graph.dependencies(self.identity(), Some(EdgeKind::Notify));
-        notifiers.into_iter().find(|it| self.run.state.failure_cause(it).is_some())
+        notifiers.into_iter().find_map(|it| self.run.state.failure_cause(it))
     }
 
     fn not_kept(&mut self, verb: &str, cause: &Diagnostic) -> Halt {

@@ -34,13 +34,15 @@ pub(in crate::file) fn mark_malformed(
 
 impl Evaluation<'_, '_> {
     pub(super) fn explain_drift(&mut self, test: &MethodResult) {
-        // A resource's reasons quote its actual state, and so yesterday's password.
-        if !test.message_lists_differences && self.host.secrets().are_held_by(&self.properties) {
-            self.record.error_message = test.message.as_ref().map(|_| REASONS_WITHHELD.into());
-            return;
-        }
-        self.record.error_message = test.message.as_deref().map(|message| self.sanitised(message));
+        self.record.error_message = self.reasons(test).map(|message| self.sanitised(message));
         self.record.message_only_names_differences = test.message_lists_differences;
+    }
+
+    /// A resource's reasons quote its actual state, and so yesterday's password.
+    pub(super) fn reasons<'t>(&self, test: &'t MethodResult) -> Option<&'t str> {
+        let is_withheld =
+            !test.message_lists_differences && self.host.secrets().of_resource().holds_one();
+        test.message.as_deref().map(|message| if is_withheld { REASONS_WITHHELD } else { message })
     }
 
     pub(super) fn add_to_message(&mut self, sentence: &str) {
@@ -70,6 +72,9 @@ impl Evaluation<'_, '_> {
         if self.drifted() && !self.record.set_invoked {
             self.note_differences(test, output);
         }
+        if self.run.runner.reporting.captures_state() {
+            self.run.journal.await_earlier_secrets();
+        }
         self.record.state =
             self.run.runner.reporting.capture(self.host, self.drifted(), &self.properties, output);
     }
@@ -79,8 +84,25 @@ impl Evaluation<'_, '_> {
         let flattened = || pipeline_engines::flat_state(self.host, state).ok();
         let actual = test.actual.clone().or_else(flattened).unwrap_or_default();
         let names = test.differing.as_deref();
+        let is_listed = |property: &str, value: &Value| {
+            self.run.selected.engine.as_ref().is_ok_and(|engine| {
+                self.run.runner.engines.is_listed_value(
+                    self.host,
+                    engine,
+                    self.resource,
+                    (property, value),
+                )
+            })
+        };
+        self.run.journal.await_earlier_secrets();
         self.record.differences =
-            pipeline_report::differences(self.host, &self.properties, names, &actual);
+            pipeline_report::differences(self.host, &self.properties, names, &actual, is_listed);
+        pipeline_report::keep_previous_secrets(
+            self.host,
+            self.identity(),
+            &self.properties,
+            &actual,
+        );
     }
 
     pub(super) fn conclude(mut self, halt: Option<Halt>) -> Result<ResourceResult> {
@@ -126,22 +148,16 @@ impl Evaluation<'_, '_> {
         }
     }
 
-    fn tell_dependants(&self) {
-        let (identity, state) = (self.identity(), &self.run.state);
-        if self.failure.is_some() {
-            state.blame(identity, identity.clone());
-        }
-        let is_left_drifted = self.drifted() && !self.record.set_invoked;
-        let own = is_left_drifted.then(|| identity.clone());
-        if let Some(cause) = own.or_else(|| state.drifted_dependency(identity)) {
-            state.note_drift(identity, cause);
-        }
-    }
-
     /// Returns the end of the resource's line in the log.
     fn mark_skipped(&mut self, message: &str, note: &str) -> String {
-        self.run.state.store_output(self.resource, Output::Skipped);
+        // One that was tested has had its Get.
+        if self.record.attempts == 0 {
+            let is_left_out = self.prepared.left_out.contains(self.identity());
+            let output = if is_left_out { Output::LeftOut } else { Output::Skipped };
+            self.run.state.store_output(self.resource, output);
+        }
         self.record.outcome = Outcome::Skipped;
+        self.record.message_only_names_differences = false;
         self.record.error_message = Some(self.sanitised(message));
         format!("{} ({note})", self.identity())
     }

@@ -84,6 +84,7 @@ impl<'a> Pool<'a> {
             "Objects" => objects,
             "Exchange" => folder.path().display().to_string(),
             "Key" => key.expose(),
+            "SecretKeys" => host.secrets().withheld_keys.borrow().clone(),
         };
         let mut secrets = SharedSecrets::new(&exchange, key);
         secrets.share(host, None)?;

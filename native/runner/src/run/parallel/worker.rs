@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pipeline_ledger::Event;
 use pipeline_model::host::Script;
-use pipeline_model::{Arguments, Host, Result, Value, map};
+use pipeline_model::{Arguments, Host, Result, Text, Value, map};
 use pipeline_remote::Catalogue;
 use pipeline_secrets::RunKey;
 
@@ -43,6 +43,7 @@ pub fn work(host: &dyn Host, arguments: &Arguments) -> Result<()> {
     let runner = Runner::with(job, catalogue, |host, text| host.output(text))?;
     let key = RunKey::parse(arguments.required_text("Key")?)
         .ok_or_else(|| internal_error("a worker has no key"))?;
+    host.secrets().withheld_keys.replace(arguments.text("SecretKeys").map(Text::from));
     let secrets = RefCell::new(SharedSecrets::new(&exchange, key));
     let capture =
         |topic: &str| owns_process.then(|| console::capture(&exchange, topic)).transpose();

@@ -2,7 +2,7 @@
   type: Os/Service
   properties: {State: running}
 - name: site
-  type: Web/Old
+  type: web/site
   dependsOn: [Os/Folder/Root, Os/Time/Clock]
   properties:
     Limits: {Rate: 5, Idle: 60}

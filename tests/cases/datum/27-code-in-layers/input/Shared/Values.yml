@@ -1,3 +1,3 @@
 Resources:
   - {name: motd, type: Os/File, properties: {Text: hello}}
-  - {name: exporter, type: Os/Old, properties: {Port: 1}}
+  - {name: exporter, type: Os/Service, properties: {Port: 1}}

@@ -1,0 +1,141 @@
+//! The keys that code takes its value from, and that are not there. PowerShell gives null for them.
+
+use pipeline_model::{Diagnostic, Map, Result, Text, Value, suggest};
+
+use super::{Evaluation, Flow, certain};
+use crate::read::Position;
+use crate::syntax::{Expression, Operator, Step};
+use crate::undefined::entries_of;
+use crate::vocabulary::Reads;
+
+#[derive(Debug)]
+pub struct Absent {
+    /// The variable at which the path begins, as it was written.
+    pub variable: Text,
+    /// The keys that led on.
+    pub found: Vec<Text>,
+    pub key: Text,
+    /// What lacks the key. It is empty where there was null.
+    pub within: Map,
+}
+
+impl Evaluation<'_> {
+    /// Looks at the paths that are the value of `expression`, or a part of its text. One that is
+    /// tested, or computed with, may be optional.
+    pub(super) fn find_absent(&self, expression: &Expression, found: &mut Vec<Absent>) -> Flow<()> {
+        let is_text = |part: &Expression| {
+            matches!(part, Expression::Constant(Value::String(_)) | Expression::Interpolation(_))
+        };
+        match expression.bare() {
+            Expression::Access(target, steps) => {
+                found.extend(self.absent_step(target, steps).ok().flatten());
+            }
+            Expression::Array(inner) => self.find_absent(inner, found)?,
+            Expression::Interpolation(parts)
+            | Expression::List(parts)
+            | Expression::Table(_, parts) => {
+                parts.iter().try_for_each(|part| self.find_absent(part, found))?;
+            }
+            Expression::Operation(first, others)
+                if others.iter().all(|(operator, _)| *operator == Operator::Add) =>
+            {
+                let mut parts = std::iter::once(&**first).chain(others.iter().map(|(_, it)| it));
+                if parts.clone().any(is_text) {
+                    parts.try_for_each(|part| self.find_absent(part, found))?;
+                }
+            }
+            Expression::Operation(list, others) if matches!(others[..], [(Operator::Join, _)]) => {
+                self.find_absent(list, found)?;
+            }
+            Expression::Call { function, arguments, .. } if function.reads() == Reads::Template => {
+                arguments.iter().try_for_each(|argument| self.find_absent(argument, found))?;
+            }
+            Expression::If(clauses) => {
+                for (condition, block) in clauses {
+                    if self.holds(condition)? {
+                        return self.find_absent(block, found);
+                    }
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Looks at the paths that a condition tests or compares, unless it compares them with null.
+    pub(super) fn find_absent_in_condition(
+        &self,
+        expression: &Expression,
+        found: &mut Vec<Absent>,
+    ) {
+        let operands: Vec<_> = match expression.bare() {
+            Expression::Not(operand) => vec![&**operand],
+            Expression::Operation(first, others) => {
+                std::iter::once(&**first).chain(others.iter().map(|(_, it)| it)).collect()
+            }
+            Expression::Call { function, arguments, .. }
+                if matches!(
+                    Position::of_argument(*function),
+                    Position::Comparison | Position::Logic
+                ) =>
+            {
+                arguments.iter().collect()
+            }
+            _ => return drop(self.find_absent(expression, found)),
+        };
+        if !operands.iter().any(|it| it.constant().is_some_and(Value::is_null)) {
+            for operand in operands {
+                self.find_absent_in_condition(operand, found);
+            }
+        }
+    }
+
+    fn absent_step(&self, target: &Expression, steps: &[Step]) -> Flow<Option<Absent>> {
+        let Expression::Variable(variable) = target.bare() else { return Ok(None) };
+        let mut value = self.value(target)?;
+        let mut found = Vec::new();
+        for step in steps {
+            let (Step::Member(key) | Step::Index(key)) = step else { break };
+            let key = self.value(key)?.scalar_text().unwrap_or_default();
+            // PowerShell's own object is opened only when it lacks the member.
+            if value.as_object().is_some() && self.step(&value, step).is_err() {
+                value = certain(self.entries(&value))?.into();
+            }
+            // A member such as `Count` has a value without being a key.
+            let next = if key.is_empty() { Value::Null } else { self.step(&value, step)? };
+            if let Some(within) = next
+                .is_null()
+                .then(|| self.entries(&value))
+                .flatten()
+                .filter(|it| !it.contains_key(&key))
+            {
+                return Ok(Some(Absent { variable: variable.clone(), found, key, within }));
+            }
+            found.push(key);
+            value = next;
+        }
+        Ok(None)
+    }
+
+    fn entries(&self, value: &Value) -> Option<Map> {
+        if value.is_null() { Some(Map::new()) } else { entries_of(self.host, value) }
+    }
+}
+
+impl Absent {
+    /// A map may lack a key, so only one that is close to another of its keys is a mistake.
+    pub(crate) fn refuse_slip(&self) -> Result<()> {
+        let Some(meant) = suggest::slip_for(&self.key, self.within.keys()) else { return Ok(()) };
+        let message = format!(
+            "{} Did you mean '{meant}'? If it is optional, give a default with ??.",
+            self.describe()
+        );
+        Err(Diagnostic::error("MisspeltKey", message))
+    }
+
+    /// Such as `$Datum.Global has no 'Dns'.`
+    pub fn describe(&self) -> String {
+        let path = [std::slice::from_ref(&self.variable), &self.found].concat().join(".");
+        format!("${path} has no '{}'.", self.key)
+    }
+}

@@ -1,0 +1,357 @@
+- name: a condition whose value is a text that says no skips its resource
+  config: |
+    variables: { A: no, B: Off, C: 'false', D: '0', E: yes, Map: { On: no } }
+    resources:
+      - { type: T/A, name: a, properties: {}, preCondition: $A }
+      - { type: T/B, name: b, properties: {}, preCondition: variables 'B' }
+      - { type: T/C, name: c, properties: {}, preCondition: $env:C }
+      - { type: T/D, name: d, properties: {}, preCondition: $D }
+      - { type: T/E, name: e, properties: {}, preCondition: $E }
+      - { type: T/F, name: f, properties: {}, preCondition: $Map.On }
+  calls: [Test E, Get E]
+
+- name: such a text is an error where an operator would misread it
+  config: &misread |
+    variables: { Off: no, Quoted: 'false', On: yes, Map: { On: off } }
+    resources:
+      - { type: T/A, name: a, properties: {}, preCondition: $Off -and $true }
+      - { type: T/B, name: b, properties: {}, preCondition: -not $Quoted }
+      - { type: T/C, name: c, properties: {}, preCondition: $Off -ne $false }
+      - { type: T/D, name: d, properties: {}, preCondition: $On -eq $true }
+      - { type: T/E, name: e, properties: {}, preCondition: $true -eq $Quoted }
+      - { type: T/F, name: f, properties: {}, preCondition: "('😀' -match 'x') -or !(variables 'Off')" }
+      - { type: T/G, name: g, properties: { Root: "$(if ($Map.On) { 'yes' } else { 'no' })" } }
+      - { type: T/H, name: h, properties: { Root: "$($Off ? 'yes' : 'no')" } }
+      - { type: T/I, name: i, properties: { Root: '$([bool] $env:Off)' } }
+  calls: []
+  records:
+    - "FAIL a: The text 'no' stands where true or false is needed. Write true or false without quotes … -eq 'no'."
+    - "FAIL b: The text 'false' stands …"
+    - "FAIL c: The text 'no' stands …"
+    - "FAIL d: The text 'yes' stands …"
+    - "FAIL e: The text 'false' stands …"
+    - "FAIL f: The text 'no' stands …"
+    - "FAIL g: The text 'off' stands …"
+    - "FAIL h: The text 'no' stands …"
+    - "FAIL i: The text 'no' stands …"
+  errors: [ConditionFailed node.yml:3 …, …, …, …, …, …, PropertiesUnresolved node.yml:9 …, …, …]
+
+- name: the check finds a text that would be misread
+  config: *misread
+  run: (Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'DscV3' }).Where({ $_.Message -like 'The text*' }).Line -join ' '
+  output: [3 4 5 6 7 8 9 10 11]
+
+- name: operands that are read as they are meant keep their answers
+  config: |
+    variables: { Off: no, Quoted: 'false', On: yes, List: [a], Empty: [] }
+    resources:
+      - type: T/A
+        name: a
+        properties:
+          Text: >-
+            $($Off -eq 'no' ? 1 : 2)$($Quoted -eq $false ? 1 : 2)$($On ? 1 : 2)$($List ? 1 : 2)$(!$Empty ? 1 : 2)$($true -or $Off)
+          Code: '$({ if ($On) { 1 } }.ToString().Trim())'
+  properties: { A: { Text: String 11111True, Code: 'String if ($On) { 1 }' } }
+
+- name: the fact Version compares as a version
+  config: |
+    variables: { Least: 22.10, Known: [22.04, 22.10] }
+    resources:
+      - type: T/A
+        name: a
+        properties:
+          Twelve: $($Facts.Version = '12'; $($Facts.Version) -ge 9; '9' -lt $Facts.Version; $Facts['Version'] -eq 12.0; ($Facts.Version) -in 11..13)
+          October: $($Facts.Version = '22.10'; $Facts.Version -eq 22.10; $Facts.Version -ne 22.1; $Facts.Version -in @(22.04, 22.10); $Known -contains $Facts.Version)
+          April: $($Facts.Version = '22.04'; $Facts.Version -lt 22.10; $Facts.Version -lt $Least; $Facts.Version -gt 22; $Facts.Version -like '22.*')
+          Windows: $($Facts.Version = '10.0.20348'; $Facts.Version -gt 10.0.9200; $Facts.Version -le [version] '10.0.20348'; $Facts.Version.Split('.')[2])
+          Rolling: $($Facts.Version = ''; $Facts.Version -eq ''; $Facts.Version -ne 12; $null -ne $Facts.Version)
+      - { type: T/B, name: b, properties: { Text: "$($Facts.Version = 'sid'; $Facts.Version -ge 9)" } }
+      - type: T/C
+        name: c
+        properties: {}
+        preExecutionScript: $Facts.Version = '8.10'; if ($Facts.Version -lt 8.9) { throw 'older' }
+        postCondition: $Facts.Version -ge 8.9 -and $Facts.Version -lt 10
+  settings: { AllowExecutionScripts: true }
+  properties:
+    A:
+      Twelve: String True True True True
+      October: String True True True True
+      April: String True True True True
+      Windows: String True True 20348
+      Rolling: String True True True
+  records: [OK a, "FAIL b: 'sid' is no version, so it is neither above nor below one.", OK c]
+  errors: [PropertiesUnresolved …]
+
+- name: a configuration's own Facts compare as PowerShell has it
+  config: |
+    variables: { Facts: { Version: beta } }
+    resources: [{ type: T/A, name: a, properties: {}, preCondition: $Facts.Version -gt 'alpha' }]
+  records: [OK a]
+
+- name: a program that fails in an expression fails its resource, unless the expression looks
+  unix: It starts sh.
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: { Text: "v$(sh -c 'exit 3')" } }
+      - { type: T/B, name: b, properties: { Text: "$(sh -c 'exit 3'; $LASTEXITCODE) $(sh -c 'exit 3' || 'none')" } }
+  properties: { B: { Text: String 3 none } }
+  records: ['FAIL a: Program "sh" ended with non-zero exit code: 3…', OK b]
+  errors: [PropertiesUnresolved node.yml:2 …]
+
+- name: a program that fails in a handler fails the compile
+  unix: It starts sh.
+  files:
+    Datum.yml: |
+      ResolutionPrecedence: [Projects/All/web]
+      PipelineRunnerSettings: { ConfigurationVersion: '0.1', PipelineRunnerVersion: '3.0' }
+      DatumHandlers: { Datum.InvokeCommand::InvokeCommand: { SkipDuringLoad: true } }
+    Projects/All/web.yml: |
+      resources: [{ type: T/A, name: a, properties: {} }]
+      variables:
+        Optional: "[x={ sh -c 'exit 1' || 'none' }=]"
+        Release: "[x={ sh -c 'exit 128' }=]"
+  run: Invoke-DscRunner -ConfigurationSourcePath . -EngineAction $engine
+  throws: 'HandlerFailed web.yml:4 …Program "sh" ended with non-zero exit code: 128…'
+
+- name: a variable asks for another's value
+  config: |
+    parameters: { Port: { defaultValue: 443 } }
+    variables:
+      Url: https://$(variables 'Site'):$(parameters 'Port')/
+      Site: www.$(variables('Domain'))
+      Domain: a.test
+      Net: { Dns: [1.1.1.1, 9.9.9.9], Mode: 0644 }
+      Servers: $((variables 'Net').Dns)
+      Line: $($variables.Net.Dns[1]) $((variables 'Net').Mode) $(variables 'Servers')
+      All: ["$(variables 'Servers')", last]
+      Kept: "`$Domain `${Domain} `$(variables 'Domain') `{{ Domain }} $host $(date) $Kept `$5"
+    resources:
+      - type: T/A
+        name: a
+        properties: { Url: $Url, Second: '$($Servers[1])', All: $All, Line: $env:Line, Kept: $Kept }
+  properties:
+    A:
+      Url: String https://www.a.test:443/
+      Second: String 9.9.9.9
+      All: String 1.1.1.1 9.9.9.9 last
+      Line: String 9.9.9.9 0644 1.1.1.1 9.9.9.9
+      Kept: "String $Domain ${Domain} $(variables 'Domain') {{ Domain }} $host $(date) $Kept `$5"
+
+- name: a variable that would not be expanded refuses its file
+  config: |
+    variables:
+      Domain: a.test
+      Root: /srv/$Domain
+    resources: [{ type: T/A, name: a, properties: { Path: $Root } }]
+  calls: []
+  throws: "InvalidVariable node.yml:3 The variable 'Root' holds '$Domain', and a variable is not expanded. For the value, write $(variables 'Domain'). To keep the text, put a backtick before it: `$Domain"
+
+- name: the check finds each mistake in a variable, once
+  config: |
+    variables:
+      Domain: a.test
+      Net: { Dns: a }
+      A: ['${domain}']
+      B: { Url: 'https://{{ Domain }}' }
+      C: /var/log/$(nodeName).log
+      D: $(toUpper (variables 'Domain'))
+      E: $(variables 'Domian')
+      F: $((variables 'Net').Ntp)
+      G: x$(variables 'Net')
+      H: $(variables 'I')
+      I: $(variables 'H')
+      J: $($Facts.Cores)
+      K: $(variables 'A')
+      L: '{{ nodeName }}'
+      M: $(parameters 'Root')
+    parameters: { Root: { defaultValue: /srv/$Domain } }
+    resources: [{ type: T/A, name: a, properties: {} }]
+  run: Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'DscV3' } | ForEach-Object { "$($_.Line) $($_.Message)" }
+  output:
+    - "4 The variable 'A' holds '${domain}', … write $(variables 'Domain')…"
+    - "5 The variable 'B' holds '{{ Domain', …"
+    - "6 The variable 'C' holds '$(nodeName', … use a handler…"
+    - "7 The variable 'D' holds '$(toUpper', …"
+    - "8 The variable 'Domian' is not defined. Did you mean 'Domain'?"
+    - "9 'Net' has nothing under 'Ntp'."
+    - "10 'Net' is a map or …"
+    - '12 Variables ask for each other: H -> I -> H.'
+    - "13 The variable 'J' holds '$Facts', …"
+    - "15 The variable 'L' holds '{{ nodeName', …"
+    - "16 The parameter 'Root' holds an expression, …"
+
+- name: a secret stays one in the variable that asks for it
+  config: |
+    variables:
+      Password: $(secret 'DB_LOGIN')
+      Url: postgres://app:$(variables 'Password')@db
+    resources: [{ type: T/A, name: a, properties: { Url: $Url, Exported: "$($null -ne $env:Url)" } }]
+  env: { DB_LOGIN: hunter2-hunter2 }
+  engine: { Test A: $drift }
+  properties: { A: { Url: 'String postgres://app:hunter2-hunter2@db', Exported: String False } }
+  hidden: [hunter2]
+
+- name: variables cannot multiply each other without end
+  run: |
+    $lines = 1..60 | ForEach-Object { "  V${_}: [`$(variables 'V$($_ - 1)'), `$(variables 'V$($_ - 1)')]" }
+    Set-Content node.yml ('resources: [{ type: T/A, name: a, properties: {} }]', 'variables:', '  V0: a' + $lines)
+    (Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'DscV3' })[0].Message
+  output: ['Variables ask for each other more than 100 levels deep, or for more than 1000000 values.']
+
+- name: a document for dsc config is refused before any of its text is expanded
+  files:
+    schema.yml: |
+      $schema: https://aka.ms/dsc/schemas/v3/bundled/config/document.json
+      resources: [{ type: T/A, name: a, properties: { Script: $(New-Item expanded) } }]
+    context.yml: |
+      metadata: { Microsoft.DSC: { securityContext: elevated } }
+      resources: [{ type: T/A, name: a, properties: {} }]
+    ours.yml: |
+      $schema: .schemas/layer.schema.json
+      resources: [{ type: T/A, name: a, properties: { Text: '[concat(a)]' } }]
+  run: |
+    'schema', 'context', 'ours' | ForEach-Object {
+        try { (Start-DscRunner "$_.yml" -Mode DryRun -EngineAction $engine).Status } catch { $_.FullyQualifiedErrorId.Split(',')[0] }
+    }
+    Test-Path expanded
+  output: [DscDocument, DscDocument, Completed, 'False']
+
+- name: a key that is close to one of the map's fails its resource, and another absent one is empty
+  config: |
+    variables: { Net: { Dns1: a, Key: c, Proxy: { Host: b } } }
+    resources:
+      - { type: T/A, name: a, properties: { Url: 'http://$($Net.Proxy.Hots)/$(1..2)' } }
+      - { type: T/B, name: b, properties: { Text: "<$($Net.Dns2)$($Net.Ntp)$($Net.Keys.Count)$($Net.Prox ?? 'none')>" } }
+      - { type: T/C, name: c, properties: { Url: "$('http://{0}/' -f $Net.Proxy.Hots)" } }
+  properties: { B: { Text: String <3none> } }
+  records: ["FAIL a: $Net.Proxy has no 'Hots'. Did you mean 'Host'? If it is optional, give a default with ??.", OK b, "FAIL c: $Net.Proxy has no 'Hots'. …"]
+  errors: [PropertiesUnresolved node.yml:3 …, PropertiesUnresolved node.yml:5 …]
+
+- name: a near miss of tags refuses the file, since -SkipTag would let its resource run
+  config: 'resources: [{ type: T/A, name: a, properties: {}, tag: danger }]'
+  throws: MisspeltKey node.yml:1 …Did you mean 'tags'?
+
+- name: other guards that would be misread
+  config: |
+    variables: { Zero: '0', On: yes, Sites: [{ Name: a }] }
+    resources:
+      - { type: T/A, name: a, properties: {}, preCondition: no }
+      - { type: T/B, name: b, properties: {}, preCondition: ($Zero) -and ($true) }
+      - { type: T/C, name: c, properties: {}, preCondition: '{ $false }' }
+      - { type: T/D, name: d, properties: {}, preCondition: not (equals $On $true) }
+      - { type: T/E, name: e, properties: { Text: all $Sites } }
+  calls: []
+  records:
+    - SKIP a…
+    - "FAIL b: The text '0' stands …"
+    - 'FAIL c: The condition {{ $false }} is a script block, which is not run.'
+    - "FAIL d: The text 'yes' stands …"
+    - "FAIL e: The list '$Sites' holds maps or lists, which have no text."
+  errors: […, …, …, …]
+
+- name: a handler does not take no for true, and one layer's condition is not lost under another's preCondition
+  files:
+    Datum.yml: |
+      ResolutionPrecedence: ['Projects/All/$($Node.Name)', "[x={ if ($Node.Public) { 'Layers/Edge' } }=]"]
+      PipelineRunnerSettings: { ConfigurationVersion: '0.1', PipelineRunnerVersion: '3.0' }
+      DatumHandlers: { Datum.InvokeCommand::InvokeCommand: { SkipDuringLoad: true } }
+      lookup_options: { resources: { merge_hash_array: DeepTuple, merge_options: { tuple_keys: [name] } } }
+    Layers/Edge.yml: 'resources: [{ type: T/A, name: a, properties: {}, preCondition: true }]'
+    Projects/All/inner.yml: 'Public: no'
+    Projects/All/outer.yml: '{ Public: yes, resources: [{ name: a, condition: false }] }'
+  run: |
+    'inner', 'outer' | ForEach-Object {
+        try { Invoke-DscRunner -ConfigurationSourcePath . -Node $_ -EngineAction $engine } catch { "$_" }
+    }
+  calls: []
+  output: ["…A handler failed: The text 'no' stands …", "…its 'condition' is ignored.…"]
+
+- name: a template tells no from 'no' on every path, as Ansible does
+  files:
+    Datum.yml: |
+      ResolutionPrecedence: ['Projects/All/$($Node.Name)']
+      PipelineRunnerSettings: { ConfigurationVersion: '0.1', PipelineRunnerVersion: '3.0' }
+    Projects/All/web.yml: |
+      variables: { Root: 'no', Dns: no, Options: { Password: 'no', X11: off } }
+      resources: [{ type: T/A, name: a, properties: { Text: "$(template 'sshd.j2')" } }]
+    sshd.j2: "{{ Root | default('key', true) }} {{ Dns or 'unset' }} {% for k, v in Options.items() if v %}{{ k }} {{ v }}{% endfor %}"
+  run: |
+    $show = { Write-Information $args[0].Property.Text; @{ InDesiredState = $true } }
+    $null = New-Item compiled -ItemType Directory
+    $runs = @{ ConfigurationSourcePath = '.'; CacheDirectory = 'compiled' }, @{ ConfigurationFile = 'compiled/web.yml' }, @{ ConfigurationSourcePath = '.'; ThrottleLimit = 2 }
+    $runs | ForEach-Object { Invoke-DscRunner @_ -EngineAction $show 6>&1 } | ForEach-Object { "$_" } | Where-Object { $_ -like '*Password*' } | Select-Object -Unique
+  output: [no unset Password no]
+
+- name: a slip among a template's further values fails its resource
+  files: { site.j2: '{{ Port | default(80) }}' }
+  config: |
+    variables: { Sites: { wiki: { Port: 8443 } } }
+    resources:
+      - { type: T/A, name: a, properties: { Text: "$(template 'site.j2' $Sites.wikii)" } }
+      - { type: T/B, name: b, properties: { Text: "$(template 'site.j2' @{ Port = $Sites.wiki.Portt })" } }
+      - { type: T/C, name: c, properties: { Text: "$(template 'site.j2' $Sites.blog)" } }
+      - { type: T/D, name: d, properties: { Text: "$(1..2)$(template 'site.j2' $Sites.blog)" } }
+      - { type: T/E, name: e, properties: { Text: "$(template 'site.j2' @{ Port = concat 'AG' 'E(YWdlLQ==)' })" } }
+  records:
+    - 'FAIL a: …must be a map, not null.'
+    - "FAIL b: $Sites.wiki has no 'Portt'. …"
+    - 'FAIL c: …must be a map, not null.'
+    - 'FAIL d: …must be a map, not null.'
+    - 'FAIL e: …An encrypted value among the further values…'
+  errors: […, …, …, …, …]
+
+- name: a guard that PowerShell would take for true by mistake fails its resource
+  config: |
+    variables: { Wipe: true, Keep: false, Tier: low, Net: { Protected: true } }
+    resources:
+      - { type: T/A, name: a, properties: {}, preCondition: $Wipe -eq 'no' }
+      - { type: T/A, name: b, properties: {}, preCondition: $Keep -ne "false" }
+      - { type: T/A, name: c, properties: {}, preCondition: coalesce $Tier 'low' -eq 'gold' }
+      - { type: T/A, name: d, properties: {}, preCondition: -not $Net.Protectd }
+      - { type: T/A, name: e, properties: {}, preCondition: $Wipe -and (equals $Net.Protectd 1) }
+      - { type: T/A, name: f, properties: {}, preCondition: "$Keep\n$Wipe" }
+      - { type: T/B, name: g, properties: {}, preCondition: $Tier -ne 'no' -and $Wipe -eq 'true' -and -not $Net.Other }
+      - { type: T/B, name: h, properties: {}, preCondition: $null -eq $Net.Protectd -and (coalesce $Tier 'x') -eq 'low' }
+  records:
+    - "FAIL a: A boolean is compared with a text that says no…"
+    - "FAIL b: A boolean is compared with a text that says no…"
+    - "FAIL c: …coalesce would take -eq for an operand…"
+    - "FAIL d: $Net has no 'Protectd'. Did you mean 'Protected'?…"
+    - "FAIL e: $Net has no 'Protectd'.…"
+    - "FAIL f: …gave several answers."
+    - OK g
+    - OK h
+  errors: [&guard ConditionFailed node.yml:…, *guard, *guard, *guard, *guard, *guard]
+
+- name: a guard cannot read a resource that the tags leave out
+  config: |
+    resources:
+      - { type: T/A, name: state, properties: { Step: done } }
+      - { type: T/B, name: init, properties: {}, tags: db, preCondition: (reference 'state').Step -ne 'done' }
+  run: (Start-DscRunner @start -Tag db).Results.ErrorMessage
+  calls: []
+  output: [Resource skipped because -Tag…, "[reference] There is no output of 'state': -Tag or -SkipTag leaves it out."]
+  errors: [ConditionFailed node.yml:3 …]
+
+- name: a variable may be a parameter's token
+  config: |
+    parameters: { Https: { defaultValue: 443 } }
+    variables: { Port: <params=Https> }
+    resources: [{ type: T/A, name: a, properties: { Text: listen $Port } }]
+  properties: { A: { Text: String listen 443 } }
+
+- name: a call that a variable or a static credential would keep as text refuses the file
+  files:
+    trimmed.yml: "variables: { Pw: $((secret 'PW').Trim()) }"
+    named.yml: "variables: { Pw: $(secret -Name 'PW') }"
+    split.yml: "variables: { Host: a.b, Short: $((variables 'Host').Split('.').Count) }"
+    shell.yml: "variables: { Run: $(kubectl get secret 'a' | cut -c 1) $(secret-tool lookup) $(Secret) }"
+    credential.yml: |
+      variables: { Pw: hunter22 }
+      defaultTarget: { action: WinRM, computerName: far, credential: { action: Static, UserName: a, Password: $Pw } }
+  run: |
+    'trimmed', 'named', 'split', 'shell', 'credential' | ForEach-Object {
+        Add-Content "$_.yml" '', 'resources: [{ type: T/A, name: a, properties: {} }, { type: T/A, name: b, properties: {} }]'
+        try { (Start-DscRunner "$_.yml" -Mode DryRun -EngineAction $engine).Status } catch { $_.FullyQualifiedErrorId.Split(',')[0] }
+    }
+  output: [InvalidVariable, InvalidVariable, InvalidVariable, Completed, InvalidCredential]
