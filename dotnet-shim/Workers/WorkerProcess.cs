@@ -10,10 +10,10 @@ internal sealed class WorkerProcess : IDisposable
 
     public WorkerProcess()
     {
-        // A worker is over before .NET's optimising of hot scripts has paid for itself.
+        // As on a target, .NET optimises only what is really hot.
         // It takes over the caller's environment once it has started, so its programs do not see these.
-        _instance.Process.StartInfo.Environment.TryAdd("DOTNET_TieredCompilation", "0");
-        _instance.Process.StartInfo.Environment.TryAdd("DOTNET_JITMinOpts", "1");
+        _instance.Process.StartInfo.Environment.TryAdd("DOTNET_TieredPGO", "0");
+        _instance.Process.StartInfo.Environment.TryAdd("DOTNET_TC_CallCountThreshold", "2000");
         Runspace = RunspaceFactory.CreateOutOfProcessRunspace(null, _instance);
         _instance.Process.Exited += OnExited;
     }

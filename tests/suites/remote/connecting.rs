@@ -70,7 +70,7 @@ fn the_programs_of_a_set_cannot_touch_the_session() {
             "stays",
             "([Diagnostics.Process]::Start('/bin/sh', [string[]] ('-c', 'while [ -d \"$FAR_SIDE\" ]; do echo on; /bin/sleep 0.05; done'))).Id",
         ),
-        ("sees", "(Get-ChildItem env:DOTNET_Tiered*, env:DOTNET_JIT*).Name"),
+        ("sees", "(Get-ChildItem env:DOTNET_Tiered*, env:DOTNET_TC_*).Name"),
         ("asks", "Read-Host Really"),
         ("after", "$PID"),
     ];
@@ -186,4 +186,33 @@ fn a_session_from_the_users_own_action_stays_theirs_to_use() {
 
     applied.assert_outcomes(&["Changed"; 3]);
     assert_eq!(sandbox.read("script").trim(), sandbox.read("c"));
+}
+
+#[test]
+fn a_refusal_of_sudo_gets_the_advice_that_fits_it() {
+    let sandbox = sandbox();
+    let Some((server, account)) = server(&sandbox).zip(Account::create("tty")) else { return };
+    let target = with(server.target(), &json!({ "userName": account.name, "sudo": true }));
+    let resources = [deed(&sandbox, "a", &target, "")];
+
+    account.allow_under("requiretty", "NOPASSWD:", &server.powershell());
+    let refused = apply(&sandbox, &resources, "");
+    account.allow_under("!requiretty, use_pty, umask=0077", "NOPASSWD:", &server.powershell());
+    let advised = apply(&sandbox, &resources, "ShipModules = $true");
+
+    refused.assert_message(0, "!requiretty");
+    assert!(!refused.log.contains("NOPASSWD"), "{}", refused.log);
+    advised.assert_outcomes(&["Changed"]);
+}
+
+#[test]
+fn a_failure_that_is_not_known_gets_no_guess() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    server.configure("ForceCommand echo Backups only; exit 3");
+
+    let applied = apply(&sandbox, &[deed(&sandbox, "a", &server.target(), "")], "");
+
+    applied.assert_message(0, "Backups only");
+    applied.assert_message(0, "pwsh -Version' must work on the runner.");
 }

@@ -3,11 +3,14 @@
 #[cfg(unix)]
 mod connecting;
 mod estate;
+#[cfg(target_os = "linux")]
+mod facts;
 #[cfg(unix)]
 mod failures;
 #[cfg(unix)]
 mod fleet_page;
 mod following_get;
+mod long_messages;
 mod pins;
 mod process;
 #[cfg(unix)]
@@ -16,4 +19,6 @@ mod rollouts;
 mod shipping;
 #[cfg(unix)]
 mod side_by_side;
+#[cfg(unix)]
+mod ssh_config;
 mod windows_powershell;

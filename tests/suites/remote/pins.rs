@@ -117,3 +117,60 @@ fn the_check_and_a_dry_run_hold_remote_resources_to_the_runners_copy() {
         );
     }
 }
+
+#[test]
+fn a_pin_holds_for_a_module_that_another_requires() {
+    let sandbox = sandbox();
+    for version in ["1.1.0", "1.5.0", "2.0.0"] {
+        add_version(&sandbox, "FleetText", version);
+    }
+    let under = |pin: &str| {
+        let on = |place, target| deed(&sandbox, &format!("{place}-{pin}"), &target, "");
+        let resources = [on("here", Value::Null), on("there", json!({ "action": "Process" }))];
+        apply(&sandbox, &resources, &format!("Modules = @{{ FleetText = '{pin}' }}"))
+    };
+
+    under("1.1.0").assert_outcomes(&["Changed"; 2]);
+    let (absent, unfit) = (under("1.2.0"), under("2.0.0"));
+
+    for (index, place) in ["here", "there"].into_iter().enumerate() {
+        assert!(sandbox.read(&format!("{place}-1.1.0")).starts_with("text 1.1.0"));
+        absent.assert_message(index, "pinned to version 1.2.0. That version is not installed.");
+        unfit.assert_message(index, "pinned to version 2.0.0, but version 1.5.0 is loaded");
+    }
+}
+
+#[test]
+fn a_pin_that_names_no_module_does_not_pass_in_silence() {
+    let sandbox = sandbox();
+    let there = deed(&sandbox, "a", &json!({ "action": "Process" }), "");
+    sandbox.write("estate/Projects/Prod/web01.json", json!({ "resources": [there] }).to_string());
+    sandbox.write("Modules/Fleets/Fleets.psd1", "@{ ModuleVersion = '1.0' }");
+    sandbox.write(
+        "estate/Datum.yml",
+        "ResolutionPrecedence: ['Projects\\$($Node.ProjectPresence)\\$($Node.Project)']\n\
+         PipelineRunnerSettings:\n  ConfigurationVersion: 0.5\n  PipelineRunnerVersion: 1.0.0\n  \
+         Engine: Direct\n  Modules: { Armada: 1.2.0, FleetText: 1.0.0 }\n",
+    );
+
+    let said = sandbox.json(
+        r#"foreach ($name in 'Flet', 'Fleet/Deed', 'Fleets') {
+            try { (Start-DscRunner estate/Projects/Prod/web01.json -Mode Set -Engine Direct -RunnerSettings @{ Modules = @{ $name = '1.0' } }).Results.Outcome }
+            catch { "$_ $($_.ErrorDetails.RecommendedAction)" }
+        }
+        (Test-DscRunnerConfiguration estate).Message -join '|'"#,
+    );
+
+    let said = |index: usize| said[index].as_str().unwrap();
+    assert!(
+        said(0).contains("pins [Flet]") && said(0).contains("Did you mean 'Fleet'?"),
+        "{}",
+        said(0)
+    );
+    assert!(said(1).contains("'Fleet/Deed', which is no module's name"), "{}", said(1));
+    assert_eq!(said(2), "Changed");
+    assert_eq!(
+        said(3),
+        "PipelineRunnerSettings.Modules pins [Armada], which no checked resource uses and is not installed here"
+    );
+}

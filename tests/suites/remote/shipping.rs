@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use test_servers::{Account, SshServer};
 
-use crate::estate::{apply, deed, sandbox};
+use crate::estate::{apply, deed, sandbox, with};
 use crate::pins::add_version;
 
 const SHIP: &str = "ShipModules = $true";
@@ -18,6 +18,12 @@ fn cache(server: &SshServer) -> PathBuf {
 
 fn cached(server: &SshServer) -> usize {
     fs::read_dir(cache(server)).unwrap().count()
+}
+
+fn copy_of(server: &SshServer, module: &str) -> PathBuf {
+    let mut folders =
+        fs::read_dir(cache(server)).unwrap().map(|it| it.unwrap().path().join(module));
+    folders.find(|folder| folder.exists()).unwrap()
 }
 
 #[test]
@@ -69,9 +75,7 @@ fn files_arrive_as_they_are_also_when_runs_race() {
     );
 
     assert_eq!((passed, cached(&server)), (json!([1, 1, 1]), 2));
-    let folders =
-        fs::read_dir(cache(&server)).unwrap().map(|entry| entry.unwrap().path().join("Fleet"));
-    let module = folders.into_iter().find(|folder| folder.exists()).unwrap();
+    let module = copy_of(&server, "Fleet");
     assert!(fs::read(module.join("data [1]/Größe.bin")).unwrap() == large);
     assert_eq!(fs::read(module.join(".empty")).unwrap(), b"");
     assert_ne!(fs::metadata(module.join("tool")).unwrap().permissions().mode() & 0o100, 0);
@@ -135,4 +139,109 @@ fn what_the_runner_lacks_is_the_targets_to_have_unless_it_is_required() {
         "Module [Fleet] requires [FleetText >= 1.0 <= 1.*], which the runner cannot ship",
     );
     without_any.assert_outcomes(&["Changed"]);
+}
+
+#[test]
+fn a_folder_that_an_editor_or_a_build_has_been_at_runs_as_it_does_here() {
+    let sandbox = sandbox();
+    let Some(server) = SshServer::start(&sandbox) else { return };
+    let module = sandbox.path("Modules/Fleet");
+    fs::create_dir(module.join("Private")).unwrap();
+    let code = sandbox.read("Modules/Fleet/Fleet.psm1");
+    sandbox.write(
+        "Modules/Fleet/Fleet.psm1",
+        code + "\n$null = Get-ChildItem $PSScriptRoot/Private -ErrorAction Stop",
+    );
+    sandbox.write("Modules/Fleet/.Fleet.psm1.swp", "unsaved");
+    for (link, to) in [(".#Fleet.psm1", "ada@laptop.42"), ("latest", "cleaned"), ("root", "../..")]
+    {
+        symlink(to, module.join(link)).unwrap();
+    }
+    let lists = "(Get-ChildItem (Get-Module Fleet -All)[0].ModuleBase -Force).Name";
+
+    apply(&sandbox, &[deed(&sandbox, "a", &server.target(), lists)], SHIP)
+        .assert_outcomes(&["Changed"]);
+
+    assert_eq!(sandbox.read("a"), "Private Fleet.psd1 Fleet.psm1");
+}
+
+#[test]
+fn a_copy_that_is_no_longer_whole_is_sent_again() {
+    let sandbox = sandbox();
+    let Some(server) = SshServer::start(&sandbox) else { return };
+    let sent = |name| {
+        let applied = apply(&sandbox, &[deed(&sandbox, name, &server.target(), "")], SHIP);
+        applied.assert_outcomes(&["Changed"]);
+        applied.log.matches("Shipping module").count()
+    };
+    assert_eq!(sent("first"), 2);
+    let (fleet, text) = (copy_of(&server, "Fleet"), copy_of(&server, "FleetText"));
+
+    fs::remove_file(fleet.join("Fleet.psm1")).unwrap();
+    fs::write(text.join("FleetText.psm1"), "").unwrap();
+    assert_eq!(sent("damaged"), 2);
+    // An earlier release kept no inventory, and a module may write beside itself.
+    fs::remove_file(fleet.join("../.inventory")).unwrap();
+    fs::write(text.join("module.log"), "written there").unwrap();
+    assert_eq!((sent("older"), sent("mended"), cached(&server)), (1, 0, 2));
+}
+
+#[test]
+fn a_module_that_does_not_fit_leaves_nothing_behind() {
+    let sandbox = sandbox();
+    let Some(server) = SshServer::start(&sandbox) else { return };
+    sandbox.write("Modules/Fleet/large.bin", vec![0; 5 << 20]);
+    // A limit on a file's size stands for a full disk. .NET would keep its compiled code in a file.
+    let limited = format!(
+        "#!/bin/sh\ntrap '' XFSZ; ulimit -f 4096\nDOTNET_EnableWriteXorExecute=0 exec '{}' \"$@\"\n",
+        server.powershell().display()
+    );
+    let program = sandbox.write("limited", limited);
+    fs::set_permissions(&program, Permissions::from_mode(0o755)).unwrap();
+    let target = with(server.target(), &json!({ "powershellPath": program }));
+
+    let applied = apply(&sandbox, &[deed(&sandbox, "a", &target, "")], SHIP);
+
+    applied.assert_message(0, "could not be shipped: 'Fleet/large.bin' cannot be written to");
+    assert_eq!(cached(&server), 0);
+}
+
+#[test]
+fn an_account_with_no_home_is_told_so_and_needs_none_for_the_targets_own_modules() {
+    let sandbox = sandbox();
+    let Some(server) = crate::estate::server(&sandbox) else { return };
+    let resources = [deed(&sandbox, "a", &server.target(), "")];
+    server.set_env("HOME", "/dev/null");
+    let crashed = apply(&sandbox, &resources, "");
+    // Given these, PowerShell itself does not touch the home folder.
+    for name in ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
+        server.set_env(name, sandbox.path("xdg"));
+    }
+
+    crashed.assert_message(0, "PowerShell cannot start with this account's home folder.");
+    assert!(!crashed.log.contains(" at System."), "{}", crashed.log);
+    apply(&sandbox, &resources, SHIP).assert_message(0, "has no home folder that it can enter");
+    apply(&sandbox, &resources, "").assert_outcomes(&["Changed"]);
+}
+
+#[test]
+fn an_account_that_cannot_write_to_its_home_is_told_so() {
+    let sandbox = sandbox();
+    let Some((server, account)) = SshServer::start(&sandbox).zip(Account::create("bare")) else {
+        return;
+    };
+    // The stand-in for PowerShell writes there.
+    fs::set_permissions(
+        sandbox.write(server.home().join("sessions").to_str().unwrap(), ""),
+        Permissions::from_mode(0o666),
+    )
+    .unwrap();
+    let target = with(server.target(), &json!({ "userName": account.name }));
+    let resources = [deed(&sandbox, "a", &target, "")];
+
+    apply(&sandbox, &resources, SHIP)
+        .assert_message(0, "The account cannot write to its home folder");
+    server.set_env("HOME", sandbox.path("absent"));
+    apply(&sandbox, &resources, SHIP)
+        .assert_message(0, &format!("'{}' has no home folder", account.name));
 }

@@ -111,9 +111,12 @@ fn wait(host: &dyn Host, program: &Value, deadline: Instant) -> Result<Result<Va
     Ok(Err(Refusal::TimedOut { transcript: transcript()? }))
 }
 
-/// ssh frames its warnings with rows of `@`.
+/// Without the rows of `@` that frame ssh's warnings, and the stack of a .NET that has crashed.
 fn one_line(text: &str) -> String {
-    let words = text.split_whitespace().filter(|word| !word.chars().all(|c| c == '@'));
+    let lines =
+        text.lines().filter(|line| !line.starts_with("   at ") && !line.starts_with("   --- "));
+    let words =
+        lines.flat_map(str::split_whitespace).filter(|word| !word.chars().all(|c| c == '@'));
     words.collect::<Vec<_>>().join(" ")
 }
 

@@ -1,9 +1,10 @@
 //! Opening a session with a PowerShell that is started for the purpose.
 
+mod advice;
 mod launch;
 mod process;
-mod shell;
 mod ssh;
+mod ssh_config;
 
 use std::time::Duration;
 
@@ -25,9 +26,8 @@ fn connect_timeout(address: &Address) -> Duration {
     address.connect_timeout.unwrap_or(CONNECT_TIMEOUT)
 }
 
-/// A session is over before .NET's optimising of hot scripts has paid for itself. With these it keeps
-/// PowerShell's precompiled code, and compiles the rest quickly. The server removes them once it has
-/// started, so no program that a resource starts sees them.
-const TUNING: [(&str, &str); 2] = [("DOTNET_TieredCompilation", "0"), ("DOTNET_JITMinOpts", "1")];
-
-const SUDO_ADVICE: &str = "sudo may not prompt, so the account needs a rule such as 'deploy ALL=(root) NOPASSWD:SETENV: /usr/bin/pwsh'. If sudo cannot find the program, give powershellPath.";
+/// By default .NET profiles and compiles anew whatever was called 30 times, which a short session
+/// never earns back. With these it waits for 0x2000 calls, so code that computes is still optimised.
+/// The server removes them once it has started, so no program that a resource starts sees them.
+const TUNING: [(&str, &str); 2] =
+    [("DOTNET_TieredPGO", "0"), ("DOTNET_TC_CallCountThreshold", "2000")];

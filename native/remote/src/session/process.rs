@@ -9,7 +9,7 @@ use pipeline_plan::Address;
 use pipeline_process::find_program;
 
 use super::launch::{Launch, Session};
-use super::{HEARTBEAT, SERVER_ARGUMENTS, SUDO, SUDO_ADVICE, TUNING, connect_timeout};
+use super::{HEARTBEAT, SERVER_ARGUMENTS, SUDO, TUNING, advice, connect_timeout};
 use crate::failure::unreachable;
 
 const PREFIX: &str = "[Actions/Target/Process]";
@@ -45,7 +45,8 @@ pub(crate) fn start_process(host: &dyn Host, address: &Address) -> Result<Sessio
     let timeout = connect_timeout(address);
     launch.open(host, Instant::now() + timeout)?.map_err(|refusal| {
         let what = format!("{PREFIX} Could not start '{}'", powershell.display());
-        unreachable(&what, &refusal.cause(timeout), if address.sudo { SUDO_ADVICE } else { "" })
+        let cause = refusal.cause(timeout);
+        unreachable(&what, &cause, advice::on_starting(&cause).unwrap_or_default())
     })
 }
 

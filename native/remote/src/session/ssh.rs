@@ -4,12 +4,12 @@ use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text};
-use pipeline_plan::Address;
-use pipeline_process::find_program;
+use pipeline_plan::{Address, ShellWord};
+use pipeline_process::{Command, find_program};
 
 use super::launch::{Launch, Refusal, Session};
-use super::shell::Program;
-use super::{HEARTBEAT, SUDO_ADVICE, TUNING, connect_timeout};
+use super::ssh_config::{Inquiry, NEVER_ASK, RUN_THE_COMMAND};
+use super::{HEARTBEAT, SERVER_ARGUMENTS, SUDO, TUNING, advice, connect_timeout};
 use crate::failure::unreachable;
 
 const PREFIX: &str = "[Actions/Target/SSH]";
@@ -23,8 +23,10 @@ pub(crate) struct Ssh<'a>(pub &'a Address);
 /// What sshd is asked to start.
 #[derive(Debug, PartialEq)]
 enum Request {
-    TunedCommand(String),
+    /// sshd hands it to the account's shell, which may be any shell.
     Command(String),
+    /// The same with .NET tuned. Windows refuses it, and so does a sudo rule without SETENV.
+    TunedCommand(String),
     Subsystem(Text),
 }
 
@@ -39,19 +41,18 @@ impl Ssh<'_> {
         })?;
         // The extra second lets ssh's own timeout, and so its own reason, come first.
         let deadline = Instant::now() + connect_timeout(self.0) + Duration::from_secs(1);
+        let inquiry = Inquiry { host, ssh: Command::new(host, &ssh), deadline };
+        let corrections = inquiry.corrections(&arguments, &self.0.ssh_destination().0)?;
+        let options = [corrections, arguments].concat();
         let mut reported = None;
         for request in requests {
             let is_tuned = matches!(request, Request::TunedCommand(_));
             let is_last_resort = matches!(request, Request::Subsystem(_));
             let launch = Launch {
                 program: &ssh,
-                arguments: [arguments.clone(), self.ending(request)].concat(),
+                arguments: self.command_line(options.clone(), request),
                 environment: Map::new(),
-                start_up_variables: TUNING
-                    .iter()
-                    .filter(|_| is_tuned)
-                    .map(|(name, _)| *name)
-                    .collect(),
+                start_up_variables: TUNING.iter().filter(|_| is_tuned).map(|it| it.0).collect(),
                 computer_name: &self.0.computer_name,
                 heartbeat: self.heartbeat(),
             };
@@ -75,11 +76,15 @@ impl Ssh<'_> {
         if let Some(name) = &self.0.subsystem {
             return Ok(vec![Request::Subsystem(name.clone())]);
         }
-        let (program, sudo) = (Program(self.0.ssh_program()?), self.0.sudo);
+        let (ShellWord { word: program, is_on_windows }, sudo) =
+            (self.0.ssh_program()?, self.0.sudo);
+        let after = |prefix: &[&str]| [prefix, &[&program], &SERVER_ARGUMENTS].concat().join(" ");
+        let setter = if sudo { SUDO.join(" ") } else { "env".to_owned() };
+        let settings = TUNING.map(|(name, value)| format!("{name}={value}")).join(" ");
         let is_default = self.0.powershell_path.is_none() && !sudo;
         let requests = [
-            program.tuned_command(sudo).map(Request::TunedCommand),
-            Some(Request::Command(program.command(sudo))),
+            (!is_on_windows).then(|| Request::TunedCommand(after(&[&setter, &settings]))),
+            Some(Request::Command(after(if sudo { &SUDO } else { &[] }))),
             is_default.then(|| Request::Subsystem("powershell".into())),
         ];
         Ok(requests.into_iter().flatten().collect())
@@ -113,18 +118,22 @@ impl Ssh<'_> {
         }
         // With nobody to ask, ssh would try empty passwords, which can lock the account.
         if !std::io::stdin().is_terminal() || host.environment_setting("CI").is_some() {
-            add("-o", "BatchMode=yes".to_owned());
+            arguments.push(NEVER_ASK.to_owned());
         }
         Ok(arguments)
     }
 
-    fn ending(&self, request: Request) -> Vec<String> {
-        let (flag, last) = match request {
-            Request::TunedCommand(command) | Request::Command(command) => (None, command),
-            Request::Subsystem(name) => (Some("-s"), name.to_string()),
+    fn command_line(&self, mut options: Vec<String>, request: Request) -> Vec<String> {
+        let last = match request {
+            Request::Command(command) | Request::TunedCommand(command) => command,
+            Request::Subsystem(name) => {
+                options.retain(|option| option != RUN_THE_COMMAND);
+                options.push("-s".to_owned());
+                name.to_string()
+            }
         };
-        let destination = self.0.ssh_destination().0;
-        flag.into_iter().chain(["--", &destination, &last]).map(str::to_owned).collect()
+        options.extend(["--".to_owned(), self.0.ssh_destination().0, last]);
+        options
     }
 
     fn heartbeat(&self) -> Duration {
@@ -139,28 +148,38 @@ impl Ssh<'_> {
     }
 
     fn failure(&self, refusal: &Refusal) -> Diagnostic {
+        let by_hand = self.by_hand();
         let (failed, advice) = match refusal {
             Refusal::TimedOut { .. } => {
-                ("connect to", "If the host is only slow, raise connectTimeoutSeconds.")
+                ("connect to", "If the host is only slow, raise connectTimeoutSeconds.".to_owned())
             }
-            _ if !has_reached_the_host(refusal) => ("connect to", &*self.advice_on_signing_in()),
-            _ if self.0.sudo => ("start PowerShell on", SUDO_ADVICE),
+            Refusal::Ended { cause, .. }
+                if has_reached_the_host(refusal) || advice::is_crash(cause) =>
+            {
+                let sudo = if self.0.sudo { "sudo -n " } else { "" };
+                let program = self.0.powershell_path.as_deref().unwrap_or("pwsh");
+                let trial =
+                    || format!("'{by_hand} {sudo}{program} -Version' must work on the runner.");
+                let known = advice::on_starting(cause);
+                ("start PowerShell on", known.map_or_else(trial, str::to_owned))
+            }
             Refusal::Ended { .. } => (
-                "start PowerShell on",
-                "Install PowerShell 7 there, or give its path as powershellPath.",
+                "connect to",
+                format!(
+                    "Try '{by_hand}' on the runner; if it does not know the host's key, check the fingerprint and add the key to known_hosts."
+                ),
             ),
         };
         let what = format!("{PREFIX} Could not {failed} '{}'", self.0.computer_name);
-        unreachable(&what, &refusal.cause(connect_timeout(self.0)), advice)
+        unreachable(&what, &refusal.cause(connect_timeout(self.0)), &advice)
     }
 
-    fn advice_on_signing_in(&self) -> String {
-        let port = self.0.ssh_destination().1.map(|port| format!("-p {port} ")).unwrap_or_default();
+    /// How the user would sign in there.
+    fn by_hand(&self) -> String {
+        let (name, port) = self.0.ssh_destination();
+        let port = port.map(|port| format!("-p {port} ")).unwrap_or_default();
         let user = self.0.user_name.as_ref().map(|user| format!("-l {user} ")).unwrap_or_default();
-        format!(
-            "Try 'ssh {port}{user}{}' on the runner; if it does not know the host's key, check the fingerprint and add the key to known_hosts.",
-            self.0.ssh_destination().0
-        )
+        format!("ssh {port}{user}{name}")
     }
 }
 
@@ -187,7 +206,7 @@ mod tests {
         let address = address(map! { "port" => 2222, "options" => map! { "BatchMode" => "no" } });
         assert_eq!(
             Ssh(&address).arguments(&host).unwrap().join(" "),
-            "-T -p 2222 -o BatchMode=no -o BatchMode=yes"
+            "-T -p 2222 -o BatchMode=no -oBatchMode=yes"
         );
     }
 

@@ -44,10 +44,19 @@ impl Account {
 
     /// Lets it run that one program as root. `tags` are those of sudoers, such as `NOPASSWD:`.
     pub fn allow(&self, tags: &str, program: &Path) {
+        self.allow_under("env_reset", tags, program);
+    }
+
+    /// As [`allow`](Self::allow), with these `Defaults` of sudoers for this account alone.
+    pub fn allow_under(&self, defaults: &str, tags: &str, program: &Path) {
+        let (name, program) = (&self.name, program.display());
         // sudo reads this folder at any moment, and passes over a name with a dot.
         let draft = self.rule().with_extension("draft");
-        fs::write(&draft, format!("{} ALL=(root) {tags} {}\n", self.name, program.display()))
-            .unwrap();
+        fs::write(
+            &draft,
+            format!("Defaults:{name} {defaults}\n{name} ALL=(root) {tags} {program}\n"),
+        )
+        .unwrap();
         fs::rename(draft, self.rule()).unwrap();
     }
 
