@@ -153,7 +153,7 @@ function Measure-NxFileAlone {
         $arguments = "-NoProfile -File `"$PSScriptRoot/Invoke-NxFile.ps1`" -ExpectedChanges $($args[0] / $Hosts) -NodeFile"
         $clock = [Diagnostics.Stopwatch]::StartNew()
         $processes = foreach ($index in 1..$Hosts) {
-            $environment = @{ HOME = "$scratch/$($addresses[$index - 1])"; DOTNET_TieredCompilation = '0'; DOTNET_JITMinOpts = '1' }
+            $environment = @{ HOME = "$scratch/$($addresses[$index - 1])"; DOTNET_TieredPGO = '0'; DOTNET_TC_CallCountThreshold = '2000' }
             Start-Process ([Environment]::ProcessPath) "$arguments `"$estate/Projects/Prod/host$index.yml`"" -Environment $environment -PassThru
         }
         $processes.WaitForExit()
