@@ -33,12 +33,15 @@ pub fn protect(host: &dyn Host, arguments: &Arguments, settings: ReadSettings) -
     let seal = |item: &Value| {
         let secret = match item {
             Value::Secret(secret) if secret.user_name().is_none() => secret.expose().into(),
-            other => other.scalar_text().ok_or_else(|| {
-                unusable(&format!(
-                    "A secret is text or a secure string, not a {}.",
-                    other.type_name()
-                ))
-            })?,
+            Value::String(text) => text.clone(),
+            // PowerShell has already made 12345 of `012345`, and 10240 of `10kb`.
+            Value::Number(_) => return Err(unusable("A secret is text. Put this one in quotes.")),
+            other => {
+                let kind = other.type_name();
+                return Err(unusable(&format!(
+                    "A secret is text or a secure string, not a {kind}."
+                )));
+            }
         };
         refuse_short(&secret, "The secret")?;
         recipients.seal(&secret)

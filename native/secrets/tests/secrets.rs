@@ -140,6 +140,7 @@ fn bad_input_is_refused_and_not_repeated() {
         ("hunter2".into(), "# nobody", "NoRecipients"),
         ("abc".into(), &ada.public, "SecretTooShort"),
         (map! { "a" => "hunter2" }.into(), &ada.public, "InvalidSecret"),
+        (12_345_678.into(), &ada.public, "InvalidSecret"),
     ] {
         let error = try_protect(secret, &[recipient]).unwrap_err();
         assert_eq!(error.code, code);
