@@ -1,7 +1,6 @@
 //! Commands that arrive from PowerShell code while a file is waiting for that code.
 
 use pipeline_model::host::Record;
-use pipeline_model::redaction::REDACTED;
 use pipeline_model::{Arguments, Category, Diagnostic, Host};
 
 pub(super) fn stop_task_processing(host: &dyn Host) {
@@ -22,7 +21,7 @@ pub(super) fn write_redacted(host: &dyn Host, arguments: &Arguments) {
     let (text, code) =
         (&*screen(text), screen(host.redact(id).split(',').next().unwrap_or_default()));
     let tags: Vec<_> = arguments.texts("Tags").iter().map(|tag| screen(tag).into()).collect();
-    let has_read_a_secret = host.secrets().of_resource().has_read_one();
+    let verbose = host.secrets().of_resource().verbose_text(text);
     host.write(match arguments.text("Stream").unwrap_or_default() {
         // PowerShell wraps each line of a program's standard error in an error record.
         "Error" if !id.starts_with("NativeCommandError") => Record::ScriptError {
@@ -31,9 +30,7 @@ pub(super) fn write_redacted(host: &dyn Host, arguments: &Arguments) {
             category: arguments.text("Category").unwrap_or_default(),
         },
         "Warning" => Record::Warning(text),
-        // Resources compare aloud, and so quote the previous secret, which the run does not know.
-        "Verbose" if has_read_a_secret => Record::Verbose(REDACTED),
-        "Verbose" => Record::Verbose(text),
+        "Verbose" => Record::Verbose(verbose),
         _ => Record::ScriptInformation { text, tags: &tags },
     });
 }

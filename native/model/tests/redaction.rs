@@ -136,6 +136,7 @@ fn a_name_marks_a_secret_unless_the_value_is_plainly_none() {
         ("Key", r"HKLM:\Software\Contoso", false),
         ("SITE_KEY", "oslo", false),
         ("KEY_VAULT_NAME", "contoso-production", false),
+        ("SigningKey", "k3ZQX/9fA1+bQe7Lr0Yw2g==", true),
     ] {
         assert_eq!(marks_secret(name, value), expected, "{name}");
     }

@@ -172,7 +172,9 @@ impl Channel {
             let text = || value.scalar_text().unwrap_or_default();
             match kind.as_str() {
                 None => {}
-                Some("Verbose") => host.verbose(|| text().to_string()),
+                Some("Verbose") => {
+                    host.verbose(|| host.secrets().of_resource().verbose_text(&text()).to_owned());
+                }
                 Some("Information") => host.info(&text()),
                 Some("Warning") => host.warn(&text()),
                 Some("Error") => first_error = first_error.or_else(|| Some(text())),

@@ -157,6 +157,7 @@ fn search(seed: u64, throttle: usize) {
         ("implied", &implied, json!({ "Text": "$env:DB_PASSWORD" })),
         ("enc", &enc, json!({ "Text": protected("", &enc.text).trim_matches('\'') })),
         ("login", &login, json!({})),
+        ("elsewhere", &variable, json!({ "Text": "$Sealed" })),
     ];
     let mut layer = format!(
         "variables: {{ Sealed: {}, Made: {1} }}\nparameters: {{ Given: {{ defaultValue: {1} }} }}\nresources:\n",
@@ -173,6 +174,9 @@ fn search(seed: u64, throttle: usize) {
                 json!({ "UserNameVariable": "LOGIN", "PasswordVariable": "PIN" });
         } else {
             resource["properties"]["Owner"] = json!("root");
+        }
+        if *name == "elsewhere" {
+            resource["target"] = json!({ "action": "Process" });
         }
         writeln!(layer, "- {resource}").unwrap();
     }

@@ -91,7 +91,8 @@ impl<'a> Request<'a> {
     pub(crate) fn relay(&self, stderr: &str) {
         for line in trace::lines(stderr) {
             let shown = || self.say(format!("[{}] {}", self.type_name, self.quote(&line.text)));
-            self.host.verbose(shown);
+            self.host
+                .verbose(|| self.host.secrets().of_resource().verbose_text(&shown()).to_owned());
             if line.is_warning_or_worse() {
                 self.host.warn(&shown());
             }

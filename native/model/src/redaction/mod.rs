@@ -47,7 +47,8 @@ pub fn marks_secret(name: &str, value: &str) -> bool {
         let is_flag = ["true", "false"].iter().any(|flag| flag.eq_ignore_ascii_case(value));
         return !is_flag && value.chars().count() >= SHORTEST_SECRET;
     }
-    let shortest = if value.contains('/') { SHORTEST_KEY_WITH_SLASH } else { SHORTEST_KEY };
+    let may_be_path = value.contains('/') && !value.ends_with('=');
+    let shortest = if may_be_path { SHORTEST_KEY_WITH_SLASH } else { SHORTEST_KEY };
     value.len() >= shortest && !value.contains('\\') && {
         let name = name.to_ascii_lowercase();
         name.ends_with("key") || name.ends_with("keys")

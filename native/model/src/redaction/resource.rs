@@ -28,6 +28,12 @@ impl ResourceSecrets {
         self.has_read_one || self.has_credential
     }
 
+    /// What is shown of one of its verbose messages, wherever it runs. Resources compare aloud, and
+    /// so quote the previous secret, which the run does not know.
+    pub fn verbose_text<'a>(&self, text: &'a str) -> &'a str {
+        if self.has_read_one { REDACTED } else { text }
+    }
+
     pub fn note_read(&mut self) {
         self.has_read_one = true;
     }

@@ -215,7 +215,7 @@ impl<'a> Run<'a, '_> {
         here: &Here<'_>,
         files: Vec<NodeFile>,
     ) -> Result<Vec<Assignment>> {
-        let (host, has_several) = (self.host, files.len() > 1);
+        let host = self.host;
         let plan = |(node, file): (usize, NodeFile)| {
             host.cancellation().check()?;
             let draft = Draft::of(&file, runner);
@@ -227,7 +227,7 @@ impl<'a> Run<'a, '_> {
                 show_warnings(host, &draft.findings);
                 here.at(node, |file_runner| file_runner.refuse(&file, fault))?;
             }
-            if let (Ok(plan), true) = (&draft.plan, has_several) {
+            if let Ok(plan) = &draft.plan {
                 foreseen_secrets::learn(host, runner, &plan.configuration);
             }
             Ok(Assignment { file, draft })

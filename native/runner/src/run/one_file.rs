@@ -11,6 +11,7 @@ use super::books::refuse_to_overwrite;
 use super::here::Here;
 use super::shared_ledger::SharedLedger;
 use crate::file::Assignment;
+use crate::foreseen_secrets;
 use crate::job::Job;
 use crate::node_file::NodeFile;
 use crate::planning::Draft;
@@ -42,6 +43,9 @@ pub fn one_file(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<
     if let Some(folder) = &runner.job.options.report_path {
         refuse_to_overwrite(folder, slice::from_ref(&file))?;
         pipeline_report::prepare_folder(folder)?;
+    }
+    if let Ok(plan) = &draft.plan {
+        foreseen_secrets::learn(host, &runner, &plan.configuration);
     }
 
     let (mode, started_at) = (runner.job.options.mode, Some(SystemTime::now()));
