@@ -24,6 +24,23 @@
   errors: ['GetFailed …: "[REDACTED]"']
   hidden: [ZEBRA]
 
+- name: a secret from the environment is known before the resource that reads it
+  env: { DB_PASSWORD: ZEBRA-moved }
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {} }
+      - { type: T/B, name: b, properties: { Text: $env:DB_PASSWORD } }
+  engine: { Test A: "Write-Warning ('it holds ZEBRA' + '-moved'); @{ InDesiredState = $true }" }
+  warnings: ['it holds [REDACTED]']
+  hidden: [ZEBRA-moved]
+
+- name: an encrypted value is refused as a key
+  config: |
+    variables: { Tokens: { AGE(YWdlLWVuY3J5cHRpb24u): admin } }
+    resources: [{ type: T/A, name: a, properties: {} }]
+  calls: []
+  throws: SecretOutOfPlace node.yml:1 An encrypted value is not opened as a key.…
+
 - name: a value under a sensitive name is redacted for its own resource
   config: |
     resources:

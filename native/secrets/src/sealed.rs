@@ -6,10 +6,10 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use pipeline_model::{Category, Diagnostic, Origin, Result, Value, caseless};
 
-const OPENING: &str = "AGE(";
+pub(crate) const OPENING: &str = "AGE(";
 
 /// Every age file begins with `age`, which keeps SQL's `AGE(born)` from being taken for one.
-pub(crate) const AGE_MARK: &str = "AGE(YWdl";
+const AGE_MARK: &str = "YWdl";
 
 const ARMOUR: &str = "-----BEGIN AGE ENCRYPTED FILE-----";
 
@@ -123,8 +123,7 @@ pub(crate) fn find(text: &str) -> Vec<Sealed> {
 }
 
 fn armoured_in(text: &str) -> Option<Sealed> {
-    let has_body =
-        |at: &usize| text[at + ARMOUR.len()..].trim_start().starts_with(&AGE_MARK[OPENING.len()..]);
+    let has_body = |at: &usize| text[at + ARMOUR.len()..].trim_start().starts_with(AGE_MARK);
     let start = text.match_indices(ARMOUR).map(|(at, _)| at).find(has_body)?;
     Some(Sealed {
         form: Form::Armoured,
@@ -136,7 +135,8 @@ fn armoured_in(text: &str) -> Option<Sealed> {
 
 /// An editor may have wrapped it, so blanks within it are skipped.
 pub(crate) fn age_at(text: &str, start: usize) -> Option<Sealed> {
-    let rest = &text.get(start..).filter(|it| it.starts_with(AGE_MARK))?[OPENING.len()..];
+    let rest = text.get(start..)?.strip_prefix(OPENING)?;
+    rest.trim_start().strip_prefix(AGE_MARK)?;
     let belongs = |it: char| it.is_ascii_alphanumeric() || it.is_whitespace() || "+/=".contains(it);
     let length = rest.find(|it| !belongs(it)).unwrap_or(rest.len());
     let is_closed = rest[length..].starts_with(')');

@@ -61,7 +61,7 @@ fn update(host: &FakeHost, root: &Path) -> Result<()> {
 fn each_recipient_opens_a_value_within_text_and_the_run_learns_it() {
     let (ada, bob) = (Person::new(), Person::new());
     let sealed = try_protect("pa$$ `word", &[&ada.public, &bob.public]).unwrap();
-    let wrapped = format!("{}\n  {}", &sealed[..50], &sealed[50..]);
+    let wrapped = format!("{}\n  {}\n  {}", &sealed[..4], &sealed[4..50], &sealed[50..]);
     for host in [ada.host(), bob.host()] {
         let host = host.with_environment("PIN", "$(secret 'PIN') 1");
         let opened = reveal(&host, &format!("é{sealed};{wrapped};$( Secret('PIN') )")).unwrap();

@@ -1,7 +1,7 @@
 //! The secrets that a file holds encrypted, or names.
 
 use pipeline_model::{Diagnostic, Entry, Host, Map, Origin, Result, Value, caseless};
-use pipeline_secrets::{Sealed, Vault, each_sealed};
+use pipeline_secrets::{Sealed, Vault, each_sealed, is_encrypted};
 
 use super::refers_to_node;
 use crate::credential::Credential;
@@ -49,6 +49,7 @@ impl FileSecrets {
                 findings.push(error.at(entry.origin.as_ref()));
             }
         }
+        document.values().for_each(|value| find_encrypted_keys(value, findings));
         let credentials =
             resources.iter().flat_map(|it| it.credential.iter().chain(&it.target.credential));
         for unexpanded in credentials.filter_map(|it| unexpanded_in(it, document)) {
@@ -79,6 +80,21 @@ impl FileSecrets {
             let is_required = is_published || sealed.is_encrypted();
             self.0.push(Found { sealed, origin: origin.cloned(), is_required });
         });
+    }
+}
+
+fn find_encrypted_keys(value: &Value, findings: &mut Vec<Diagnostic>) {
+    if let Value::List(items) = value {
+        items.iter().for_each(|item| find_encrypted_keys(item, findings));
+    }
+    for Entry { key, value, origin } in value.as_map().into_iter().flat_map(Map::entries) {
+        if is_encrypted(key) {
+            let error =
+                Diagnostic::error("SecretOutOfPlace", "An encrypted value is not opened as a key.")
+                    .help("Make it a value, as in a list of maps.");
+            findings.push(error.at(origin.as_ref()));
+        }
+        find_encrypted_keys(value, findings);
     }
 }
 

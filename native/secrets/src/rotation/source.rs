@@ -8,7 +8,7 @@ use std::path::Path;
 use pipeline_model::redaction::spellings_of;
 use pipeline_model::{Category, Diagnostic, Failure, Origin, Result, Value, document, limits};
 
-use crate::sealed::{self, AGE_MARK, Form, Sealed, age_at, each_sealed};
+use crate::sealed::{self, Form, OPENING, Sealed, age_at, each_sealed, is_encrypted};
 
 const DOCUMENTS: [&str; 3] = ["yml", "yaml", "json"];
 
@@ -50,7 +50,7 @@ impl<'a> Source<'a> {
     /// In the order of their places, each of which is one in the file's own text.
     pub(super) fn occurrences(&self) -> Vec<Occurrence> {
         let (text, read) = (&self.text, self.document.as_ref().map(values_in));
-        let plain = text.match_indices(AGE_MARK).filter_map(|(at, _)| age_at(text, at));
+        let plain = text.match_indices(OPENING).filter_map(|(at, _)| age_at(text, at));
         let mut found: Vec<_> = plain.collect();
         // JSON writers escape `+` and `/`, and YAML writers fold a long text with backslashes.
         if text.contains('\\') {
@@ -110,7 +110,7 @@ fn is_text_with_a_value(path: &Path) -> bool {
     let mut bytes = Vec::new();
     let read =
         File::open(path).and_then(|file| file.take(limits::FILE_BYTES).read_to_end(&mut bytes));
-    read.is_ok() && !bytes.contains(&0) && String::from_utf8_lossy(&bytes).contains(AGE_MARK)
+    read.is_ok() && !bytes.contains(&0) && is_encrypted(&String::from_utf8_lossy(&bytes))
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
