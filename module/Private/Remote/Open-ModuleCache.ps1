@@ -13,14 +13,17 @@ function Assert-Private([string] $Path, [int] $Forbidden) {
 }
 
 # The inventory has the length and the path of each file and empty folder, as modules/parcel.rs writes it.
+# It is written last, so a file that is newer has been edited.
 function Test-Whole([string] $Folder) {
     $inventory = [IO.Path]::Combine($Folder, '.inventory')
     if (-not [IO.File]::Exists($inventory)) { return $false }
+    $written = [IO.File]::GetLastWriteTimeUtc($inventory)
     $fields = [IO.File]::ReadAllText($inventory).Split([char] 0)
     for ($index = 1; $index -lt $fields.Length; $index += 2) {
         $path = [IO.Path]::Combine($Folder, $fields[$index])
         $file = [IO.FileInfo]::new($path)
-        $isThere = if ($path.EndsWith('/')) { [IO.Directory]::Exists($path) } else { $file.Exists -and $file.Length -eq $fields[$index - 1] }
+        $isThere = if ($path.EndsWith('/')) { [IO.Directory]::Exists($path) }
+        else { $file.Exists -and $file.Length -eq $fields[$index - 1] -and $file.LastWriteTimeUtc -le $written }
         if (-not $isThere) { return $false }
     }
     $fields.Length -gt 1

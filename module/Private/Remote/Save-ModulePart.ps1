@@ -19,17 +19,23 @@ function Save-Piece([hashtable] $Piece) {
     if ($Piece.IsExecutable -and [Environment]::OSVersion.Platform -ne 'Win32NT') { & /bin/chmod u+x $path }
 }
 
+function Test-SameContent([IO.FileInfo] $Left, [IO.FileInfo] $Right) {
+    $Left.Length -eq $Right.Length -and
+    [Linq.Enumerable]::SequenceEqual([IO.File]::ReadAllBytes($Left.FullName), [IO.File]::ReadAllBytes($Right.FullName))
+}
+
 # Another run may be using that copy, so only what is wrong with it is touched.
 function Repair-Copy {
     foreach ($item in [IO.DirectoryInfo]::new($partial).GetFileSystemInfos('*', 'AllDirectories')) {
         $there = [IO.FileInfo]::new($final + $item.FullName.Substring($partial.Length))
         if ($item -is [IO.DirectoryInfo]) { $null = [IO.Directory]::CreateDirectory($there.FullName); continue }
-        if ($there.Exists -and $there.Length -eq $item.Length) { continue }
+        if ($there.Exists -and (Test-SameContent $item $there)) { continue }
         $null = [IO.Directory]::CreateDirectory($there.DirectoryName)
         if ($there.Exists) { [IO.File]::Replace($item.FullName, $there.FullName, [NullString]::Value); continue }
         try { [IO.File]::Move($item.FullName, $there.FullName) }
         catch { if (-not [IO.File]::Exists($there.FullName)) { throw } }
     }
+    [IO.File]::SetLastWriteTimeUtc([IO.Path]::Combine($final, '.inventory'), [datetime]::UtcNow)
 }
 
 $final = [IO.Path]::Combine($Cache, $Hash)
@@ -55,7 +61,7 @@ if ($IsLast) {
         [IO.Directory]::Move($partial, $final)
     }
     catch {
-        # Another run has put the same content there first, or an earlier copy has lost a file.
+        # Another run has put the same content there first, or an earlier copy is damaged.
         if (-not [IO.Directory]::Exists($final)) { throw }
         Repair-Copy
         [IO.Directory]::Delete($partial, $true)

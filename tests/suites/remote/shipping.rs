@@ -180,6 +180,9 @@ fn a_copy_that_is_no_longer_whole_is_sent_again() {
     fs::remove_file(fleet.join("Fleet.psm1")).unwrap();
     fs::write(text.join("FleetText.psm1"), "").unwrap();
     assert_eq!(sent("damaged"), 2);
+    let code = fs::read_to_string(fleet.join("Fleet.psm1")).unwrap();
+    fs::write(fleet.join("Fleet.psm1"), " ".repeat(code.len())).unwrap();
+    assert_eq!((sent("edited"), sent("restored")), (1, 0));
     // An earlier release kept no inventory, and a module may write beside itself.
     fs::remove_file(fleet.join("../.inventory")).unwrap();
     fs::write(text.join("module.log"), "written there").unwrap();
