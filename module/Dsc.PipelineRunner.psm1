@@ -30,6 +30,10 @@ function Assert-Boolean([string] $Use, [psobject] $Value) {
     if ($Value -is ($Use -eq 'BesideNo' ? [bool] : [string])) { (Invoke-RunnerFunction $Use @($Value)) } else { , $Value }
 }
 
+function Get-Text([psobject] $Value) {
+    if ($Value -is [string]) { $Value } else { (Invoke-RunnerFunction Text (, $Value)) }
+}
+
 function Protect-List([psobject] $Value) {
     $items = @($Value)
     # Around a key that is not there, @( ) makes a list of one null.

@@ -1,9 +1,10 @@
 using System.Collections;
+using System.Globalization;
 using System.Runtime.CompilerServices;
 
 namespace Dsc.PipelineRunner.Interop;
 
-/// <summary>Makes a Hashtable that ignores case and lists its keys as they were written.</summary>
+/// <summary>Makes a Hashtable that ignores case, finds the key 80 by a number too, and lists its keys as they were written.</summary>
 /// <remarks>
 /// An ordered dictionary or a subclass will not do: resources and DscResource.Common test for the very type. A Hashtable
 /// lists its buckets from the last to the first, so each key's hash code is its distance from the end. Keys that are
@@ -44,8 +45,13 @@ internal sealed class WrittenOrder : IEqualityComparer
     public static bool IsKept(IDictionary dictionary) => dictionary is Hashtable table && Kept.TryGetValue(table, out WrittenOrder? order)
         && table.Keys.Cast<object>().All(key => key is string name && order._distances.ContainsKey(name));
 
-    bool IEqualityComparer.Equals(object? left, object? right) => Caseless.Equals(left, right);
+    bool IEqualityComparer.Equals(object? left, object? right) => Caseless.Equals(AsKey(left), AsKey(right));
 
     int IEqualityComparer.GetHashCode(object key) =>
-        key is string name && _distances.TryGetValue(name, out int distance) ? distance : Caseless.GetHashCode(key);
+        AsKey(key) is string name && _distances.TryGetValue(name, out int distance) ? distance : Caseless.GetHashCode(AsKey(key)!);
+
+    // Every key of a file is text, also one that is written as a number or a boolean.
+    private static object? AsKey(object? key) => key is bool or int or long or decimal or double
+        ? Spellings.Of(key) ?? Convert.ToString(key, CultureInfo.InvariantCulture)
+        : key;
 }

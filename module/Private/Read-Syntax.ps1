@@ -210,6 +210,9 @@ foreach ($node in $tree.FindAll({ $true }, $true)) {
     if ($kind -eq 'command' -and ($given = Get-TemplateArgument $node)) {
         'further', $null, $null, [object] (Get-LiteralKey $given[1]), $null, $null
     }
+    if ($node -is [ExpandableStringExpressionAst] -and $node.StringConstantType -ne 'BareWord' -and $runHere.Contains($node)) {
+        foreach ($part in $node.NestedExpressions) { 'operand', $part.Extent.Text, 'Text', $null, $part.Extent.StartOffset, '' }
+    }
     if ($node -is [IfStatementAst] -or $node -is [TernaryExpressionAst] -or $node -is [BinaryExpressionAst] -or $node.Child) {
         $pairs = @(Get-Operand $node)
         for ($index = 0; $index -lt $pairs.Count; $index += 2) {

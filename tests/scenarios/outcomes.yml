@@ -66,6 +66,34 @@
     - 'FAIL c: …no resource of that name.'
     - OK later
 
+- name: a guard's reference is null only for a resource that was skipped, or that may be another node's
+  config: |
+    resources:
+      - { type: T/Facts, name: facts, properties: { Os: debian } }
+      - { type: T/Off, name: skipped, properties: {}, preCondition: false }
+      - { type: T/A, name: a, properties: {}, preCondition: "(reference 'fatcs').Os -ne 'debian'" }
+      - { type: T/B, name: b, properties: {}, preCondition: "(reference 'T/Facts/facts').Os -ne 'debian'" }
+      - { type: T/C, name: c, properties: {}, preCondition: "(reference 'later').Os -ne 'debian'" }
+      - { type: T/D, name: d, properties: {}, preCondition: "(empty (reference 'skipped')) -and (empty (reference 'elsewhere'))" }
+      - { type: T/Later, name: later, properties: {} }
+      - { type: T/Marker, name: 'Hr::marker', properties: {} }
+      - { type: T/E, name: e, properties: {}, preCondition: "(reference 'marker').Os -ne 'debian'" }
+  errors:
+    - ConditionFailed node.yml:4 …'facts'?…
+    - ConditionFailed node.yml:5 …'facts'?…
+    - ConditionFailed node.yml:6 …dependsOn…
+    - ConditionFailed node.yml:10 …'Hr::marker'?…
+  records:
+    - OK facts
+    - 'SKIP skipped: …'
+    - 'FAIL a: …no resource of that name.'
+    - 'FAIL b: …no resource of that name.'
+    - 'FAIL c: …it has not run yet.'
+    - OK d
+    - OK later
+    - OK Hr::marker
+    - 'FAIL e: …no resource of that name.'
+
 - name: a compile that fails leaves no green report
   files:
     repo/Datum.yml: |

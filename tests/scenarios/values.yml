@@ -113,6 +113,84 @@
   run: Invoke-DscRunner -ConfigurationSourcePath . -EngineAction $engine
   throws: 'HandlerFailed web.yml:4 …Program "sh" ended with non-zero exit code: 128…'
 
+- name: a number keeps its spelling in a string, whoever evaluates it
+  config: |
+    parameters: { Commit: { defaultValue: 12e4 } }
+    variables: { Account: 0123456, Net: { Mode: 0644 }, Racks: [01, a, 02], Unset: null }
+    resources:
+      - type: T/A
+        name: a
+        preCondition: '"$Account" -ceq "0123456" -and "$Account" -match "^0"'
+        properties:
+          Plain: ${Account}:$Commit $($Net.Mode) $Racks $(coalesce $Unset $Account) $(if ($true) { "v$Commit" }) `$Account
+          HandedOver: ${Account}:$Commit $($Net.Mode) $Racks $($Unset ?? $Account) $(foreach ($n in 1) { "v$Commit" }) `$Account
+          Functions: $(concat 'arn:' $Account) $(concat ('arn:' -replace 'a') $Account) $env:Account
+          Computed: $($Account + 1) $(add $Account 0) $($Account = 5)$Account
+  properties:
+    A:
+      Plain: String 0123456:12e4 0644 01 a 02 0123456 v12e4 $Account
+      HandedOver: String 0123456:12e4 0644 01 a 02 0123456 v12e4 $Account
+      Functions: String arn:0123456 rn:0123456 0123456
+      Computed: String 123457 123456 5
+
+- name: a key that is written as a number or a boolean is found by one
+  config: |
+    variables: { Major: 12, Tls: true, Codename: { 11: bullseye, 12: bookworm }, Scheme: { true: https, false: http } }
+    resources:
+      - { type: T/A, name: a, properties: { Text: '$($Codename[$Major]) $($Codename.11) $($Scheme[$Tls]) $($Codename[13] ?? "sid")' } }
+      - { type: T/B, name: b, properties: {}, preCondition: '-not $Codename[$Major]' }
+  properties: { A: { Text: String bookworm bullseye https sid } }
+  records: [OK a, SKIP b…]
+
+- name: what would be written as the name of a type, or as nothing, fails its resource
+  config: |
+    variables: { Db: { Host: { Name: db1 }, Protected: true }, Users: [{ Name: ann }, { Name: bob }], Dns: [a, b] }
+    resources:
+      - { type: T/State, name: state, properties: { Contents: keep } }
+      - { type: T/A, name: a, properties: { Text: host=$($Db.Host) } }
+      - { type: T/B, name: b, properties: { Text: '$(foreach ($user in $Users) { "user $user.Name" })' } }
+      - { type: T/C, name: c, properties: { Text: 'nameserver $Dns[0]' } }
+      - { type: T/D, name: d, properties: { Text: "$($Users.Nmae -join ' ')" } }
+      - { type: T/E, name: e, properties: {}, preCondition: "-not (variables 'Db').Protectd" }
+      - { type: T/F, name: f, properties: {}, preCondition: "(reference 'state').Content -ne 'keep'" }
+      - { type: T/G, name: g, properties: { Text: "$($Users.Name -join ' ') $($Users.Shell) $($Users.Count) $($Dns[0])" } }
+  properties: { G: { Text: 'String ann bob  2 a' } }
+  records:
+    - OK state
+    - 'FAIL a: A map, or a list of maps or lists, stands in a text…'
+    - 'FAIL b: A map, or a list of maps or lists, stands in a text…'
+    - "FAIL c: '$Dns' is a list, and the index after it is only text. Write $($Dns[0])."
+    - "FAIL d: $Users has no 'Nmae'. Did you mean 'Name'?…"
+    - "FAIL e: $(variables 'Db') has no 'Protectd'. Did you mean 'Protected'?…"
+    - "FAIL f: $(reference 'state') has no 'Content'. Did you mean 'Contents'?…"
+    - OK g
+  errors: [PropertiesUnresolved node.yml:4 …, PropertiesUnresolved node.yml:5 …, PropertiesUnresolved node.yml:6 …, PropertiesUnresolved node.yml:7 …, ConditionFailed node.yml:8 …, ConditionFailed node.yml:9 …]
+
+- name: a guard does not take an expression's source, or a boolean's other spelling, for an answer
+  config: |
+    parameters: { Wipe: { defaultValue: "$(variables 'Allowed')" } }
+    variables: { Allowed: false }
+    resources:
+      - { type: T/A, name: a, properties: {}, preCondition: parameters 'Wipe' }
+      - { type: T/B, name: b, properties: {}, preCondition: not (equals $Allowed 'false') }
+  calls: []
+  records: ['FAIL a: …gave an expression, which is not evaluated.', "FAIL b: …Write $false for 'false'."]
+  errors: [ConditionFailed node.yml:4 …, ConditionFailed node.yml:5 …]
+
+- name: a variable that was meant to read the environment is a mistake
+  config: |
+    variables:
+      Stage: $env:STAGE
+      Login: pw=$($env:DB_PASSWORD)
+      Spaced: $( Secret -Name 'DB_PASS' )
+      Script: if ($env:COMPUTERNAME) { `$env:API_TOKEN }
+    resources: [{ type: T/A, name: a, properties: {} }]
+  run: Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'DscV3' } | ForEach-Object { "$($_.Line) $($_.Message)" }
+  output:
+    - "2 The variable 'Stage' holds '$env:STAGE', and a variable is not expanded. For a value, write the expression in the property, …"
+    - "3 The variable 'Login' holds '$env:DB_PASSWORD', and a variable is not expanded. For the value, write $(secret 'DB_PASSWORD'). …"
+    - "4 The variable 'Spaced' holds …"
+
 - name: a variable asks for another's value
   config: |
     parameters: { Port: { defaultValue: 443 } }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use pipeline_expression::{Meaning, Provided, Reads, may_read, spots};
+use pipeline_expression::{Provided, Reads, may_read, spots};
 use pipeline_model::{Diagnostic, Entry, Map, Result, Text};
 use pipeline_plan::{Analysis, Content, EMBEDDED_NODE, FileRead, texts_in};
 use pipeline_policy::FilesRead;
@@ -105,10 +105,9 @@ fn secret_in_key(Entry { key, origin, .. }: &Entry) -> Diagnostic {
         .at(origin.as_ref())
 }
 
-/// A bare `$name` may well be meant for the program that reads the file.
 fn holds_call(entry: &Entry) -> bool {
     let mut found = texts_in(entry).into_iter().flat_map(|it| spots(it.text));
-    found.any(|spot| !matches!(spot.meaning, Meaning::Name(_)))
+    found.any(|spot| spot.meaning.is_call())
 }
 
 fn expression_in_key(Entry { key, origin, .. }: &Entry) -> Diagnostic {

@@ -8,6 +8,7 @@ use pipeline_model::{Category, Diagnostic, Failure, Host, Origin, Result, Value}
 use crate::allow_list::{self, ConditionKind};
 use crate::evaluator::Evaluator;
 use crate::hand_over;
+use crate::lookups::spots;
 use crate::native::{self, Absent};
 use crate::operands::says_no;
 use crate::parsed::{Form, Parsed};
@@ -57,6 +58,12 @@ impl Evaluator {
             return Err(
                 Diagnostic::error("InvalidCondition", message).help("Leave out its braces.")
             );
+        }
+        if value.as_str().is_some_and(|it| spots(it).any(|spot| spot.meaning.is_call())) {
+            let message =
+                format!("The condition {{{text}}} gave an expression, which is not evaluated.");
+            return Err(Diagnostic::error("InvalidCondition", message)
+                .help("Write that expression in the condition itself."));
         }
         let is_false = match scalars::equal(&value, &Value::Bool(false)) {
             _ if value.as_str().map(str::trim).is_some_and(says_no) => true,

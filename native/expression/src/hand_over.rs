@@ -9,7 +9,7 @@ use crate::fact::Fact;
 use crate::further::Further;
 use crate::operands::{Operand, Use, says_no};
 use crate::read::{Context, Extent, Name, Position, Read};
-use crate::syntax::{self, BlankTest, Expression, Operator, Piece};
+use crate::syntax::{self, BlankTest, Expression, Piece, is_operator};
 use crate::vocabulary::{Function, mentions};
 
 pub(crate) fn run(host: &dyn Host, script: &str, locals: &Map) -> Result<Value> {
@@ -105,9 +105,7 @@ fn add_facts(row: &[Value; 6], is_template: bool, facts: &mut Vec<Fact>) -> Resu
 
 /// These two take any number of operands, and would count the operator and its right side in.
 fn refuse_operator(command: &str, parameter: &str) -> Result<()> {
-    let word = parameter.to_ascii_lowercase();
-    let is_operator = Operator::named(&word).is_some() || ["match", "notmatch"].contains(&&*word);
-    if is_operator
+    if is_operator(parameter)
         && matches!(Function::named(command), Some(Function::Coalesce | Function::Concat))
     {
         return Err(syntax_error(&format!(
@@ -145,7 +143,7 @@ pub(crate) fn here_string(template: &Text) -> Result<String> {
     let mut script = String::from("@\"\n");
     for piece in syntax::pieces(template) {
         match piece {
-            Piece::Code(code) => script.push_str(code),
+            Piece::Code(code) | Piece::Variable(code) => script.push_str(code),
             // Nothing in the text may be taken for the here-string's last line.
             Piece::Plain('\n') | Piece::Escaped('\n') => script.push_str("`n"),
             Piece::Plain('\r') | Piece::Escaped('\r') => script.push_str("`r"),

@@ -5,7 +5,7 @@
 //! text then goes to `hand_over`. The functions exist once, in `functions`, for both routes.
 //!
 //! PowerShell takes an undefined name for null. `read` says where that is a mistake; `native`
-//! fails there, and `guards` makes PowerShell do the same. `operands` corrects two more of its habits.
+//! fails there, and `guards` makes PowerShell do the same. `operands` and `in_text` correct more of its habits.
 
 mod allow_list;
 mod condition;
@@ -17,6 +17,7 @@ mod further;
 mod guards;
 mod hand_over;
 mod handlers;
+mod in_text;
 mod limits;
 mod lookups;
 mod native;
@@ -49,7 +50,7 @@ pub use properties::parameter_token;
 pub use quoting::{QuoteScanner, Quoting, in_single_quotes};
 pub use reach::Reach;
 pub use read::{FACTS_VARIABLE, Name, PARAMETERS_TABLE, Read, Role, Source, VARIABLES_TABLE};
-pub use syntax::{embedded_expressions, unescape};
+pub use syntax::{embedded_expressions, is_operator, unescape};
 pub use undefined::may_hold_secret;
 pub use usage::{Call, Usage};
 pub use variable::{is_preference, sensitive_in_environment};

@@ -21,9 +21,18 @@ pub struct Spot<'a> {
 pub enum Meaning<'a> {
     /// `$Name`, `${Name}`, or Jinja's `{{ Name`.
     Name(&'a str),
+    /// `$env:NAME` or `${env:NAME}`.
+    Environment(&'a str),
     Lookup(Lookup),
     /// Any other `$( )` that calls a function which reads from the node.
     Call,
+}
+
+impl Meaning<'_> {
+    /// Whether it is one of our functions. A bare `$name` may well be meant for another program.
+    pub fn is_call(&self) -> bool {
+        matches!(self, Self::Lookup(_) | Self::Call)
+    }
 }
 
 /// `$(variables 'Name')` or `$($parameters.Name)`, perhaps with keys: `$((variables 'Net').Dns)`.
@@ -48,11 +57,12 @@ pub fn spots(text: &str) -> impl Iterator<Item = Spot<'_>> {
 fn name_at(text: &str) -> Option<(usize, Meaning<'_>)> {
     let in_jinja = || Some(text.strip_prefix("{{")?.trim_start_matches(' '));
     let rest = text.strip_prefix("${").or(text.strip_prefix('$')).or_else(in_jinja)?;
-    let rest = caseless::strip_prefix(rest, "script:").unwrap_or(rest);
+    let in_environment = caseless::strip_prefix(rest, "env:").filter(|_| text.starts_with('$'));
+    let rest = in_environment.or(caseless::strip_prefix(rest, "script:")).unwrap_or(rest);
     let name = rest.split(|it: char| !it.is_alphanumeric() && it != '_').next()?;
     let closing = usize::from(text.starts_with("${") && rest[name.len()..].starts_with('}'));
-    (!name.is_empty())
-        .then(|| (text.len() - rest.len() + name.len() + closing, Meaning::Name(name)))
+    let meaning = if in_environment.is_some() { Meaning::Environment } else { Meaning::Name };
+    (!name.is_empty()).then(|| (text.len() - rest.len() + name.len() + closing, meaning(name)))
 }
 
 fn call_at(text: &str) -> Option<(usize, Meaning<'_>)> {
@@ -60,7 +70,11 @@ fn call_at(text: &str) -> Option<(usize, Meaning<'_>)> {
     let length = sub_expression_length(&text[..text.floor_char_boundary(LONGEST_CALL)])?;
     let code = &text[..length];
     let Some((tree, facts)) = syntax::code(code) else {
-        return code.split('(').any(begins_with_call).then_some((length, Meaning::Call));
+        return code
+            .split('(')
+            .map(str::trim_start)
+            .any(begins_with_call)
+            .then_some((length, Meaning::Call));
     };
     // Alone, `$(secret 'NAME')` is opened wherever it stands.
     if matches!(tree.bare(), Expression::Call { function: Function::Secret, .. })

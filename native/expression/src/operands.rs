@@ -29,6 +29,8 @@ pub(crate) enum Use {
     Numeral,
     /// It is all of a handler's code. As output, a list of one would become its item.
     Result,
+    /// It stands in a string.
+    Text,
 }
 
 #[derive(Debug)]
@@ -38,7 +40,7 @@ pub(crate) struct Operand {
 }
 
 impl Use {
-    const ALL: [Self; 7] = [
+    const ALL: [Self; 8] = [
         Self::Truth,
         Self::Flag,
         Self::BesideNo,
@@ -46,14 +48,11 @@ impl Use {
         Self::OrderedVersion,
         Self::Numeral,
         Self::Result,
+        Self::Text,
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|usage| format!("{usage:?}") == name)
-    }
-
-    pub(crate) fn is_of_versions(self) -> bool {
-        matches!(self, Self::SameVersion | Self::OrderedVersion | Self::Numeral)
     }
 
     /// Whether PowerShell would take `value` for the opposite of what it says, or for neither.
@@ -83,8 +82,11 @@ impl Operand {
     pub(crate) fn edits(&self) -> [Edit<'_>; 2] {
         let (opening, closing) = match self.usage {
             Use::Numeral => ("'".to_owned(), "'"),
+            Use::Text => ("$(Get-Text (".to_owned(), "))"),
             Use::Result => ("Protect-List (".to_owned(), ")"),
-            usage if usage.is_of_versions() => (format!("(Resolve-Version {usage:?} ("), "))"),
+            usage @ (Use::SameVersion | Use::OrderedVersion) => {
+                (format!("(Resolve-Version {usage:?} ("), "))")
+            }
             usage => (format!("(Assert-Boolean {usage:?} ("), "))"),
         };
         Edit::around(&self.extent, opening, closing)
@@ -100,6 +102,12 @@ pub(crate) fn equal_texts(left: &str, right: &str) -> Result<bool> {
     for (word, other) in [(left, right), (right, left)] {
         if ["True", "False"].contains(&other) && Use::Flag.misreads(&word.into()) {
             return Err(no_boolean(word));
+        }
+        if ["True", "False"].contains(&other) && word == other.to_lowercase() {
+            let message = format!(
+                "To equals a boolean is the text '{other}', and case matters. Write ${word} for '{word}'."
+            );
+            return Err(Diagnostic::error("TextAsBoolean", message).category(Category::InvalidData));
         }
     }
     Ok(left == right)

@@ -174,21 +174,25 @@ impl Parsed {
         Ok(edits::apply(&script, self.operand_edits(host, &script, false)?))
     }
 
+    /// Each kind is looked for only where the source may have it, which spares PowerShell's parser.
     fn operand_edits(
         &self,
         host: &dyn Host,
         script: &str,
-        of_truth: bool,
+        is_expression: bool,
     ) -> Result<Vec<Edit<'_>>> {
-        let of_truth = of_truth && operands::may_ask_for_truth(&self.source);
+        let of_truth = is_expression && operands::may_ask_for_truth(&self.source);
+        let of_text = is_expression && script.contains(syntax::is_double_quote);
         let of_versions = operands::may_compare_versions(host, &self.source);
-        if !of_truth && !of_versions {
+        if !of_truth && !of_text && !of_versions {
             return Ok(Vec::new());
         }
-        let is_wanted = |usage: Use| {
-            if usage.is_of_versions() { of_versions } else { of_truth && usage != Use::Result }
-        };
-        self.edits_for(host, script, is_wanted)
+        self.edits_for(host, script, |usage| match usage {
+            Use::Truth | Use::Flag | Use::BesideNo => of_truth,
+            Use::SameVersion | Use::OrderedVersion | Use::Numeral => of_versions,
+            Use::Text => of_text,
+            Use::Result => false,
+        })
     }
 
     fn edits_for(

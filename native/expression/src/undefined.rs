@@ -4,6 +4,7 @@ use pipeline_model::host::Contents;
 use pipeline_model::redaction::is_sensitive_name;
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, suggest};
 
+use crate::in_text;
 use crate::operands::Use;
 use crate::read::{Name, PARAMETERS_TABLE, Read, Source, VARIABLES_TABLE};
 
@@ -149,7 +150,10 @@ pub(crate) fn guard(host: &dyn Host, guard: &str, arguments: &[Value]) -> Result
                 Source::ALL.into_iter().find(|source| *index == Value::from(*source as i32));
             Err(Name::new(source.ok_or_else(unknown)?, name).error(host, false, false))
         }
-        (_, [operand]) => Use::named(guard).ok_or_else(unknown)?.guard(operand),
+        (_, [operand]) => match Use::named(guard).ok_or_else(unknown)? {
+            Use::Text => in_text::guard(host, operand),
+            usage => usage.guard(operand),
+        },
         _ => Err(unknown()),
     }
 }

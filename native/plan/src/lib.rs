@@ -17,6 +17,7 @@ pub mod keys;
 mod kind;
 mod links;
 mod reader;
+mod reference;
 mod refusal;
 mod resource;
 mod settings;
@@ -37,6 +38,7 @@ pub use instances::Instances;
 pub use kind::{Key, Kind, Passing};
 pub use links::EdgeKind;
 pub use reader::Fault;
+pub use reference::meant_by_reference;
 pub use refusal::{fail_on_any, refuse_for_errors};
 pub use resource::{Resource, ScriptKey, faults_of};
 pub use settings::{

@@ -17,9 +17,10 @@ pub(crate) const NODES: [&str; 4] = ["app1", "app2", "db1", "db2"];
 const BARE: [&str; 2] = ["\"<<", ">>\""];
 
 /// What a property's text can read. Those after [`PLAIN_TEXTS`] need a real run.
-const TEXTS: [&str; 29] = [
+const TEXTS: [&str; 30] = [
     "plain",
     "$Site v$Version mode $Bits",
+    "mode $Bits, in $($Site -replace 'p$', 'ps')",
     "$(toUpper (variables 'Site')) on $(nodeName)",
     "<params=Greeting>",
     "$($Limits.Keys -join ',')",

@@ -69,9 +69,16 @@ fn properties_and_conditions_come_out_as_in_powershell() {
         ["The variable '", "The environment variable '", "The text '", "The list '"]
             .iter()
             .any(|start| fate.message.starts_with(start))
-            || ["A boolean is compared with", "gave several answers", "If it is optional"]
-                .iter()
-                .any(|part| fate.message.contains(part))
+            || [
+                "A boolean is compared with",
+                "gave several answers",
+                "If it is optional",
+                "stands in a text",
+                "is only text",
+                "case matters",
+            ]
+            .iter()
+            .any(|part| fate.message.contains(part))
     };
     assert!(fates.iter().filter(|fate| is_refused(fate)).count() * 4 < fates.len());
     let ours: Vec<_> = (cases.iter().zip(&fates).zip(&theirs))

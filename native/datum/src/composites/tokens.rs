@@ -1,6 +1,8 @@
 //! Replacing `<composite=Name>` with a parameter's value.
 
-use pipeline_expression::{QuoteScanner, Quoting, in_single_quotes, parameter_token};
+use pipeline_expression::{
+    Meaning, QuoteScanner, Quoting, Spot, in_single_quotes, is_operator, parameter_token, spots,
+};
 use pipeline_model::{Entry, Map, Origin, Result, Text, Value, caseless, suggest};
 use pipeline_plan::{Kind, keys, refers_to_node};
 use pipeline_secrets::{holds_encrypted, uses_secret};
@@ -119,10 +121,43 @@ impl Tokens<'_> {
                 argument,
                 treatment == Treatment::Keeps || quoting == Quoting::Verbatim,
             )?;
-            text.extend([before, &self.text_of(argument, quoting, origin)?]);
+            let given = self.text_of(argument, quoting, treatment, origin)?;
+            let is_expanded = matches!(treatment, Treatment::Expands | Treatment::Runs);
+            let given = match quoting {
+                Quoting::Text | Quoting::Expandable if is_expanded => self.ended(given, after),
+                Quoting::Code => as_one_operand(given),
+                _ => given,
+            };
+            text.extend([before, &given]);
             rest = after;
         }
         Ok((text + rest).into())
+    }
+
+    /// `given` with braces around a name at its end, which the text `after` it would lengthen.
+    fn ended(&self, given: Text, after: &str) -> Text {
+        let goes_on =
+            after.starts_with(|next: char| next.is_alphanumeric() || "_:?<".contains(next));
+        let last = spots(&given).last().filter(|it| goes_on && it.place.end == given.len());
+        let (before, name) = given.split_at(last.map_or(given.len(), |it| it.place.start));
+        match name.strip_prefix('$') {
+            Some(path)
+                if !path.starts_with(['{', '('])
+                    && !before.ends_with('`')
+                    && refers_to_node(name, self.document) =>
+            {
+                format!("{before}${{{path}}}").into()
+            }
+            _ => given,
+        }
+    }
+
+    /// Whether `text` is one value of the node, such as `$Port`. In a literal script, `$env:TEMP` is that script's.
+    fn is_one_reference(&self, text: &str) -> bool {
+        let is_whole = |it: Spot<'_>| {
+            it.place.len() == text.len() && !matches!(it.meaning, Meaning::Environment(_))
+        };
+        spots(text).any(is_whole) && refers_to_node(text, self.document)
     }
 
     /// What must stand in a longer string to give the argument's value there.
@@ -130,6 +165,7 @@ impl Tokens<'_> {
         &self,
         Entry { key, value, .. }: &Entry,
         quoting: Quoting,
+        treatment: Treatment,
         origin: Option<&Origin>,
     ) -> Result<Text> {
         let (but, help) = match (value, quoting) {
@@ -145,11 +181,18 @@ impl Tokens<'_> {
                     "Leave the parameter out, or give '' for no text.",
                 )
             }
-            (Value::Number(number), _) => return Ok(number.spelling()),
             (Value::String(text), _) if parameter_token(text).is_some() => (
                 "is a <params=…> token, which works only as a whole value",
                 "Give $(parameters 'Name').",
             ),
+            (Value::String(text), _)
+                if treatment == Treatment::Keeps && self.is_one_reference(text) =>
+            {
+                (
+                    "is an expression, which a literal property does not expand",
+                    "Give the value itself, or a handler.",
+                )
+            }
             (Value::String(text), Quoting::Verbatim) if refers_to_node(text, self.document) => (
                 "is an expression, which single quotes keep from being expanded",
                 "Put the token in double quotes.",
@@ -159,7 +202,7 @@ impl Tokens<'_> {
             (Value::String(text), Quoting::Expandable) if !text.contains("$(") => {
                 return Ok(text.replace("`\"", "\"").replace('"', "`\"").into());
             }
-            _ => return Ok(value.scalar_text().unwrap_or_default()),
+            _ => return Ok(value.written_text().unwrap_or_default()),
         };
         let reason = format!(
             "{} embeds '<composite={key}>' inside a longer string, but its value {but}.",
@@ -197,6 +240,13 @@ impl Tokens<'_> {
         self.budget.spend_on(&argument.value).map_err(|error| error.at(origin))?;
         Ok(argument)
     }
+}
+
+/// `code` in parentheses, if it is an operation such as `$Stage -eq 'prod'`.
+fn as_one_operand(code: Text) -> Text {
+    let mut operators = code.split_whitespace().filter_map(|word| word.strip_prefix('-'));
+    let is_operation = code.starts_with(['$', '(']) && operators.any(is_operator);
+    if is_operation { format!("({code})").into() } else { code }
 }
 
 fn rebuilt(map: &Map, replace: impl Fn(&Entry) -> Result<Entry>) -> Result<Map> {

@@ -47,9 +47,8 @@ pub(super) fn misspelt(
     if caseless::eq(&dead_end.name, &handlers.node.name) {
         return None;
     }
-    let meant = (meant_name(dead_end).map(|it| format!("'{it}'")))
-        .or_else(|| padded_name(dead_end).map(|it| format!("'{it}', with its number in quotes")))
-        .or_else(|| names_within(dead_end))?;
+    let meant = meant_name(dead_end).or_else(|| namesake_but_for_zeros(dead_end));
+    let meant = meant.map(|it| format!("'{it}'")).or_else(|| names_within(dead_end))?;
     let keys = keys_behind(layer, handlers);
     if keys.iter().any(|key| key.is_null) {
         return None;
@@ -123,8 +122,8 @@ fn meant_name<'a>(dead_end: &'a DeadEnd<'_>) -> Option<&'a str> {
     suggest::slip_for(&dead_end.name, dead_end.alternatives(MOST_ALTERNATIVES))
 }
 
-/// `Site: 01` is the number 1, which does not lead to `01.yml`.
-fn padded_name<'a>(dead_end: &'a DeadEnd<'_>) -> Option<&'a str> {
+/// `Site: 1` does not lead to `01.yml`, nor `Site: 01` to `1.yml`.
+fn namesake_but_for_zeros<'a>(dead_end: &'a DeadEnd<'_>) -> Option<&'a str> {
     if !dead_end.name.contains(|it: char| it.is_ascii_digit()) {
         return None;
     }
@@ -133,8 +132,8 @@ fn padded_name<'a>(dead_end: &'a DeadEnd<'_>) -> Option<&'a str> {
         caseless::fold(&runs.map(|run| run.trim_start_matches('0')).collect::<String>())
     };
     let own = unpadded(&dead_end.name);
-    let is_padded = |name: &&str| name.len() > dead_end.name.len() && unpadded(name) == own;
-    dead_end.alternatives(MOST_ALTERNATIVES).into_iter().find(is_padded)
+    let is_namesake = |name: &&str| name.len() != dead_end.name.len() && unpadded(name) == own;
+    dead_end.alternatives(MOST_ALTERNATIVES).into_iter().find(is_namesake)
 }
 
 /// As in `Role: Web, Db` or `Role: Web.yml`, or where a handler has made text of a list.

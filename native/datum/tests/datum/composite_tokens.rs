@@ -66,6 +66,26 @@ fn a_token_is_written_as_its_place_needs_it() {
             r#"preCondition: '"<composite=P>" -eq 1'"#,
             r#"preCondition: '"say `"hi`"" -eq 1'"#,
         ),
+        (
+            "$Tier",
+            "properties: { A: '<composite=P>_db <composite=P>:80 <composite=P>/a' }",
+            "properties: { A: '${Tier}_db ${Tier}:80 $Tier/a' }",
+        ),
+        (
+            "$Tier -eq 'prod'",
+            "preCondition: -not <composite=P>",
+            "preCondition: -not ($Tier -eq 'prod')",
+        ),
+        (
+            "$Tier -Force",
+            "preExecutionScript: Clear-Pool <composite=P>",
+            "preExecutionScript: Clear-Pool $Tier -Force",
+        ),
+        (
+            "$env:TEMP",
+            "properties: { A: cd <composite=P> }, literal: A",
+            "properties: { A: 'cd $env:TEMP' }, literal: A",
+        ),
         ("''", "properties: { A: <composite=P>/cache }", "properties: { A: /cache }"),
         ("null", "properties: { A: <composite=P> }", "properties: { A: null }"),
     ] {
@@ -86,6 +106,7 @@ fn a_token_that_could_not_give_its_value_there_is_an_error() {
         ("$(nodeName)", r#"properties: { A: "$(toUpper '<composite=P>')" }"#, in_member),
         ("$env:STAGE", r#"preCondition: "'<composite=P>' -ne 'prod'""#, in_member),
         ("$($Facts.System)", r#"preCondition: "'<composite=P>' -ne 'Linux'""#, in_member),
+        ("$Tier", "properties: { A: run <composite=P> }, literal: A", in_member),
         ("<params=Port>", "properties: { A: listen <composite=P> }", in_member),
         ("null", "properties: { A: <composite=P>/cache }", in_member),
         ("$(secret 'PW')", "properties: { A: pw=<composite=P> }, literal: [a]", in_argument),

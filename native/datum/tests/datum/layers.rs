@@ -220,16 +220,19 @@ fn the_default_target_merges_by_its_keys_unless_a_rule_says_otherwise() {
 }
 
 #[test]
-fn a_number_that_has_lost_its_leading_zero_does_not_skip_its_layer() {
+fn leading_zeros_lead_to_their_layer_and_never_skip_one() {
     let with_sites = |node| {
         hierarchy(&[OWN, r"Sites\s$($Node.Site)"], "", node)
-            .with("Sites/s01.yml", "")
+            .with("Sites/s01.yml", "variables: { Floor: 1 }")
             .with("Sites/s20.yml", "")
     };
-    let (place, is_error, said) = only_problem(&with_sites("Site: 01"));
-    assert_eq!((&*place, is_error), ("LayerNotFound Projects/Prod/web01.yml:1", true));
-    assert!(said.contains("Did you mean 's01', with its number in quotes?"), "{said}");
-    for node in ["Site: '01'", "Site: 2"] {
-        assert_eq!(with_sites(node).problems(), [""; 0], "{node}");
+    for (node, meant) in [("Site: 1", "s01"), ("Site: 020", "s20")] {
+        let (place, is_error, said) = only_problem(&with_sites(node));
+        assert_eq!((&*place, is_error), ("LayerNotFound Projects/Prod/web01.yml:1", true));
+        assert!(said.contains(&format!("Did you mean '{meant}'?")), "{said}");
     }
+    for node in ["Site: '01'", "Site: 01"] {
+        assert_spelt(&with_sites(node).value("variables"), "{ Floor: 1 }", node);
+    }
+    assert_eq!(with_sites("Site: 2").problems(), [""; 0]);
 }

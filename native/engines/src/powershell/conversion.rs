@@ -5,7 +5,7 @@
 
 use std::ops::RangeInclusive;
 
-use pipeline_model::{Diagnostic, Entry, Map, Number, Result, Secret, Text, Value, caseless};
+use pipeline_model::{Diagnostic, Entry, Map, Number, Result, Secret, Value, caseless};
 
 use crate::schema::{Property, Schema, Subject};
 
@@ -67,7 +67,7 @@ fn pairs(value: &Value) -> Option<Value> {
         Value::Null => Some("".into()),
         Value::Object(_) => Some(value.clone()),
         Value::Secret(secret) => secret.user_name().is_none().then(|| value.clone()),
-        other => as_written(other).map(Value::from),
+        other => other.written_text().map(Value::from),
     };
     let pairs: Option<Map> = match value {
         Value::Map(pairs) => {
@@ -79,7 +79,7 @@ fn pairs(value: &Value) -> Option<Value> {
         _ => {
             let pair = |item: &Value| {
                 let pair = item.as_map().filter(|pair| pair.len() == 2)?;
-                Some((as_written(pair.get("Key")?)?, text(pair.get("Value")?)?))
+                Some((pair.get("Key")?.written_text()?, text(pair.get("Value")?)?))
             };
             value.items().iter().map(pair).collect()
         }
@@ -119,20 +119,12 @@ fn convert_scalar(property: &Property, value: &Value) -> Result<Value, String> {
     let (converted, expected) = match &*caseless::fold(&property.element_type) {
         "BOOLEAN" | "SWITCHPARAMETER" => (boolean(value), "true or false"),
         "SINGLE" | "DOUBLE" | "DECIMAL" => (numeral(value).map(|_| value.clone()), "a number"),
-        "STRING" => (as_written(value).map(Value::from), "a single text"),
+        "STRING" => (value.written_text().map(Value::from), "a single text"),
         "PSCREDENTIAL" => (credential(value), "a credential, such as resourceCredential gives"),
         "SECURESTRING" => (secure_string(value), "a secure string or a text"),
         _ => return Ok(value.clone()),
     };
     converted.ok_or_else(|| expected.to_owned())
-}
-
-/// A single value as text. A number keeps the spelling that its file has.
-fn as_written(value: &Value) -> Option<Text> {
-    match value {
-        Value::Number(number) => Some(number.spelling()),
-        other => other.scalar_text(),
-    }
 }
 
 fn boolean(value: &Value) -> Option<Value> {
@@ -175,9 +167,9 @@ fn credential(value: &Value) -> Option<Value> {
                 Value::Secret(secret) => secret.expose().into(),
                 // A managed service account has none.
                 Value::Null => "".into(),
-                plain => as_written(plain)?,
+                plain => plain.written_text()?,
             };
-            Some(Secret::credential(as_written(parts.get("username")?)?, password).into())
+            Some(Secret::credential(parts.get("username")?.written_text()?, password).into())
         }
         _ => None,
     }
@@ -186,7 +178,7 @@ fn credential(value: &Value) -> Option<Value> {
 fn secure_string(value: &Value) -> Option<Value> {
     match value {
         Value::Secret(secret) => secret.user_name().is_none().then(|| value.clone()),
-        plain => Some(Secret::secure_string(as_written(plain)?).into()),
+        plain => Some(Secret::secure_string(plain.written_text()?).into()),
     }
 }
 

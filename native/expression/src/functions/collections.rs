@@ -7,7 +7,7 @@ use super::text;
 use crate::{hand_over, scalars};
 
 /// A list or dictionary in PowerShell as one of ours, one level deep. Anything else as it is.
-pub(super) fn opened(host: &dyn Host, value: &Value) -> Result<Value> {
+pub(crate) fn opened(host: &dyn Host, value: &Value) -> Result<Value> {
     let Value::Object(object) = value else { return Ok(value.clone()) };
     Ok(match host.open(object)? {
         Contents::List(items) => items.into(),

@@ -9,6 +9,7 @@ use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Value, casel
 
 use crate::undefined;
 use crate::vocabulary::Function;
+pub(crate) use collections::opened;
 pub use files::Provided;
 pub(crate) use text::{to_lower, to_upper};
 
@@ -67,7 +68,7 @@ impl Function {
 /// A function called from PowerShell code, with the arguments `Name` and `Arguments`.
 pub fn function_command(host: &dyn Host, arguments: &Arguments) -> Result<()> {
     let name = arguments.required_text("Name")?;
-    let bound = collections::opened(host, arguments.get("Arguments").unwrap_or(&Value::Null))?;
+    let bound = opened(host, arguments.get("Arguments").unwrap_or(&Value::Null))?;
     let value = match Function::named(name) {
         Some(function) => function.call(host, bound.items())?,
         None => undefined::guard(host, name, bound.items())?,

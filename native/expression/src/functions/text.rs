@@ -5,7 +5,7 @@ use pipeline_model::{Host, Result, Text, Value, caseless};
 pub(super) fn of(host: &dyn Host, value: &Value) -> Result<Text> {
     match value {
         Value::Null => Ok(Text::default()),
-        other => other.scalar_text().map_or_else(|| host.text_of(other), Ok),
+        other => other.written_text().map_or_else(|| host.text_of(other), Ok),
     }
 }
 

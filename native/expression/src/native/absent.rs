@@ -10,7 +10,7 @@ use crate::vocabulary::Reads;
 
 #[derive(Debug)]
 pub struct Absent {
-    /// The variable at which the path begins, as it was written.
+    /// Where the path begins, without its dollar sign: `Net`, or `(variables 'Net')`.
     pub variable: Text,
     /// The keys that led on.
     pub found: Vec<Text>,
@@ -91,15 +91,29 @@ impl Evaluation<'_> {
     }
 
     fn absent_step(&self, target: &Expression, steps: &[Step]) -> Flow<Option<Absent>> {
-        let Expression::Variable(variable) = target.bare() else { return Ok(None) };
+        let variable = match target.bare() {
+            Expression::Variable(name) => name.clone(),
+            Expression::Call { function, arguments, .. }
+                if matches!(
+                    function.reads(),
+                    Reads::Variable | Reads::Parameter | Reads::Output
+                ) =>
+            {
+                let name = certain(self.values(arguments)?.first().and_then(Value::scalar_text))?;
+                format!("({} '{name}')", function.name()).into()
+            }
+            _ => return Ok(None),
+        };
         let mut value = self.value(target)?;
         let mut found = Vec::new();
         for step in steps {
             let (Step::Member(key) | Step::Index(key)) = step else { break };
             let key = self.value(key)?.scalar_text().unwrap_or_default();
-            // PowerShell's own object is opened only when it lacks the member.
-            if value.as_object().is_some() && self.step(&value, step).is_err() {
-                value = certain(self.entries(&value))?.into();
+            // PowerShell's own object is opened only when it lacks the member, and a list is asked for its items' members.
+            if self.step(&value, step).is_err() {
+                let is_member = matches!(step, Step::Member(_));
+                let of_items = || self.entries_of_items(&value).filter(|_| is_member);
+                value = certain(self.entries(&value).or_else(of_items))?.into();
             }
             // A member such as `Count` has a value without being a key.
             let next = if key.is_empty() { Value::Null } else { self.step(&value, step)? };
@@ -109,12 +123,19 @@ impl Evaluation<'_> {
                 .flatten()
                 .filter(|it| !it.contains_key(&key))
             {
-                return Ok(Some(Absent { variable: variable.clone(), found, key, within }));
+                return Ok(Some(Absent { variable, found, key, within }));
             }
             found.push(key);
             value = next;
         }
         Ok(None)
+    }
+
+    /// Those of all the maps in a list.
+    fn entries_of_items(&self, list: &Value) -> Option<Map> {
+        let maps: Vec<_> =
+            self.items(list).ok()??.iter().map(|it| self.entries(it)).collect::<Option<_>>()?;
+        (!maps.is_empty()).then(|| maps.iter().flat_map(Map::entries).cloned().collect())
     }
 
     fn entries(&self, value: &Value) -> Option<Map> {

@@ -4,6 +4,7 @@ use pipeline_model::host::Contents;
 use pipeline_model::{Text, Value};
 
 use super::{Evaluation, Flow, Stop, certain, seen};
+use crate::in_text;
 use crate::operands::Use;
 use crate::scalars::{scalar_text, scalar_truth};
 
@@ -30,8 +31,12 @@ impl Evaluation<'_> {
         }
     }
 
-    /// `"$value"`.
+    /// `"$value"`, after the guard that the hand-over puts around it.
     pub(super) fn text(&self, value: &Value) -> Flow<Text> {
+        let value = &match value {
+            Value::String(text) => return Ok(text.clone()),
+            other => seen(in_text::guard(self.host, other))?,
+        };
         if let Some(text) = scalar_text(value) {
             return Ok(text);
         }

@@ -20,6 +20,12 @@ use crate::read::Context;
 use parser::Parser;
 use reads::Finder;
 
+/// Whether `word`, after a dash, is one of PowerShell's everyday operators.
+pub fn is_operator(word: &str) -> bool {
+    let word = word.to_ascii_lowercase();
+    Operator::named(&word).is_some() || ["match", "notmatch"].contains(&&*word)
+}
+
 /// Parses statements.
 pub(crate) fn code(source: &str) -> Option<(Expression, Vec<Fact>)> {
     let (mut tree, mut facts) = Parser::whole(source, Parser::statements)?;

@@ -115,6 +115,14 @@ impl Value {
         }
     }
 
+    /// [`scalar_text`](Self::scalar_text), but a number is spelt as in its file: `0644`, not `644`.
+    pub fn written_text(&self) -> Option<Text> {
+        match self {
+            Self::Number(number) => Some(number.spelling()),
+            other => other.scalar_text(),
+        }
+    }
+
     /// Whether nothing could tell the two apart. `==` disregards how a number or a word is spelt,
     /// and the case and the order of keys, all of which can reach a resource.
     pub fn is_identical(&self, other: &Self) -> bool {

@@ -13,6 +13,7 @@ use pipeline_model::{Diagnostic, Map, Value, suggest};
 use super::{Analysis, FileRead, Inputs, Part, Site};
 use crate::configuration::{MODE_VARIABLE, published_name};
 use crate::graph::Graph;
+use crate::meant_by_reference;
 use crate::resource::Resource;
 
 /// Finds by reading what evaluating a site would find, and some mistakes that it would not.
@@ -228,7 +229,9 @@ impl<'a> Proofreader<'a> {
         let resources = &self.analysis.configuration.resources;
         let (code, reason, help) = match self.first_place.get(&Caseless(name)) {
             None => {
-                let help = suggest::did_you_mean(name, resources.iter().map(|it| &*it.name));
+                let names: Vec<_> = resources.iter().map(|it| &*it.name).collect();
+                let meant = meant_by_reference(name, &names).unwrap_or(name);
+                let help = suggest::did_you_mean(meant, names);
                 let help = help.unwrap_or_else(|| {
                     "reference() takes a resource's name, without its type.".to_owned()
                 });

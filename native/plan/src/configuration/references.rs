@@ -6,6 +6,7 @@ use std::collections::HashMap;
 use pipeline_expression::{
     FACTS_VARIABLE, Lookup, Meaning, Name, Provided, Source, Spot, parameter_token, spots,
 };
+use pipeline_model::redaction::is_sensitive_name;
 use pipeline_model::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, limits};
 use pipeline_secrets::is_protected_data;
 
@@ -50,12 +51,12 @@ pub(super) fn resolve(
 /// Whether `text` would give a value of the node in `document`, or of its run, if it were expanded.
 pub fn refers_to_node(text: &str, document: &Map) -> bool {
     let defines = |section: &str, name: &str| document.get(section)?.as_map()?.get(name).map(drop);
-    let is_of_run = |name: &str| ["env", FACTS_VARIABLE, MODE_VARIABLE].contains(&name);
+    let is_of_run = |name: &str| [FACTS_VARIABLE, MODE_VARIABLE].contains(&name);
     let refers = |spot: Spot<'_>| match spot.meaning {
         Meaning::Name(name) => {
             is_of_run(name) || defines("variables", name).or(defines("parameters", name)).is_some()
         }
-        Meaning::Lookup(_) | Meaning::Call => true,
+        Meaning::Environment(_) | Meaning::Lookup(_) | Meaning::Call => true,
     };
     parameter_token(text).is_some() || spots(text).any(refers)
 }
@@ -103,8 +104,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn parameter(&self, entry: &Entry) -> Result<Value> {
-        let is_expression =
-            |spot: Spot<'_>| !matches!(spot.meaning, Meaning::Name(name) if !self.is_of_node(name));
+        let is_expression = |spot: Spot<'_>| !self.is_for_another_program(&spot.meaning, false);
         if texts_in(entry).iter().any(|it| spots(it.text).any(is_expression)) {
             let name = &entry.key;
             return Err(mistake(format!(
@@ -135,7 +135,7 @@ impl<'a> Resolver<'a> {
         }
         let (mut resolved, mut copied) = (String::new(), 0);
         for Spot { place, meaning } in spots(text) {
-            if matches!(meaning, Meaning::Name(name) if !self.is_of_node(name)) {
+            if self.is_for_another_program(&meaning, place.len() == text.len()) {
                 continue;
             }
             let (before, written) = (&text[copied..place.start], &text[place.clone()]);
@@ -150,6 +150,11 @@ impl<'a> Resolver<'a> {
                 (None, Meaning::Name(name)) => {
                     return Err(self.unexpanded(written, self.calls.get(name)));
                 }
+                (None, Meaning::Environment(name)) => {
+                    let call =
+                        is_sensitive_name(name).then(|| format!("$(secret '{name}')").into());
+                    return Err(self.unexpanded(written, call.as_ref()));
+                }
                 (None, Meaning::Call) => {
                     let beginning = written.split([' ', ')']).next().unwrap_or_default();
                     return Err(self.unexpanded(beginning, None));
@@ -158,6 +163,15 @@ impl<'a> Resolver<'a> {
             copied = place.end;
         }
         Ok(if copied == 0 { text.clone().into() } else { (resolved + &text[copied..]).into() })
+    }
+
+    /// A script in a variable may read its own computer's environment, but hardly for a secret or as all of its text.
+    fn is_for_another_program(&self, meaning: &Meaning<'_>, is_whole_text: bool) -> bool {
+        match meaning {
+            Meaning::Name(name) => !self.is_of_node(name),
+            Meaning::Environment(name) => !is_whole_text && !is_sensitive_name(name),
+            Meaning::Lookup(_) | Meaning::Call => false,
+        }
     }
 
     /// A variable's own name in its text, as in `Path: $PATH:/opt`, is for another program.
@@ -215,10 +229,7 @@ impl<'a> Resolver<'a> {
 
 /// As in a property, the items of a list are joined with spaces.
 fn as_text(value: &Value, name: &str) -> Result<String> {
-    let text = |item: &Value| match item {
-        Value::Number(number) => Some(number.spelling()),
-        other => other.scalar_text().filter(|text| !is_protected_data(text)),
-    };
+    let text = |item: &Value| item.written_text().filter(|text| !is_protected_data(text));
     let texts: Option<Vec<_>> = value.items().iter().map(text).collect();
     texts.map(|texts| texts.join(" ")).ok_or_else(|| {
         mistake(format!("'{name}' is a map or an [ENC=…] value, which cannot be part of a text."))

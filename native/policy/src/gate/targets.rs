@@ -168,7 +168,7 @@ impl Gate<'_> {
             // `a.b` and `a_b` are published as one variable, whose value is then left to the run.
             let mut namesakes =
                 configuration.values().filter(|it| name_key(&it.entry.key) == name_key(name));
-            namesakes.next().filter(|_| namesakes.next().is_none())?.entry.value.scalar_text()
+            namesakes.next().filter(|_| namesakes.next().is_none())?.entry.value.written_text()
         })
     }
 }

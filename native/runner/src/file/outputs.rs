@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Diagnostic, Result, Text, Value, suggest};
-use pipeline_plan::Resource;
+use pipeline_plan::{Resource, meant_by_reference};
 
 #[derive(Clone, Debug)]
 pub(super) enum Output {
@@ -53,8 +53,8 @@ impl Outputs {
         self.by_identity.get(identity).cloned()
     }
 
-    /// A condition or a script may ask whether a resource has run, and gets null if it has not. A
-    /// property may not: the null would be applied.
+    /// A condition or a script may ask about a resource that was skipped, or that only other nodes
+    /// have, and gets null. A property may not: the null would be applied.
     pub(super) fn reference(&self, name: &str, is_for_property: bool) -> Result<Value> {
         let (cause, help) = match self.by_name.get(&Caseless(Text::from(name))) {
             Some(Output::Returned(value)) => return Ok(value.clone()),
@@ -64,17 +64,22 @@ impl Outputs {
                 "-Tag or -SkipTag leaves it out",
                 Some("Give both resources the same tags.".to_owned()),
             ),
-            _ if !is_for_property => return Ok(Value::Null),
-            Some(Output::Skipped) => {
-                ("it was skipped", Some("Give both resources the same preCondition.".to_owned()))
-            }
             Some(Output::NotRunYet) => {
                 ("it has not run yet", Some("Add it to this resource's 'dependsOn'.".to_owned()))
             }
+            Some(Output::Skipped) if is_for_property => {
+                ("it was skipped", Some("Give both resources the same preCondition.".to_owned()))
+            }
+            Some(Output::Skipped) => return Ok(Value::Null),
             None => {
                 let mut names: Vec<_> = self.by_name.keys().map(|known| &*known.0).collect();
                 names.sort_unstable();
-                ("the file has no resource of that name", suggest::did_you_mean(name, names))
+                let meant = meant_by_reference(name, &names);
+                if meant.is_none() && !is_for_property {
+                    return Ok(Value::Null);
+                }
+                let help = suggest::did_you_mean(meant.unwrap_or(name), names.iter().copied());
+                ("the file has no resource of that name", help)
             }
         };
         let message = format!("[reference] There is no output of '{name}': {cause}.");

@@ -212,7 +212,8 @@ impl<'a> Published<'a> {
             self.left_out.push(name.to_owned());
             return Ok(());
         }
-        let text = (!value.is_null()).then(|| self.host.text_of(value)).transpose()?;
+        let text = || value.written_text().map_or_else(|| self.host.text_of(value), Ok);
+        let text = (!value.is_null()).then(text).transpose()?;
         let reason = if is_blocked(name) {
             "that name controls how child processes load code or authenticate."
         } else if !is_ours && self.host.environment_variable(name).is_some() {
