@@ -14,7 +14,7 @@ if (-not $missing -or -not (Get-Command apt-get -ErrorAction Ignore) -or -not [E
 Write-Information "Installing $missing" -InformationAction Continue
 try {
     $null = apt-get update -qq
-    $null = env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq --no-install-recommends @missing
+    $null = env DEBIAN_FRONTEND=noninteractive apt-get install --yes -qq --no-install-recommends --option DPkg::Lock::Timeout=300 @missing
 }
 catch {
     Write-Warning "Could not install ${missing}: $_"
