@@ -18,13 +18,11 @@ pub(crate) fn guard(host: &dyn Host, value: &Value) -> Result<Value> {
 
 /// In `$Dns[0]`, PowerShell would write all of the list, and then `[0]`.
 pub(crate) fn refuse_bare_index(host: &dyn Host, template: &Text) -> Result<()> {
-    let pieces: Vec<_> = pieces(template).collect();
-    for window in pieces.windows(3) {
-        if let [
-            Piece::Variable(written),
-            Piece::Plain('['),
-            Piece::Plain('0'..='9' | '-' | '$') | Piece::Variable(_),
-        ] = window
+    let mut pieces = pieces(template).peekable();
+    while let Some(piece) = pieces.next() {
+        if let Piece::Variable(written) = piece
+            && pieces.next_if(|it| matches!(it, Piece::Plain('['))).is_some()
+            && let Some(Piece::Plain('0'..='9' | '-' | '$') | Piece::Variable(_)) = pieces.peek()
             && let Some(value) = host.variable(&written[1..])
             && opened(host, &value)?.as_list().is_some()
         {
