@@ -92,6 +92,7 @@ impl Tokens<'_> {
                 Some(("", name, "")) => {
                     let argument = self.argument(name, origin)?;
                     self.refuse_unread_secret(argument, treatment == Treatment::Keeps)?;
+                    self.refuse_kept_reference(argument, treatment, origin)?;
                     return Ok((argument.value.clone(), argument.origin.clone()));
                 }
                 Some(_) => self.embed(text, origin, treatment)?.into(),
@@ -121,10 +122,14 @@ impl Tokens<'_> {
                 argument,
                 treatment == Treatment::Keeps || quoting == Quoting::Verbatim,
             )?;
-            let given = self.text_of(argument, quoting, treatment, origin)?;
+            self.refuse_kept_reference(argument, treatment, origin)?;
+            let given = self.text_of(argument, quoting, origin)?;
             let is_expanded = matches!(treatment, Treatment::Expands | Treatment::Runs);
             let given = match quoting {
                 Quoting::Text | Quoting::Expandable if is_expanded => self.ended(given, after),
+                Quoting::Code if stands_alone(before, after) && is_numeral_text(argument) => {
+                    format!("'{given}'").into()
+                }
                 Quoting::Code => as_one_operand(given),
                 _ => given,
             };
@@ -152,6 +157,25 @@ impl Tokens<'_> {
         }
     }
 
+    fn refuse_kept_reference(
+        &self,
+        Entry { key, value, .. }: &Entry,
+        treatment: Treatment,
+        origin: Option<&Origin>,
+    ) -> Result<()> {
+        if treatment == Treatment::Keeps
+            && value.as_str().is_some_and(|it| self.is_one_reference(it))
+        {
+            let reason = format!(
+                "{} gives '{key}' an expression, which a literal property does not expand.",
+                self.subject
+            );
+            return Err(mistake("CompositeTokenNotText", &reason, origin)
+                .help("Give the value itself, or a handler."));
+        }
+        Ok(())
+    }
+
     /// Whether `text` is one value of the node, such as `$Port`. In a literal script, `$env:TEMP` is that script's.
     fn is_one_reference(&self, text: &str) -> bool {
         let is_whole = |it: Spot<'_>| {
@@ -165,7 +189,6 @@ impl Tokens<'_> {
         &self,
         Entry { key, value, .. }: &Entry,
         quoting: Quoting,
-        treatment: Treatment,
         origin: Option<&Origin>,
     ) -> Result<Text> {
         let (but, help) = match (value, quoting) {
@@ -185,14 +208,6 @@ impl Tokens<'_> {
                 "is a <params=…> token, which works only as a whole value",
                 "Give $(parameters 'Name').",
             ),
-            (Value::String(text), _)
-                if treatment == Treatment::Keeps && self.is_one_reference(text) =>
-            {
-                (
-                    "is an expression, which a literal property does not expand",
-                    "Give the value itself, or a handler.",
-                )
-            }
             (Value::String(text), Quoting::Verbatim) if refers_to_node(text, self.document) => (
                 "is an expression, which single quotes keep from being expanded",
                 "Put the token in double quotes.",
@@ -242,10 +257,28 @@ impl Tokens<'_> {
     }
 }
 
+/// Whether it is a text such as `10.0.0.1`, `2024-01-02` or `'007'`, of which code would make another number.
+fn is_numeral_text(argument: &Entry) -> bool {
+    argument.value.as_str().is_some_and(|text| {
+        text.starts_with(|first: char| first.is_ascii_digit())
+            && text.chars().all(|it| it.is_ascii_digit() || ".-/".contains(it))
+            && !text.contains("..")
+            && !text.parse::<f64>().is_ok_and(|number| number.to_string() == text)
+    })
+}
+
+fn stands_alone(before: &str, after: &str) -> bool {
+    let parts = |it: char| it.is_whitespace() || "(){}[],;=".contains(it);
+    before.ends_with(parts) && after.chars().next().is_none_or(parts)
+}
+
 /// `code` in parentheses, if it is an operation such as `$Stage -eq 'prod'`.
 fn as_one_operand(code: Text) -> Text {
-    let mut operators = code.split_whitespace().filter_map(|word| word.strip_prefix('-'));
-    let is_operation = code.starts_with(['$', '(']) && operators.any(is_operator);
+    let operates = |word: &str| {
+        ["+", "-", "*", "/", "%", "??"].contains(&word)
+            || word.strip_prefix('-').is_some_and(is_operator)
+    };
+    let is_operation = code.starts_with(['$', '(']) && code.split_whitespace().any(operates);
     if is_operation { format!("({code})").into() } else { code }
 }
 

@@ -76,6 +76,14 @@ fn a_token_is_written_as_its_place_needs_it() {
             "preCondition: -not <composite=P>",
             "preCondition: -not ($Tier -eq 'prod')",
         ),
+        ("$Port + 1", "preCondition: <composite=P> * 2", "preCondition: ($Port + 1) * 2"),
+        (
+            "10.0.0.1",
+            "preExecutionScript: 'if ($On) { <composite=P> }; ping <composite=P>:80'",
+            "preExecutionScript: \"if ($On) { '10.0.0.1' }; ping 10.0.0.1:80\"",
+        ),
+        ("'007'", "preCondition: $Id -eq <composite=P>", "preCondition: $Id -eq '007'"),
+        ("'80'", "preCondition: $Id -eq <composite=P>", "preCondition: $Id -eq 80"),
         (
             "$Tier -Force",
             "preExecutionScript: Clear-Pool <composite=P>",
@@ -107,6 +115,7 @@ fn a_token_that_could_not_give_its_value_there_is_an_error() {
         ("$env:STAGE", r#"preCondition: "'<composite=P>' -ne 'prod'""#, in_member),
         ("$($Facts.System)", r#"preCondition: "'<composite=P>' -ne 'Linux'""#, in_member),
         ("$Tier", "properties: { A: run <composite=P> }, literal: A", in_member),
+        ("$Tier", "properties: { A: <composite=P> }, literal: A", in_member),
         ("<params=Port>", "properties: { A: listen <composite=P> }", in_member),
         ("null", "properties: { A: <composite=P>/cache }", in_member),
         ("$(secret 'PW')", "properties: { A: pw=<composite=P> }, literal: [a]", in_argument),

@@ -22,26 +22,13 @@ pub(super) struct Mark<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(source: &'a str) -> Self {
-        Self { rest: source, facts: Vec::new(), is_in_branch: false, depth: 0 }
-    }
-
     pub(super) fn whole(
         source: &'a str,
         rule: impl FnOnce(&mut Self) -> Option<Expression>,
     ) -> Option<(Expression, Vec<Fact>)> {
-        let mut parser = Self::new(source);
+        let mut parser = Self { rest: source, facts: Vec::new(), is_in_branch: false, depth: 0 };
         let tree = rule(&mut parser)?;
         parser.rest.is_empty().then_some((tree, parser.facts))
-    }
-
-    /// How much `rule` takes from the beginning of `source`.
-    pub(super) fn length_of(
-        source: &'a str,
-        rule: impl FnOnce(&mut Self) -> Option<Expression>,
-    ) -> Option<usize> {
-        let mut parser = Self::new(source);
-        rule(&mut parser).map(|_| source.len() - parser.rest.len())
     }
 
     /// Every recursion goes through here.

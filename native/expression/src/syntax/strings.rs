@@ -24,25 +24,20 @@ pub(crate) enum Piece<'a> {
     Escaped(char),
     /// A whole `$( )`, or `$$`, whose second dollar sign starts nothing.
     Code(&'a str),
-    /// `$Name` or `${Name}`, of the kinds that our parser knows.
-    Variable(&'a str),
 }
 
 pub(crate) fn pieces(template: &str) -> impl Iterator<Item = Piece<'_>> {
     let mut characters = template.chars();
     std::iter::from_fn(move || {
         let rest = characters.as_str();
-        let (piece, length): (fn(_) -> _, _) = match rest.as_bytes() {
-            [b'$', b'(', ..] => (Piece::Code, sub_expression_length(rest).unwrap_or(rest.len())),
-            [b'$', b'$', ..] => (Piece::Code, 2),
-            [b'$', ..] if let Some(length) = Parser::length_of(rest, Parser::variable) => {
-                (Piece::Variable, length)
-            }
+        let length = match rest.as_bytes() {
+            [b'$', b'(', ..] => sub_expression_length(rest).unwrap_or(rest.len()),
+            [b'$', b'$', ..] => 2,
             [b'`', _, ..] => return characters.nth(1).map(Piece::Escaped),
             _ => return characters.next().map(Piece::Plain),
         };
         characters = rest[length..].chars();
-        Some(piece(&rest[..length]))
+        Some(Piece::Code(&rest[..length]))
     })
 }
 
