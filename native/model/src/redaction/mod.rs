@@ -49,10 +49,13 @@ pub fn marks_secret(name: &str, value: &str) -> bool {
     }
     let may_be_path = value.contains('/') && !value.ends_with('=');
     let shortest = if may_be_path { SHORTEST_KEY_WITH_SLASH } else { SHORTEST_KEY };
-    value.len() >= shortest && !value.contains('\\') && {
-        let name = name.to_ascii_lowercase();
-        name.ends_with("key") || name.ends_with("keys")
-    }
+    value.len() >= shortest && !value.contains('\\') && may_mark_secret(name)
+}
+
+/// Whether any value would be taken for a secret under `name`. None is under `SSH_KEY_PATH`.
+pub fn may_mark_secret(name: &str) -> bool {
+    let ends_with = |word| name.to_ascii_lowercase().ends_with(word);
+    sensitive_words(name).any(|word| word != "key" || ends_with("key") || ends_with("keys"))
 }
 
 /// Whether a name in `entry`, at any depth, marks the text under it as a secret.

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use pipeline_expression::{
     FACTS_VARIABLE, Lookup, Meaning, Name, Provided, Source, Spot, parameter_token, spots,
 };
-use pipeline_model::redaction::is_sensitive_name;
+use pipeline_model::redaction::may_mark_secret;
 use pipeline_model::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, limits};
 use pipeline_secrets::is_protected_data;
 
@@ -135,7 +135,9 @@ impl<'a> Resolver<'a> {
         }
         let (mut resolved, mut copied) = (String::new(), 0);
         for Spot { place, meaning } in spots(text) {
-            if self.is_for_another_program(&meaning, place.len() == text.len()) {
+            let around = (&text[..place.start], &text[place.end..]);
+            let is_whole = matches!(around, ("" | "`", "") | ("$(" | "$(`", ")"));
+            if self.is_for_another_program(&meaning, is_whole) {
                 continue;
             }
             let (before, written) = (&text[copied..place.start], &text[place.clone()]);
@@ -151,8 +153,7 @@ impl<'a> Resolver<'a> {
                     return Err(self.unexpanded(written, self.calls.get(name)));
                 }
                 (None, Meaning::Environment(name)) => {
-                    let call =
-                        is_sensitive_name(name).then(|| format!("$(secret '{name}')").into());
+                    let call = may_mark_secret(name).then(|| format!("$(secret '{name}')").into());
                     return Err(self.unexpanded(written, call.as_ref()));
                 }
                 (None, Meaning::Call) => {
@@ -169,7 +170,7 @@ impl<'a> Resolver<'a> {
     fn is_for_another_program(&self, meaning: &Meaning<'_>, is_whole_text: bool) -> bool {
         match meaning {
             Meaning::Name(name) => !self.is_of_node(name),
-            Meaning::Environment(name) => !is_whole_text && !is_sensitive_name(name),
+            Meaning::Environment(name) => !is_whole_text && !may_mark_secret(name),
             Meaning::Lookup(_) | Meaning::Call => false,
         }
     }
