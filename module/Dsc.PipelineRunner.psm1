@@ -30,8 +30,8 @@ function Assert-Boolean([string] $Use, [psobject] $Value) {
     if ($Value -is ($Use -eq 'BesideNo' ? [bool] : [string])) { (Invoke-RunnerFunction $Use @($Value)) } else { , $Value }
 }
 
-function Get-Text([psobject] $Value) {
-    if ($Value -is [string]) { $Value } else { (Invoke-RunnerFunction Text (, $Value)) }
+function Get-Text([string] $Use, [psobject] $Value) {
+    if ($Value -is [string]) { $Value } else { (Invoke-RunnerFunction $Use (, $Value)) }
 }
 
 function Protect-List([psobject] $Value) {

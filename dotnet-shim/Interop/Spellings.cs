@@ -16,4 +16,10 @@ internal static class Spellings
 
     public static string? Of(object? value) =>
         value is ValueType or string { Length: <= 3 } && Kept.TryGetValue(value, out string? spelling) ? spelling : null;
+
+    /// <summary>PowerShell itself remembers how a command's argument was written, as in <c>concat 'python' 3.10</c>.</summary>
+    public static string? OfArgument(object? value) => value is PSObject { BaseObject: int or long or double } argument
+        && LanguagePrimitives.ConvertTo<string>(argument) is var written && written != LanguagePrimitives.ConvertTo<string>(argument.BaseObject)
+        ? written
+        : null;
 }

@@ -62,8 +62,8 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool isPinned)
         Tag.Double => BitConverter.Int64BitsToDouble(ReadInt64()),
         Tag.Written => Spellings.Keep(ReadString(), ReadValue()!),
         Tag.String => ReadString(),
-        Tag.List => isPinned ? new List<object?>(ReadValues()) : ReadValues(),
-        Tag.Hashtable => ReadHashtable(),
+        Tag.List => isPinned ? new SharedList(ReadValues()) : ReadValues(),
+        Tag.Hashtable => WrittenOrder.Table(ReadEntries(), isReadAgain: isPinned),
         Tag.OrderedDictionary => ReadOrdered(),
         Tag.CustomObject => ReadCustomObject(),
         Tag.Class => ReadResult(ResultClass.Named(ReadString())),
@@ -72,7 +72,7 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool isPinned)
         var tag => throw new InvalidDataException($"Unknown value tag {tag}."),
     };
 
-    private Hashtable ReadHashtable()
+    private WireMap ReadEntries()
     {
         WireMap entries = [];
         for (int left = ReadCount(); left > 0; left--)
@@ -80,18 +80,16 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool isPinned)
             entries.Add((ReadString(), ReadValue()));
         }
 
-        return WrittenOrder.Table(entries, isReadAgain: isPinned);
+        return entries;
     }
 
     private OrderedDictionary ReadOrdered()
     {
-        OrderedDictionary entries = new(StringComparer.OrdinalIgnoreCase);
-        for (int left = ReadCount(); left > 0; left--)
-        {
-            entries[ReadString()] = ReadValue();
-        }
-
-        return entries;
+        WireMap entries = ReadEntries();
+        bool isNumbered = entries.Exists(entry => NumberedDictionary.NumberIn(entry.Key) is not null);
+        OrderedDictionary dictionary = isNumbered ? new NumberedDictionary() : new OrderedDictionary(KeyComparer.Instance);
+        entries.ForEach(entry => dictionary[entry.Key] = entry.Value);
+        return dictionary;
     }
 
     private object ReadCustomObject()

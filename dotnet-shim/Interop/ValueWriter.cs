@@ -39,7 +39,7 @@ internal sealed class ValueWriter() : BinaryWriter(new MemoryStream(), Encoding.
     private void WriteValue(object? value)
     {
         object? bare = value == AutomationNull.Value ? null : (value as PSObject)?.BaseObject ?? value;
-        if (Spellings.Of(bare) is string spelling)
+        if ((Spellings.Of(bare) ?? Spellings.OfArgument(value)) is string spelling)
         {
             Begin(Tag.Written).Write(spelling);
         }

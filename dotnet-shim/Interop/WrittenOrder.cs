@@ -1,10 +1,9 @@
 using System.Collections;
-using System.Globalization;
 using System.Runtime.CompilerServices;
 
 namespace Dsc.PipelineRunner.Interop;
 
-/// <summary>Makes a Hashtable that ignores case, finds the key 80 by a number too, and lists its keys as they were written.</summary>
+/// <summary>Makes a Hashtable that lists its keys as they were written.</summary>
 /// <remarks>
 /// An ordered dictionary or a subclass will not do: resources and DscResource.Common test for the very type. A Hashtable
 /// lists its buckets from the last to the first, so each key's hash code is its distance from the end. Keys that are
@@ -12,14 +11,12 @@ namespace Dsc.PipelineRunner.Interop;
 /// </remarks>
 internal sealed class WrittenOrder : IEqualityComparer
 {
-    private static readonly StringComparer Caseless = StringComparer.OrdinalIgnoreCase;
-
     // A table does not give its comparer away.
     private static readonly ConditionalWeakTable<Hashtable, WrittenOrder> Kept = [];
 
     private readonly Dictionary<string, int> _distances;
 
-    private WrittenOrder(int count) => _distances = new(count, Caseless);
+    private WrittenOrder(int count) => _distances = new(count, StringComparer.OrdinalIgnoreCase);
 
     /// <param name="entries">No two of their keys differ in case alone.</param>
     /// <param name="isReadAgain">Whether Rust will look into the table later, and must find the order there.</param>
@@ -45,13 +42,8 @@ internal sealed class WrittenOrder : IEqualityComparer
     public static bool IsKept(IDictionary dictionary) => dictionary is Hashtable table && Kept.TryGetValue(table, out WrittenOrder? order)
         && table.Keys.Cast<object>().All(key => key is string name && order._distances.ContainsKey(name));
 
-    bool IEqualityComparer.Equals(object? left, object? right) => Caseless.Equals(AsKey(left), AsKey(right));
+    bool IEqualityComparer.Equals(object? left, object? right) => KeyComparer.Instance.Equals(left, right);
 
     int IEqualityComparer.GetHashCode(object key) =>
-        AsKey(key) is string name && _distances.TryGetValue(name, out int distance) ? distance : Caseless.GetHashCode(AsKey(key)!);
-
-    // Every key of a file is text, also one that is written as a number or a boolean.
-    private static object? AsKey(object? key) => key is bool or int or long or decimal or double
-        ? Spellings.Of(key) ?? Convert.ToString(key, CultureInfo.InvariantCulture)
-        : key;
+        KeyComparer.AsKey(key) is string name && _distances.TryGetValue(name, out int distance) ? distance : KeyComparer.Instance.GetHashCode(key);
 }

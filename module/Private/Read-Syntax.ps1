@@ -117,6 +117,7 @@ function Get-Operand([Ast] $Node) {
     if ($Node -is [IfStatementAst]) { foreach ($clause in $Node.Clauses) { 'Truth', $clause.Item1 } }
     elseif ($Node -is [TernaryExpressionAst]) { 'Truth', $Node.Condition }
     elseif ($Node -isnot [BinaryExpressionAst]) { if ((Get-Position $Node.Child) -eq 'logic') { 'Truth', $Node.Child } }
+    elseif ($Node.Operator -eq 'Join') { 'Text', $Node.Left }
     elseif ($Node.Operator -in 'And', 'Or', 'Xor') { 'Truth', $Node.Left, 'Truth', $Node.Right }
     elseif ($Node.Operator -notmatch '^[IC](eq|ne|(not)?(contains|in)|(?<ordered>[gl][et]))$') { return }
     elseif ((Test-VersionFact $Node.Left) -or (Test-VersionFact $Node.Right)) {
@@ -167,6 +168,12 @@ function Test-KeptList([Ast] $Node) {
     $Node.Operator -in 'Plus', 'QuestionQuestion'
 }
 
+function Test-LoopBody([ScriptBlockExpressionAst] $Block) {
+    $call = $Block.Parent
+    if ($call -isnot [CommandAst]) { return $call.Member.Value -eq 'ForEach' }
+    $call.GetCommandName() -in '%', 'foreach', 'ForEach-Object' -and -not ($call.CommandElements.ParameterName -like 'Pa*')
+}
+
 # An earlier statement might test for what a later one reads.
 function Get-OnlyStatement([Ast] $Block) { if ($Block.Statements.Count -eq 1) { $Block.Statements[0] } }
 
@@ -184,10 +191,13 @@ foreach ($node in Get-Ingredient $statement) {
     'ingredient', $node.Extent.Text, $null, $null, $null, $null
 }
 
-# A script block may become text, or run in another session.
+# A script block may become text, or run in another session, unless it is the body of a loop.
 $runHere = [Collections.Generic.HashSet[Ast]]::new([Ast[]] @($tree.FindAll({ $true }, $false)))
 
 foreach ($node in $tree.FindAll({ $true }, $true)) {
+    if ($node -is [ScriptBlockExpressionAst] -and $runHere.Contains($node) -and (Test-LoopBody $node)) {
+        $runHere.UnionWith([Ast[]] @($node.ScriptBlock.FindAll({ $true }, $false)))
+    }
     $kind, $name, $argument =
     if ($node -is [VariableExpressionAst]) {
         $isInText = $node.Parent -is [ExpandableStringExpressionAst] -and $node.Parent.Extent.StartOffset -eq 0
@@ -211,7 +221,11 @@ foreach ($node in $tree.FindAll({ $true }, $true)) {
         'further', $null, $null, [object] (Get-LiteralKey $given[1]), $null, $null
     }
     if ($node -is [ExpandableStringExpressionAst] -and $node.StringConstantType -ne 'BareWord' -and $runHere.Contains($node)) {
-        foreach ($part in $node.NestedExpressions) { 'operand', $part.Extent.Text, 'Text', $null, $part.Extent.StartOffset, '' }
+        foreach ($part in $node.NestedExpressions) {
+            $end = $part.Extent.EndOffset
+            $use = $Code[$end] -eq '[' -and $Code[$end + 1] -match '[\d$-]' ? 'TextBeforeIndex' : 'Text'
+            'operand', $part.Extent.Text, $use, $null, $part.Extent.StartOffset, ''
+        }
     }
     if ($node -is [IfStatementAst] -or $node -is [TernaryExpressionAst] -or $node -is [BinaryExpressionAst] -or $node.Child) {
         $pairs = @(Get-Operand $node)

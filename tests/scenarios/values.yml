@@ -125,12 +125,16 @@
           Plain: ${Account}:$Commit $($Net.Mode) $Racks $(coalesce $Unset $Account) $(if ($true) { "v$Commit" }) `$Account
           HandedOver: ${Account}:$Commit $($Net.Mode) $Racks $($Unset ?? $Account) $(foreach ($n in 1) { "v$Commit" }) `$Account
           Functions: $(concat 'arn:' $Account) $(concat ('arn:' -replace 'a') $Account) $env:Account
+          Joined: $($Racks -join ',') $(($Racks -join ',') -replace 'a') $($Racks | ForEach-Object { "r$_" }) $($Racks.ForEach({ "r$_" }))
+          Arguments: $(concat 'python' 3.10) $(coalesce $Unset 0644) $(add 0644 1.50)
           Computed: $($Account + 1) $(add $Account 0) $($Account = 5)$Account
   properties:
     A:
       Plain: String 0123456:12e4 0644 01 a 02 0123456 v12e4 $Account
       HandedOver: String 0123456:12e4 0644 01 a 02 0123456 v12e4 $Account
       Functions: String arn:0123456 rn:0123456 0123456
+      Joined: String 01,a,02 01,,02 r01 ra r02 r01 ra r02
+      Arguments: String python3.10 0644 645.5
       Computed: String 123457 123456 5
 
 - name: a key that is written as a number or a boolean is found by one
@@ -141,6 +145,62 @@
       - { type: T/B, name: b, properties: {}, preCondition: '-not $Codename[$Major]' }
   properties: { A: { Text: String bookworm bullseye https sid } }
   records: [OK a, SKIP b…]
+
+- name: a handler finds a key by a number, not by its position
+  files:
+    Datum.yml: |
+      ResolutionPrecedence: ['Projects\Live\$($Node.Name)']
+      DatumHandlers: { Datum.InvokeCommand::InvokeCommand: {} }
+      PipelineRunnerSettings: { ConfigurationVersion: 0.1, PipelineRunnerVersion: 3.0 }
+    Projects/Live/web.yml: |
+      Size: 1
+      Rack: 07
+      Sizes: { 1: small, 2: medium }
+      Racks: { 07: north }
+      Scheme: { true: https }
+      resources:
+        - type: T/A
+          name: a
+          properties:
+            Text: '[x= "$($Node.Sizes[$Node.Size]) $($Node.Sizes.2) $($Node.Sizes.Contains(2)) $($Node.Sizes[0] ?? 0) $($Node.Racks[$Node.Rack]) $($Node.Scheme[$true])" =]'
+  run: Invoke-DscRunner -ConfigurationSourcePath . -EngineAction $engine
+  properties: { A: { Text: String small medium True 0 north https } }
+
+- name: a list has the Length and the ForEach of an array
+  config: |
+    variables: { Dns: [10.0.0.1, 10.0.0.2], None: [] }
+    resources:
+      - { type: T/A, name: a, properties: { Text: '$($Dns.Length) $($None.Length) $($Dns[$Dns.Length - 1] -replace "1") $($Dns.ForEach({ $_[-1] })) $($Dns.ForEach({ param($ip) $ip[-1] }))' } }
+      - { type: T/B, name: b, properties: {}, preCondition: $Dns.Length -gt 5 }
+  properties: { A: { Text: String 2 0 0.0.0.2 1 2 1 2 } }
+  records: [OK a, SKIP b…]
+
+- name: nor does the name of a type get into a text by another way
+  config: |
+    variables: { Net: { Dns: [a, b] }, Users: [{ Name: ann }], Dns: [a, b] }
+    resources:
+      - { type: T/State, name: state, properties: {} }
+      - { type: T/A, name: a, properties: { Text: "$(concat 'dns=' $Net)" } }
+      - { type: T/B, name: b, properties: { Text: "$($Users -join ',')" } }
+      - { type: T/C, name: c, properties: { Text: '$($Users | % { "u=$_.Name" })' } }
+      - { type: T/D, name: d, properties: { Text: '$(if ($Net) { "d=$Dns[0]" })' } }
+      - { type: T/E, name: e, properties: { Text: "$(ConvertTo-SecureString 'a' -AsPlainText)" } }
+      - { type: T/F, name: f, properties: { Text: "$(reference 'state')" } }
+      - { type: T/G, name: g, properties: { Text: "$((reference 'state').Prot)" } }
+      - { type: T/H, name: h, properties: { Text: "$((reference 'state').Port) $([uri] 'http://a/') $([ipaddress] '::1') $Dns`[0] $({\"$Net\"})" } }
+  engine: { Get State: 'class State { [int] $Port = 80 }; [State]::new()' }
+  properties: { H: { Text: 'String 80 http://a/ ::1 a b[0] "$Net"' } }
+  records:
+    - OK state
+    - 'FAIL a: A map, or a list of maps or lists, stands in a text…'
+    - 'FAIL b: A map, or a list of maps or lists, stands in a text…'
+    - 'FAIL c: A map, or a list of maps or lists, stands in a text…'
+    - 'FAIL d: In a string, the index after a list is only text…'
+    - 'FAIL e: A credential or a secure string stands in a text…'
+    - 'FAIL f: An object stands in a text…'
+    - "FAIL g: $(reference 'state') has no 'Prot'. Did you mean 'Port'?…"
+    - OK h
+  errors: [PropertiesUnresolved node.yml:4 …, PropertiesUnresolved node.yml:5 …, PropertiesUnresolved node.yml:6 …, PropertiesUnresolved node.yml:7 …, PropertiesUnresolved node.yml:8 …, PropertiesUnresolved node.yml:9 …, PropertiesUnresolved node.yml:10 …]
 
 - name: what would be written as the name of a type, or as nothing, fails its resource
   config: |
@@ -159,7 +219,7 @@
     - OK state
     - 'FAIL a: A map, or a list of maps or lists, stands in a text…'
     - 'FAIL b: A map, or a list of maps or lists, stands in a text…'
-    - "FAIL c: '$Dns' is a list, and the index after it is only text. Write $($Dns[0])."
+    - 'FAIL c: In a string, the index after a list is only text…'
     - "FAIL d: $Users has no 'Nmae'. Did you mean 'Name'?…"
     - "FAIL e: $(variables 'Db') has no 'Protectd'. Did you mean 'Protected'?…"
     - "FAIL f: $(reference 'state') has no 'Content'. Did you mean 'Contents'?…"
@@ -183,13 +243,16 @@
       Stage: $env:STAGE
       Login: pw=$($env:DB_PASSWORD)
       Spaced: $( Secret -Name 'DB_PASS' )
-      Script: if ($env:COMPUTERNAME) { `$env:API_TOKEN }
+      Wrapped: $($env:STAGE)
+      Script: if ($env:SSH_KEY_PATH) { `$env:API_TOKEN }
+      Kept: '`$env:STAGE'
     resources: [{ type: T/A, name: a, properties: {} }]
   run: Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'DscV3' } | ForEach-Object { "$($_.Line) $($_.Message)" }
   output:
     - "2 The variable 'Stage' holds '$env:STAGE', and a variable is not expanded. For a value, write the expression in the property, …"
     - "3 The variable 'Login' holds '$env:DB_PASSWORD', and a variable is not expanded. For the value, write $(secret 'DB_PASSWORD'). …"
     - "4 The variable 'Spaced' holds …"
+    - "5 The variable 'Wrapped' holds '$env:STAGE'…"
 
 - name: a variable asks for another's value
   config: |

@@ -143,7 +143,7 @@ pub(crate) fn here_string(template: &Text) -> Result<String> {
     let mut script = String::from("@\"\n");
     for piece in syntax::pieces(template) {
         match piece {
-            Piece::Code(code) | Piece::Variable(code) => script.push_str(code),
+            Piece::Code(code) => script.push_str(code),
             // Nothing in the text may be taken for the here-string's last line.
             Piece::Plain('\n') | Piece::Escaped('\n') => script.push_str("`n"),
             Piece::Plain('\r') | Piece::Escaped('\r') => script.push_str("`r"),

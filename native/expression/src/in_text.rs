@@ -1,43 +1,50 @@
 //! A value within a string. PowerShell would make `644` of `0644`, and the name of a type of a map.
+//!
+//! The advice is part of each message, which is all that survives PowerShell.
 
-use pipeline_model::{Diagnostic, Host, Number, Result, Text, Value};
+use pipeline_model::{Diagnostic, Handle, Host, Number, Result, Value};
 
 use crate::functions::opened;
-use crate::syntax::{Piece, pieces};
 
 /// What a string gets in the place of `value`.
 pub(crate) fn guard(host: &dyn Host, value: &Value) -> Result<Value> {
-    let whole = opened(host, value)?;
-    let item = |item: &Value| match (opened(host, item)?, item) {
-        (_, Value::Number(number @ Number::Written(_))) => Ok(number.spelling().into()),
-        (Value::Map(_) | Value::List(_), _) => Err(no_text()),
-        _ => Ok(item.clone()),
-    };
-    whole.as_list().map_or_else(|| item(value), |items| items.iter().map(item).collect())
+    match opened(host, value)? {
+        Value::List(items) => items.iter().map(|it| single(host, opened(host, it)?)).collect(),
+        other => single(host, other),
+    }
 }
 
 /// In `$Dns[0]`, PowerShell would write all of the list, and then `[0]`.
-pub(crate) fn refuse_bare_index(host: &dyn Host, template: &Text) -> Result<()> {
-    let mut pieces = pieces(template).peekable();
-    while let Some(piece) = pieces.next() {
-        if let Piece::Variable(written) = piece
-            && pieces.next_if(|it| matches!(it, Piece::Plain('['))).is_some()
-            && let Some(Piece::Plain('0'..='9' | '-' | '$') | Piece::Variable(_)) = pieces.peek()
-            && let Some(value) = host.variable(&written[1..])
-            && opened(host, &value)?.as_list().is_some()
-        {
-            let message = format!(
-                "'{written}' is a list, and the index after it is only text. Write $({written}[0])."
-            );
-            return Err(Diagnostic::error("IndexInText", message));
-        }
+pub(crate) fn guard_before_index(host: &dyn Host, value: &Value) -> Result<Value> {
+    let value = guard(host, value)?;
+    if value.as_list().is_some() {
+        let message =
+            "In a string, the index after a list is only text. Write it as in $($Dns[0]).";
+        return Err(Diagnostic::error("IndexInText", message));
     }
-    Ok(())
+    Ok(value)
 }
 
-/// The advice is part of the message, which is all that survives PowerShell.
-fn no_text() -> Diagnostic {
-    let message = "A map, or a list of maps or lists, stands in a text and has none. \
-                   Read one of its keys, as in $($Site.Name).";
-    Diagnostic::error("MapInText", message)
+fn single(host: &dyn Host, value: Value) -> Result<Value> {
+    let (what, advice) = match &value {
+        Value::Number(number @ Number::Written(_)) => return Ok(number.spelling().into()),
+        Value::Map(_) | Value::List(_) => {
+            ("A map, or a list of maps or lists,", "Read one of its keys, as in $($Site.Name).")
+        }
+        Value::Secret(_) => (
+            "A credential or a secure string",
+            "Give the secret as text: where a resource takes a secure string, it gets one.",
+        ),
+        Value::Object(object) if shows_its_type(host, object)? => {
+            ("An object", "Read one of its properties, as in $($Site.Name).")
+        }
+        _ => return Ok(value),
+    };
+    Err(Diagnostic::error("MapInText", format!("{what} stands in a text and has none. {advice}")))
+}
+
+fn shows_its_type(host: &dyn Host, object: &Handle) -> Result<bool> {
+    let names = Value::from(host.members(object, &["PSTypeNames"])?.pop().flatten());
+    let text = host.text_of(&object.clone().into())?;
+    Ok(opened(host, &names)?.items().first().and_then(Value::as_str) == Some(&*text))
 }

@@ -8,6 +8,7 @@ use pipeline_model::{Category, Diagnostic, DottedVersion, Host, Result, Value, b
 
 use crate::edits::Edit;
 use crate::read::{Extent, FACTS_VARIABLE};
+use crate::syntax::is_double_quote;
 use crate::vocabulary::mentions;
 
 /// The fact that is compared part by part.
@@ -29,8 +30,10 @@ pub(crate) enum Use {
     Numeral,
     /// It is all of a handler's code. As output, a list of one would become its item.
     Result,
-    /// It stands in a string.
+    /// It stands in a string, or is joined into one.
     Text,
+    /// It stands in a string, before what looks like an index.
+    TextBeforeIndex,
 }
 
 #[derive(Debug)]
@@ -40,7 +43,7 @@ pub(crate) struct Operand {
 }
 
 impl Use {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 9] = [
         Self::Truth,
         Self::Flag,
         Self::BesideNo,
@@ -49,6 +52,7 @@ impl Use {
         Self::Numeral,
         Self::Result,
         Self::Text,
+        Self::TextBeforeIndex,
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -82,7 +86,7 @@ impl Operand {
     pub(crate) fn edits(&self) -> [Edit<'_>; 2] {
         let (opening, closing) = match self.usage {
             Use::Numeral => ("'".to_owned(), "'"),
-            Use::Text => ("$(Get-Text (".to_owned(), "))"),
+            usage @ (Use::Text | Use::TextBeforeIndex) => (format!("$(Get-Text {usage:?} ("), "))"),
             Use::Result => ("Protect-List (".to_owned(), ")"),
             usage @ (Use::SameVersion | Use::OrderedVersion) => {
                 (format!("(Resolve-Version {usage:?} ("), "))")
@@ -118,6 +122,10 @@ pub(crate) fn may_ask_for_truth(source: &str) -> bool {
     let operators = ["if", "-and", "-or", "-xor", "-not", "!", "?", "bool", "$true", "$false"];
     operators.into_iter().any(|operator| mentions(source, operator))
         || source.split(['\'', '"']).any(says_no)
+}
+
+pub(crate) fn may_make_text(script: &str) -> bool {
+    script.contains(is_double_quote) || mentions(script, "-join")
 }
 
 pub(crate) fn may_compare_versions(host: &dyn Host, source: &str) -> bool {

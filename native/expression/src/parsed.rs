@@ -182,7 +182,7 @@ impl Parsed {
         is_expression: bool,
     ) -> Result<Vec<Edit<'_>>> {
         let of_truth = is_expression && operands::may_ask_for_truth(&self.source);
-        let of_text = is_expression && script.contains(syntax::is_double_quote);
+        let of_text = is_expression && operands::may_make_text(script);
         let of_versions = operands::may_compare_versions(host, &self.source);
         if !of_truth && !of_text && !of_versions {
             return Ok(Vec::new());
@@ -190,7 +190,7 @@ impl Parsed {
         self.edits_for(host, script, |usage| match usage {
             Use::Truth | Use::Flag | Use::BesideNo => of_truth,
             Use::SameVersion | Use::OrderedVersion | Use::Numeral => of_versions,
-            Use::Text => of_text,
+            Use::Text | Use::TextBeforeIndex => of_text,
             Use::Result => false,
         })
     }

@@ -4,10 +4,10 @@ use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text, Value, caseless
 use pipeline_secrets::is_encrypted;
 
 use crate::evaluator::{Evaluator, as_text, is_plain};
+use crate::functions;
 use crate::parsed::Form;
 use crate::syntax::embedded_expressions;
 use crate::undefined::may_hold_secret;
-use crate::{functions, in_text};
 
 /// The name in a string that is wholly `<params=Name>`.
 pub fn parameter_token(text: &str) -> Option<&str> {
@@ -31,7 +31,6 @@ impl Evaluator {
                 self.check_template(host, template, true)?;
             }
             self.refuse_changed_ciphertext(host, template)?;
-            in_text::refuse_bare_index(host, template)?;
             let parsed = self.cache.parsed(Form::Template, template);
             let value = self.evaluate_strictly(
                 host,

@@ -152,6 +152,7 @@ pub(crate) fn guard(host: &dyn Host, guard: &str, arguments: &[Value]) -> Result
         }
         (_, [operand]) => match Use::named(guard).ok_or_else(unknown)? {
             Use::Text => in_text::guard(host, operand),
+            Use::TextBeforeIndex => in_text::guard_before_index(host, operand),
             usage => usage.guard(operand),
         },
         _ => Err(unknown()),
@@ -162,7 +163,7 @@ fn map_in(host: &dyn Host, variable: &str) -> Option<Map> {
     entries_of(host, &host.variable(variable)?)
 }
 
-pub(crate) fn entries_of(host: &dyn Host, value: &Value) -> Option<Map> {
+fn entries_of(host: &dyn Host, value: &Value) -> Option<Map> {
     match value {
         Value::Map(entries) => Some(entries.clone()),
         Value::Object(object) => match host.open(object) {

@@ -16,6 +16,7 @@ fn mistakes() -> Vec<Value> {
         content("$('{0}/s' -f $Limits.brust)"),
         content("$((variables 'Limits').brust)"),
         content("$(variables 'Limits')"),
+        content("$(concat 'at most ' $Limits)"),
         content("$([int] $Site)"),
         content("$(Get-Item no-such-file)"),
         content("$(if ($Site) { $Typo })"),

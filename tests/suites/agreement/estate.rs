@@ -17,7 +17,7 @@ pub(crate) const NODES: [&str; 4] = ["app1", "app2", "db1", "db2"];
 const BARE: [&str; 2] = ["\"<<", ">>\""];
 
 /// What a property's text can read. Those after [`PLAIN_TEXTS`] need a real run.
-const TEXTS: [&str; 30] = [
+const TEXTS: [&str; 31] = [
     "plain",
     "$Site v$Version mode $Bits",
     "mode $Bits, in $($Site -replace 'p$', 'ps')",
@@ -32,6 +32,7 @@ const TEXTS: [&str; 30] = [
     "$(template 'Files/given.j2' @{ soft = $Bits; Site = toUpper $Site })",
     "$(template 'Files/given.j2' $Limits)",
     "$Root $Extra",
+    "$(concat 'v' 3.10) $($Resolvers.Length) $($Bits, $Version | % { \"m$_\" })",
     "$Alias $(@($Resolvers).Count) $('{0}/s' -f $Limits.burst)",
     "pw=[x={ $Node.SitePassword }=]",
     "$Copied",
@@ -49,7 +50,7 @@ const TEXTS: [&str; 30] = [
     "$(template 'Files/quoted.j2')",
     "$(template 'Files/own.j2')",
 ];
-const PLAIN_TEXTS: usize = 16;
+const PLAIN_TEXTS: usize = 18;
 
 const CONDITIONS: [&str; 7] = [
     "$Legacy",

@@ -74,7 +74,7 @@ fn properties_and_conditions_come_out_as_in_powershell() {
                 "gave several answers",
                 "If it is optional",
                 "stands in a text",
-                "is only text",
+                "after a list is only text",
                 "case matters",
             ]
             .iter()

@@ -34,8 +34,8 @@ impl Function {
             Self::Concat => text::concat(host, &flattened()?)?.into(),
             Self::Empty => collections::is_empty(host, argument(0))?.into(),
             Self::Coalesce => flattened()?.into_iter().find(|value| !value.is_null()).into(),
-            Self::ToLower => to_lower(&text::of(host, argument(0))?).into(),
-            Self::ToUpper => to_upper(&text::of(host, argument(0))?).into(),
+            Self::ToLower => to_lower(&text::as_in_string(host, argument(0))?).into(),
+            Self::ToUpper => to_upper(&text::as_in_string(host, argument(0))?).into(),
             Self::StartsWith => {
                 let (value, prefix) = (text::of(host, argument(0))?, text::of(host, argument(1))?);
                 let found = caseless::strip_prefix(&value, &prefix).is_some();

@@ -2,6 +2,8 @@
 
 use pipeline_model::{Host, Result, Text, Value, caseless};
 
+use crate::in_text;
+
 pub(super) fn of(host: &dyn Host, value: &Value) -> Result<Text> {
     match value {
         Value::Null => Ok(Text::default()),
@@ -9,8 +11,13 @@ pub(super) fn of(host: &dyn Host, value: &Value) -> Result<Text> {
     }
 }
 
+/// [`of`], but it refuses what a string would refuse.
+pub(super) fn as_in_string(host: &dyn Host, value: &Value) -> Result<Text> {
+    of(host, &in_text::guard(host, value)?)
+}
+
 pub(super) fn concat(host: &dyn Host, values: &[Value]) -> Result<String> {
-    values.iter().try_fold(String::new(), |joined, value| Ok(joined + &of(host, value)?))
+    values.iter().try_fold(String::new(), |joined, value| Ok(joined + &as_in_string(host, value)?))
 }
 
 /// Maps one character to one, as .NET does, so `İ` stays and `Σ` never becomes `ς`.

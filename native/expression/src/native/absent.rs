@@ -1,11 +1,11 @@
 //! The keys that code takes its value from, and that are not there. PowerShell gives null for them.
 
+use pipeline_model::host::Contents;
 use pipeline_model::{Diagnostic, Map, Result, Text, Value, suggest};
 
 use super::{Evaluation, Flow, certain};
 use crate::read::Position;
 use crate::syntax::{Expression, Operator, Step};
-use crate::undefined::entries_of;
 use crate::vocabulary::Reads;
 
 #[derive(Debug)]
@@ -139,7 +139,15 @@ impl Evaluation<'_> {
     }
 
     fn entries(&self, value: &Value) -> Option<Map> {
-        if value.is_null() { Some(Map::new()) } else { entries_of(self.host, value) }
+        match value {
+            Value::Null => Some(Map::new()),
+            // What a class resource's Get returns is such an object here, and a map from a target.
+            Value::Object(object) => match self.host.open(object).ok()? {
+                Contents::Dictionary(map) | Contents::Properties { readable: map, .. } => Some(map),
+                _ => None,
+            },
+            other => other.as_map().cloned(),
+        }
     }
 }
 

@@ -50,7 +50,7 @@ impl Evaluation<'_> {
             Value::Null => Ok(Value::Null),
             Value::String(text) if is("Length") => Ok(text.encode_utf16().count().into()),
             Value::String(_) if is("Count") => Ok(1.into()),
-            Value::List(items) if is("Count") => Ok(items.len().into()),
+            Value::List(items) if is("Count") || is("Length") => Ok(items.len().into()),
             Value::Map(map) => certain(member_of_map(map, name)),
             Value::Object(object) => certain(self.member_of_object(object, name)?),
             _ => Err(Stop::Unsure),

@@ -15,6 +15,7 @@ use std::cell::Cell;
 pub use absent::Absent;
 use pipeline_model::{Diagnostic, Host, Map, Value};
 
+use crate::in_text;
 use crate::read::{Read, Source};
 use crate::scalars::scalar_text;
 use crate::syntax::{BlankTest, Comparison, Expression, Operator};
@@ -196,9 +197,13 @@ impl<'a> Evaluation<'a> {
             return self.text(&self.value(only)?).map(Value::String);
         }
         // PowerShell makes text of the parts only when it has them all.
-        let mut joined = String::new();
+        let (mut joined, mut follows_list) = (String::new(), false);
         for value in self.values(parts)? {
-            joined.push_str(&self.text(&value)?);
+            let text = self.text(&value)?;
+            // The guards of the hand-over refuse an index there.
+            certain((!follows_list || !text.starts_with('[')).then_some(()))?;
+            follows_list = matches!(value, Value::List(_) | Value::Object(_));
+            joined.push_str(&text);
         }
         Ok(joined.into())
     }
@@ -224,7 +229,7 @@ impl<'a> Evaluation<'a> {
             }
             Operator::Join => {
                 let separator = self.value(right)?;
-                let items = certain(self.items(left)?)?;
+                let items = certain(self.items(&seen(in_text::guard(self.host, left))?)?)?;
                 certain(conversion::join(&items, certain(separator.as_str())?))?.into()
             }
             _ => certain(arithmetic::apply(left, operator, &self.value(right)?))?,
