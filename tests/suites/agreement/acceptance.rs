@@ -48,7 +48,7 @@ fn mistakes() -> Vec<Value> {
         json!({ "type": "Witnes/Thing", "target": { "action": "Process" } }),
         json!({ "preCondition": "$Typo" }),
         json!({ "preCondition": "Get-Date" }),
-        json!({ "preCondition": "(reference 'Witness/Thing/common0').Content -ne 'a'" }),
+        json!({ "preCondition": "(reference 'Witness/Thing/wrong').Content -ne 'a'" }),
         json!({ "preCondition": "-not $Legacy" }),
         json!({ "preCondition": "-not $Limits.brust" }),
         json!({ "preCondition": "($Site -ne 1) -eq 'no'" }),

@@ -32,7 +32,7 @@ const TEXTS: [&str; 31] = [
     "$(template 'Files/given.j2' @{ soft = $Bits; Site = toUpper $Site })",
     "$(template 'Files/given.j2' $Limits)",
     "$Root $Extra",
-    "$(concat 'v' 3.10) $($Resolvers.Length) $($Bits, $Version | % { \"m$_\" })",
+    "$(concat 'v' 3.10) $($Resolvers.Length) $($Bits, $Version -join '/')",
     "$Alias $(@($Resolvers).Count) $('{0}/s' -f $Limits.burst)",
     "pw=[x={ $Node.SitePassword }=]",
     "$Copied",
