@@ -116,6 +116,16 @@ fn an_undefined_name_is_an_error_unless_it_is_provided_for() {
 }
 
 #[test]
+fn arguments_come_in_the_order_that_jinja_asks_for() {
+    assert_errors(&[
+        ("{{ range(*[1], *[2]) }}", "follows the one with *."),
+        ("{{ range(*[1], 2) }}", "follows the one with *."),
+        ("{{ dict(**{}, a=1) }}", "follows the one with **."),
+        ("{{ dict(a=1, {}) }}", "follows one with a name"),
+    ]);
+}
+
+#[test]
 fn a_name_of_the_engine_means_the_variable_wherever_that_can_be_meant() {
     assert_texts(&[
         (

@@ -214,15 +214,21 @@ impl Parser<'_> {
         if !self.eat("(") {
             return Ok(Vec::new());
         }
-        let mut has_named = false;
+        let (mut has_named, mut has_items, mut has_entries) = (false, false, false);
         self.list(")", |parser| {
-            let passing = if parser.eat("*") {
-                Passing::Items
+            let passing = if has_entries {
+                return fail("syntax error: an argument follows the one with **");
             } else if parser.eat("**") {
+                has_entries = true;
                 Passing::Entries
             } else if parser.word(1) == "=" {
                 has_named = true;
                 Passing::ByName(parser.name().and_then(|name| parser.expect("=").map(|()| name))?)
+            } else if has_items {
+                return fail("syntax error: an argument without a name follows the one with *");
+            } else if parser.eat("*") {
+                has_items = true;
+                Passing::Items
             } else if has_named {
                 return fail("syntax error: an argument without a name follows one with a name");
             } else {
