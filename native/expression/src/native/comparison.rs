@@ -7,7 +7,7 @@ use pipeline_model::Value;
 use super::conversion::leave_if_misread;
 use super::{Evaluation, Flow, certain};
 use crate::operands::Use;
-use crate::scalars::{equal_in_case, order};
+use crate::scalars::{collates_plainly, equal_in_case, order};
 use crate::syntax::Comparison;
 
 impl Evaluation<'_> {
@@ -49,10 +49,13 @@ impl Evaluation<'_> {
     }
 }
 
-/// `-like`, for ASCII and the wildcard `*`.
+/// `-like`, for the wildcard `*`. Without a wildcard, PowerShell 7.6 compares by collation.
 fn like(text: &Value, pattern: &Value, case_sensitive: bool) -> Option<bool> {
     let (text, pattern) = (text.as_str()?, pattern.as_str()?);
-    if !text.is_ascii() || !pattern.is_ascii() || pattern.contains(['?', '[', ']', '`']) {
+    if !collates_plainly(text)
+        || !collates_plainly(pattern)
+        || pattern.contains(['?', '[', ']', '`'])
+    {
         return None;
     }
     let fold =

@@ -92,7 +92,8 @@ impl Parser<'_> {
             }
             match self.next() {
                 Some('$') => text.push('$'),
-                Some('`') => text.push(unescape(self.next()?)?),
+                // Before a NUL, PowerShell keeps the backtick.
+                Some('`') => text.push(unescape(self.next().filter(|it| *it != '\0')?)?),
                 Some('"') if self.eat("\"") => text.push('"'),
                 Some('"') => break,
                 None if !quoted => break,
