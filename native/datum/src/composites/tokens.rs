@@ -3,7 +3,7 @@
 use pipeline_expression::{
     Meaning, QuoteScanner, Quoting, Spot, in_single_quotes, is_operator, parameter_token, spots,
 };
-use pipeline_model::{Entry, Map, Origin, Result, Text, Value, caseless, suggest};
+use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, suggest};
 use pipeline_plan::{Kind, keys, refers_to_node};
 use pipeline_secrets::{holds_encrypted, uses_secret};
 
@@ -130,6 +130,9 @@ impl Tokens<'_> {
                 Quoting::Code if stands_alone(before, after) && is_numeral_text(argument) => {
                     format!("'{given}'").into()
                 }
+                Quoting::Code if is_kept_as_value(before) && loses_zeros(argument) => {
+                    return Err(self.respelt(argument, &given, origin));
+                }
                 Quoting::Code => as_one_operand(given),
                 _ => given,
             };
@@ -155,6 +158,15 @@ impl Tokens<'_> {
             }
             _ => given,
         }
+    }
+
+    fn respelt(&self, argument: &Entry, written: &str, origin: Option<&Origin>) -> Diagnostic {
+        let reason = format!(
+            "{} gives '{}' the number {written}, whose spelling is lost where its token stands in code.",
+            self.subject, argument.key
+        );
+        mistake("CompositeTokenNotText", &reason, origin)
+            .help("For the text, put the token in quotes. For the number, leave out the zeros.")
     }
 
     fn refuse_kept_reference(
@@ -265,6 +277,17 @@ fn is_numeral_text(argument: &Entry) -> bool {
             && !text.contains("..")
             && !text.parse::<f64>().is_ok_and(|number| number.to_string() == text)
     })
+}
+
+fn loses_zeros(argument: &Entry) -> bool {
+    let Value::Number(number) = &argument.value else { return false };
+    let written = number.spelling();
+    *written != number.to_string() || (written.contains('.') && written.ends_with('0'))
+}
+
+/// Whether what follows is assigned, an index or an item. A command's argument keeps its spelling, and an operand needs none.
+fn is_kept_as_value(before: &str) -> bool {
+    before.trim_end().ends_with(['=', '[', ',', '{'])
 }
 
 fn stands_alone(before: &str, after: &str) -> bool {

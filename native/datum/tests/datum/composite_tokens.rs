@@ -83,6 +83,7 @@ fn a_token_is_written_as_its_place_needs_it() {
             "preExecutionScript: \"if ($On) { '10.0.0.1' }; ping 10.0.0.1:80\"",
         ),
         ("'007'", "preCondition: $Id -eq <composite=P>", "preCondition: $Id -eq '007'"),
+        ("0.50", "preCondition: $Load -lt <composite=P>", "preCondition: $Load -lt 0.50"),
         ("'80'", "preCondition: $Id -eq <composite=P>", "preCondition: $Id -eq 80"),
         (
             "$Tier -Force",
@@ -116,6 +117,8 @@ fn a_token_that_could_not_give_its_value_there_is_an_error() {
         ("$($Facts.System)", r#"preCondition: "'<composite=P>' -ne 'Linux'""#, in_member),
         ("$Tier", "properties: { A: run <composite=P> }, literal: A", in_member),
         ("$Tier", "properties: { A: <composite=P> }, literal: A", in_member),
+        ("3.10", "properties: { A: '$($Image[<composite=P>])' }", in_member),
+        ("0027", "properties: { A: '$(template a.j2 @{ Umask = <composite=P> })' }", in_member),
         ("<params=Port>", "properties: { A: listen <composite=P> }", in_member),
         ("null", "properties: { A: <composite=P>/cache }", in_member),
         ("$(secret 'PW')", "properties: { A: pw=<composite=P> }, literal: [a]", in_argument),
