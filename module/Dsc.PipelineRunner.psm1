@@ -34,6 +34,10 @@ function Get-Text([string] $Use, [psobject] $Value) {
     if ($Value -is [string]) { $Value } else { (Invoke-RunnerFunction $Use (, $Value)) }
 }
 
+function Get-Array([psobject] $Value) {
+    , ($Value -is [Dsc.PipelineRunner.Interop.SharedList] ? $Value.ToArray() : $Value)
+}
+
 function Protect-List([psobject] $Value) {
     $items = @($Value)
     # Around a key that is not there, @( ) makes a list of one null.

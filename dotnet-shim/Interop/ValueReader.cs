@@ -63,7 +63,7 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool isPinned)
         Tag.Written => Spellings.Keep(ReadString(), ReadValue()!),
         Tag.String => ReadString(),
         Tag.List => isPinned ? new SharedList(ReadValues()) : ReadValues(),
-        Tag.Hashtable => WrittenOrder.Table(ReadEntries(), isReadAgain: isPinned),
+        Tag.Hashtable => ReadHashtable(),
         Tag.OrderedDictionary => ReadOrdered(),
         Tag.CustomObject => ReadCustomObject(),
         Tag.Class => ReadResult(ResultClass.Named(ReadString())),
@@ -72,7 +72,7 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool isPinned)
         var tag => throw new InvalidDataException($"Unknown value tag {tag}."),
     };
 
-    private WireMap ReadEntries()
+    private Hashtable ReadHashtable()
     {
         WireMap entries = [];
         for (int left = ReadCount(); left > 0; left--)
@@ -80,16 +80,19 @@ internal sealed unsafe class ValueReader(Bytes bytes, bool isPinned)
             entries.Add((ReadString(), ReadValue()));
         }
 
-        return entries;
+        // A handler gets a map with numbered keys as a table, and may give it back.
+        return WrittenOrder.Table(entries, isReadAgain: isPinned || entries.Exists(entry => int.TryParse(entry.Key, out _)));
     }
 
     private OrderedDictionary ReadOrdered()
     {
-        WireMap entries = ReadEntries();
-        bool isNumbered = entries.Exists(entry => NumberedDictionary.NumberIn(entry.Key) is not null);
-        OrderedDictionary dictionary = isNumbered ? new NumberedDictionary() : new OrderedDictionary(KeyComparer.Instance);
-        entries.ForEach(entry => dictionary[entry.Key] = entry.Value);
-        return dictionary;
+        OrderedDictionary entries = new(KeyComparer.Instance);
+        for (int left = ReadCount(); left > 0; left--)
+        {
+            entries[ReadString()] = ReadValue();
+        }
+
+        return entries;
     }
 
     private object ReadCustomObject()

@@ -112,12 +112,21 @@ function Test-VersionFact([Ast] $Node) {
 
 function Test-Flag([Ast] $Node) { (Get-BareExpression $Node).VariablePath.UserPath -in 'true', 'false' }
 
+# A List has a ForEach of its own, which gives each item as an argument, and drops the output.
+function Test-ArrayLoop([Ast] $Node) {
+    $Node -is [InvokeMemberExpressionAst] -and -not $Node.Static -and $Node.Member.Value -eq 'ForEach' -and $Node.Arguments -and
+    ($Node.Arguments.Count -gt 1 -or $Node.Arguments[0].Extent.Text -notmatch '^\$|^\{\s*param\b|\$args\b')
+}
+
 # Pairs of a use and an operand (see native/expression/src/operands.rs).
 function Get-Operand([Ast] $Node) {
     if ($Node -is [IfStatementAst]) { foreach ($clause in $Node.Clauses) { 'Truth', $clause.Item1 } }
     elseif ($Node -is [TernaryExpressionAst]) { 'Truth', $Node.Condition }
+    elseif (Test-ArrayLoop $Node) { 'Array', $Node.Expression }
     elseif ($Node -isnot [BinaryExpressionAst]) { if ((Get-Position $Node.Child) -eq 'logic') { 'Truth', $Node.Child } }
     elseif ($Node.Operator -eq 'Join') { 'Text', $Node.Left }
+    elseif ($Node.Operator -eq 'Format') { if ($Node.Right -isnot [ArrayLiteralAst]) { 'Array', $Node.Right } }
+    elseif ($Node.Operator -in 'Is', 'IsNot') { if ($Node.Right.Extent.Text -match '^\[(System\.)?(array|object\[\])\]$') { 'Array', $Node.Left } }
     elseif ($Node.Operator -in 'And', 'Or', 'Xor') { 'Truth', $Node.Left, 'Truth', $Node.Right }
     elseif ($Node.Operator -notmatch '^[IC](eq|ne|(not)?(contains|in)|(?<ordered>[gl][et]))$') { return }
     elseif ((Test-VersionFact $Node.Left) -or (Test-VersionFact $Node.Right)) {
@@ -227,7 +236,7 @@ foreach ($node in $tree.FindAll({ $true }, $true)) {
             'operand', $part.Extent.Text, $use, $null, $part.Extent.StartOffset, ''
         }
     }
-    if ($node -is [IfStatementAst] -or $node -is [TernaryExpressionAst] -or $node -is [BinaryExpressionAst] -or $node.Child) {
+    if ($node -is [IfStatementAst] -or $node -is [TernaryExpressionAst] -or $node -is [BinaryExpressionAst] -or $node.Child -or ($kind -eq 'method call' -and (Test-ArrayLoop $node))) {
         $pairs = @(Get-Operand $node)
         for ($index = 0; $index -lt $pairs.Count; $index += 2) {
             $use, $operand = $pairs[$index, ($index + 1)]

@@ -142,6 +142,7 @@
   files: { keys.j2: '{% for key in Limits %}{{ key }} {% endfor %}' }
   config: |
     variables: { Limits: { zeta: 1, Alpha: 2, mid: 3, beta: 4, omega: 5, gamma: 6 } }
+    parameters: { Given: { defaultValue: { zeta: 1, Alpha: { mid: 3, beta: 4 } } } }
     resources:
       - type: T/A
         name: a
@@ -150,12 +151,14 @@
           Piped: $(($Limits.GetEnumerator() | ForEach-Object Value) -join '')
           Template: $(template keys.j2)
           Map: { zeta: 1, Alpha: 2, mid: 3, beta: 4 }
+          Given: <params=Given>
   properties:
     A:
       Keys: String zeta Alpha mid beta omega gamma
       Piped: String 123456
       Template: String zeta Alpha mid beta omega gamma
       Map: 'Hashtable {"zeta":1,"Alpha":2,"mid":3,"beta":4}'
+      Given: 'Hashtable {"zeta":1,"Alpha":{"mid":3,"beta":4}}'
 
 - name: a handler's .NET call reads the repository's folder
   files:

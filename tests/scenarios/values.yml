@@ -158,22 +158,42 @@
       Sizes: { 1: small, 2: medium }
       Racks: { 07: north }
       Scheme: { true: https }
+      Backwards: { 3: c, 20: b, 1: a }
       resources:
         - type: T/A
           name: a
           properties:
             Text: '[x= "$($Node.Sizes[$Node.Size]) $($Node.Sizes.2) $($Node.Sizes.Contains(2)) $($Node.Sizes[0] ?? 0) $($Node.Racks[$Node.Rack]) $($Node.Scheme[$true])" =]'
+            Map: '[x={ $Node.Backwards ?? @{} }=]'
   run: Invoke-DscRunner -ConfigurationSourcePath . -EngineAction $engine
-  properties: { A: { Text: String small medium True 0 north https } }
+  properties: { A: { Text: String small medium True 0 north https, Map: 'Hashtable {"3":"c","20":"b","1":"a"}' } }
 
-- name: a list has the Length and the ForEach of an array
+- name: a list answers as an array does, and a script can add to it
   config: |
-    variables: { Dns: [10.0.0.1, 10.0.0.2], None: [] }
+    variables: { Dns: [10.0.0.1, 10.0.0.2], One: [solo], None: [] }
     resources:
-      - { type: T/A, name: a, properties: { Text: '$($Dns.Length) $($None.Length) $($Dns[$Dns.Length - 1] -replace "1") $($Dns.ForEach({ $_[-1] })) $($Dns.ForEach({ param($ip) $ip[-1] }))' } }
+      - type: T/A
+        name: a
+        properties:
+          Length: $($Dns.Length) $($None.Length) $($Dns[$Dns.Length - 1] -replace '1')
+          Loop: $($n = 0; $Dns.ForEach({ $n++; "$n=$_" })) $($One.ForEach('ToUpper')) $($None.ForEach({ 'x' }).Count)
+          Format: $('{0}-{1}' -f $Dns) $('{0}' -f $One) $('{0}/{1}' -f $One, 2) $('{0:x}' -f $Dns.Count)
+          Kind: $($Dns -is [array]) $($Dns[0] -is [array]) $($One.GetEnumerator() -join ';')
       - { type: T/B, name: b, properties: {}, preCondition: $Dns.Length -gt 5 }
-  properties: { A: { Text: String 2 0 0.0.0.2 1 2 1 2 } }
-  records: [OK a, SKIP b…]
+      - type: T/C
+        name: c
+        preExecutionScript: $Dns.ForEach({ $One.Add($_) }); $Dns.ForEach({ param($ip) $None.Add($ip) })
+        properties: {}
+      - { type: T/D, name: d, properties: { Text: $One / $None } }
+  settings: { AllowExecutionScripts: true }
+  properties:
+    A:
+      Length: String 2 0 0.0.0.2
+      Loop: String 1=10.0.0.1 2=10.0.0.2 SOLO 0
+      Format: String 10.0.0.1-10.0.0.2 solo solo/2 2
+      Kind: String True False solo
+    D: { Text: String solo 10.0.0.1 10.0.0.2 / 10.0.0.1 10.0.0.2 }
+  records: [OK a, SKIP b…, OK c, OK d]
 
 - name: nor does the name of a type get into a text by another way
   config: |

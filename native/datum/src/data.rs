@@ -63,16 +63,12 @@ pub(crate) fn yaml_scalar(text: &str) -> Value {
     document::parse(text, Path::new("")).unwrap_or_else(|_| text.into())
 }
 
-/// `value` with maps that keep their order in PowerShell, as Datum's do.
+/// `value` with ordered dictionaries, as Datum has them. But one of those takes `[12]` for a position.
 pub(crate) fn for_code(value: &Value) -> Value {
-    match value {
-        Value::List(items) => items.iter().map(for_code).collect(),
-        Value::Map(map) => {
-            let entries = map.map_values(|entry| for_code(&entry.value));
-            entries.with_shape(Shape::OrderedDictionary).into()
-        }
-        scalar => scalar.clone(),
-    }
+    value.reshaped(|map| {
+        let is_numbered = map.keys().any(|key| key.parse::<i32>().is_ok());
+        if is_numbered { Shape::Hashtable } else { Shape::OrderedDictionary }
+    })
 }
 
 /// Whether anything in `value` lies more than `levels` below it.

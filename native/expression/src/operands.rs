@@ -34,6 +34,8 @@ pub(crate) enum Use {
     Text,
     /// It stands in a string, before what looks like an index.
     TextBeforeIndex,
+    /// It is asked what only an array answers. A variable's list is none, so that scripts can add to it.
+    Array,
 }
 
 #[derive(Debug)]
@@ -43,7 +45,7 @@ pub(crate) struct Operand {
 }
 
 impl Use {
-    const ALL: [Self; 9] = [
+    const ALL: [Self; 10] = [
         Self::Truth,
         Self::Flag,
         Self::BesideNo,
@@ -53,6 +55,7 @@ impl Use {
         Self::Result,
         Self::Text,
         Self::TextBeforeIndex,
+        Self::Array,
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -86,7 +89,10 @@ impl Operand {
     pub(crate) fn edits(&self) -> [Edit<'_>; 2] {
         let (opening, closing) = match self.usage {
             Use::Numeral => ("'".to_owned(), "'"),
-            usage @ (Use::Text | Use::TextBeforeIndex) => (format!("$(Get-Text {usage:?} ("), "))"),
+            // The inner $( ) unrolls an enumerator, which a look at it would use up.
+            Use::Text => ("$(Get-Text Text $(".to_owned(), "))"),
+            Use::TextBeforeIndex => ("$(Get-Text TextBeforeIndex (".to_owned(), "))"),
+            Use::Array => ("(Get-Array (".to_owned(), "))"),
             Use::Result => ("Protect-List (".to_owned(), ")"),
             usage @ (Use::SameVersion | Use::OrderedVersion) => {
                 (format!("(Resolve-Version {usage:?} ("), "))")
@@ -122,6 +128,10 @@ pub(crate) fn may_ask_for_truth(source: &str) -> bool {
     let operators = ["if", "-and", "-or", "-xor", "-not", "!", "?", "bool", "$true", "$false"];
     operators.into_iter().any(|operator| mentions(source, operator))
         || source.split(['\'', '"']).any(says_no)
+}
+
+pub(crate) fn may_want_array(source: &str) -> bool {
+    [".ForEach", "-f ", "-f$", "-is"].into_iter().any(|word| mentions(source, word))
 }
 
 pub(crate) fn may_make_text(script: &str) -> bool {

@@ -168,7 +168,7 @@ impl Parsed {
         Ok(edits::apply(&script, edits))
     }
 
-    /// An execution script, which is plain PowerShell but for how the fact `Version` compares.
+    /// An execution script, which is plain PowerShell but for the fact `Version` and lists as arrays.
     pub(crate) fn execution_script(&self, host: &dyn Host) -> Result<String> {
         let script = self.script()?;
         Ok(edits::apply(&script, self.operand_edits(host, &script, false)?))
@@ -184,13 +184,15 @@ impl Parsed {
         let of_truth = is_expression && operands::may_ask_for_truth(&self.source);
         let of_text = is_expression && operands::may_make_text(script);
         let of_versions = operands::may_compare_versions(host, &self.source);
-        if !of_truth && !of_text && !of_versions {
+        let of_arrays = operands::may_want_array(&self.source);
+        if !of_truth && !of_text && !of_versions && !of_arrays {
             return Ok(Vec::new());
         }
         self.edits_for(host, script, |usage| match usage {
             Use::Truth | Use::Flag | Use::BesideNo => of_truth,
             Use::SameVersion | Use::OrderedVersion | Use::Numeral => of_versions,
             Use::Text | Use::TextBeforeIndex => of_text,
+            Use::Array => of_arrays,
             Use::Result => false,
         })
     }

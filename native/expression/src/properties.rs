@@ -1,6 +1,6 @@
 //! The two passes over a resource's properties.
 
-use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text, Value, caseless};
+use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Shape, Text, Value, caseless};
 use pipeline_secrets::is_encrypted;
 
 use crate::evaluator::{Evaluator, as_text, is_plain};
@@ -66,7 +66,9 @@ impl Evaluator {
             if let Some(sealed) = host.running_file().and_then(|file| file.sealed_parameter(name)) {
                 return Ok(sealed);
             }
-            host.copy_collections(&functions::parameter(host, name, "Resolve-PipelineParameter")?)
+            let value = functions::parameter(host, name, "Resolve-PipelineParameter")?;
+            // PowerShell would shuffle an ordered dictionary on its way into a [hashtable] property.
+            Ok(host.copy_collections(&value)?.reshaped(|_| Shape::Hashtable))
         })
     }
 }

@@ -134,7 +134,7 @@ fn a_parameter_that_is_a_list_reaches_them() {
 fn a_warning_about_the_run_is_shown_once_and_a_map_keeps_its_order() {
     let sandbox = sandbox();
     let Some(server) = server(&sandbox) else { return };
-    let map = json!({ "zeta": 1, "Alpha": 2, "mid": 3, "beta": 4, "omega": 5 });
+    let map = json!({ "zeta": 1, "Alpha": 2, "60": 3, "beta": 4, "omega": 5 });
     for node in ["a", "b", "c"] {
         let mut deed = deed(&sandbox, node, &server.target(), "$this.Anything.Keys -join ' '");
         deed["properties"]["Anything"] = map.clone();
@@ -148,6 +148,6 @@ fn a_warning_about_the_run_is_shown_once_and_a_map_keeps_its_order() {
          @($warnings -like '*ShipModules is ignored*').Count",
     );
 
-    assert_eq!(sandbox.read("c"), "zeta Alpha mid beta omega");
+    assert_eq!(sandbox.read("c"), "zeta Alpha 60 beta omega");
     assert_eq!(warnings, 1);
 }

@@ -123,6 +123,18 @@ impl Value {
         }
     }
 
+    /// This value with each map in it, at any depth, in the shape that `shape_of` picks.
+    #[must_use]
+    pub fn reshaped(&self, shape_of: fn(&Map) -> Shape) -> Self {
+        match self {
+            Self::List(items) => items.iter().map(|item| item.reshaped(shape_of)).collect(),
+            Self::Map(map) => {
+                map.map_values(|it| it.value.reshaped(shape_of)).with_shape(shape_of(map)).into()
+            }
+            other => other.clone(),
+        }
+    }
+
     /// Whether nothing could tell the two apart. `==` disregards how a number or a word is spelt,
     /// and the case and the order of keys, all of which can reach a resource.
     pub fn is_identical(&self, other: &Self) -> bool {

@@ -160,18 +160,7 @@ impl ResourceRuntime for SessionMachine {
 }
 
 fn parameters_of(host: &dyn Host, call: MethodCall<'_>) -> Map {
-    let values = call.values.map_values(|entry| in_written_order(&entry.value));
+    // Remoting keeps the order of an ordered dictionary only. The far side makes a hashtable of it again.
+    let values = call.values.map_values(|it| it.value.reshaped(|_| Shape::OrderedDictionary));
     MethodCall { values, ..call }.into_parameters(host, Value::Null)
-}
-
-/// Remoting keeps the order of an ordered dictionary only. The far side makes a hashtable of it again.
-fn in_written_order(value: &Value) -> Value {
-    match value {
-        Value::List(items) => items.iter().map(in_written_order).collect(),
-        Value::Map(map) => map
-            .map_values(|it| in_written_order(&it.value))
-            .with_shape(Shape::OrderedDictionary)
-            .into(),
-        other => other.clone(),
-    }
 }
