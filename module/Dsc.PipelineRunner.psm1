@@ -35,7 +35,10 @@ function Get-Text([string] $Use, [psobject] $Value) {
 }
 
 function Get-Array([psobject] $Value) {
-    , ($Value -is [Dsc.PipelineRunner.Interop.SharedList] ? $Value.ToArray() : $Value)
+    if ($Value -is [Dsc.PipelineRunner.Interop.SharedList]) { , $Value.ToArray() }
+    # Binding has wrapped an array, and -f would take it for one value.
+    elseif ($Value -is [array]) { , $Value.psobject.BaseObject }
+    else { , $Value }
 }
 
 function Protect-List([psobject] $Value) {

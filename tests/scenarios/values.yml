@@ -177,7 +177,7 @@
         properties:
           Length: $($Dns.Length) $($None.Length) $($Dns[$Dns.Length - 1] -replace '1')
           Loop: $($n = 0; $Dns.ForEach({ $n++; "$n=$_" })) $($One.ForEach('ToUpper')) $($None.ForEach({ 'x' }).Count)
-          Format: $('{0}-{1}' -f $Dns) $('{0}' -f $One) $('{0}/{1}' -f $One, 2) $('{0:x}' -f $Dns.Count)
+          Format: $('{0}-{1}' -f $Dns) $('{0}' -f $One) $('{0}/{1}' -f $One, 2) $('{0:x}' -f $Dns.Count) $($own = 3, 4; '{0}x{1}' -f $own)
           Kind: $($Dns -is [array]) $($Dns[0] -is [array]) $($One.GetEnumerator() -join ';')
       - { type: T/B, name: b, properties: {}, preCondition: $Dns.Length -gt 5 }
       - type: T/C
@@ -190,7 +190,7 @@
     A:
       Length: String 2 0 0.0.0.2
       Loop: String 1=10.0.0.1 2=10.0.0.2 SOLO 0
-      Format: String 10.0.0.1-10.0.0.2 solo solo/2 2
+      Format: String 10.0.0.1-10.0.0.2 solo solo/2 2 3x4
       Kind: String True False solo
     D: { Text: String solo 10.0.0.1 10.0.0.2 / 10.0.0.1 10.0.0.2 }
   records: [OK a, SKIP b…, OK c, OK d]
