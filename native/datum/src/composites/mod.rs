@@ -2,6 +2,7 @@
 
 mod definition;
 mod expansion;
+mod in_code;
 mod instance;
 mod links;
 mod tokens;

@@ -1,13 +1,13 @@
 //! Replacing `<composite=Name>` with a parameter's value.
 
 use pipeline_expression::{
-    Meaning, QuoteScanner, Quoting, Spot, in_single_quotes, is_operator, parameter_token, spots,
+    Meaning, QuoteScanner, Quoting, Spot, in_single_quotes, parameter_token, spots,
 };
 use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, suggest};
 use pipeline_plan::{Kind, keys, refers_to_node};
 use pipeline_secrets::{holds_encrypted, uses_secret};
 
-use super::mistake;
+use super::{in_code, mistake};
 use crate::budget::Budget;
 use crate::problems::with_help;
 
@@ -127,13 +127,8 @@ impl Tokens<'_> {
             let is_expanded = matches!(treatment, Treatment::Expands | Treatment::Runs);
             let given = match quoting {
                 Quoting::Text | Quoting::Expandable if is_expanded => self.ended(given, after),
-                Quoting::Code if stands_alone(before, after) && is_numeral_text(argument) => {
-                    format!("'{given}'").into()
-                }
-                Quoting::Code if is_kept_as_value(before) && loses_zeros(argument) => {
-                    return Err(self.respelt(argument, &given, origin));
-                }
-                Quoting::Code => as_one_operand(given),
+                Quoting::Code => in_code::written(&argument.value, &given, before, after)
+                    .ok_or_else(|| self.respelt(argument, &given, origin))?,
                 _ => given,
             };
             text.extend([before, &given]);
@@ -267,42 +262,6 @@ impl Tokens<'_> {
         self.budget.spend_on(&argument.value).map_err(|error| error.at(origin))?;
         Ok(argument)
     }
-}
-
-/// Whether it is a text such as `10.0.0.1`, `2024-01-02` or `'007'`, of which code would make another number.
-fn is_numeral_text(argument: &Entry) -> bool {
-    argument.value.as_str().is_some_and(|text| {
-        text.starts_with(|first: char| first.is_ascii_digit())
-            && text.chars().all(|it| it.is_ascii_digit() || ".-/".contains(it))
-            && !text.contains("..")
-            && !text.parse::<f64>().is_ok_and(|number| number.to_string() == text)
-    })
-}
-
-fn loses_zeros(argument: &Entry) -> bool {
-    let Value::Number(number) = &argument.value else { return false };
-    let written = number.spelling();
-    *written != number.to_string() || (written.contains('.') && written.ends_with('0'))
-}
-
-/// Whether what follows is assigned, an index or an item. A command's argument keeps its spelling, and an operand needs none.
-fn is_kept_as_value(before: &str) -> bool {
-    before.trim_end().ends_with(['=', '[', ',', '{'])
-}
-
-fn stands_alone(before: &str, after: &str) -> bool {
-    let parts = |it: char| it.is_whitespace() || "(){}[],;=".contains(it);
-    before.ends_with(parts) && after.chars().next().is_none_or(parts)
-}
-
-/// `code` in parentheses, if it is an operation such as `$Stage -eq 'prod'`.
-fn as_one_operand(code: Text) -> Text {
-    let operates = |word: &str| {
-        ["+", "-", "*", "/", "%", "??"].contains(&word)
-            || word.strip_prefix('-').is_some_and(is_operator)
-    };
-    let is_operation = code.starts_with(['$', '(']) && code.split_whitespace().any(operates);
-    if is_operation { format!("({code})").into() } else { code }
 }
 
 fn rebuilt(map: &Map, replace: impl Fn(&Entry) -> Result<Entry>) -> Result<Map> {
