@@ -30,11 +30,11 @@ function Assert-Boolean([string] $Use, [psobject] $Value) {
     if ($Value -is ($Use -eq 'BesideNo' ? [bool] : [string])) { (Invoke-RunnerFunction $Use @($Value)) } else { , $Value }
 }
 
-function Get-Text([string] $Use, [psobject] $Value) {
+function ConvertTo-RunnerText([string] $Use, [psobject] $Value) {
     if ($Value -is [string]) { $Value } else { (Invoke-RunnerFunction $Use (, $Value)) }
 }
 
-function Get-Array([psobject] $Value) {
+function ConvertTo-RunnerArray([psobject] $Value) {
     if ($Value -is [Dsc.PipelineRunner.Interop.SharedList]) { , $Value.ToArray() }
     # Binding has wrapped an array, and -f would take it for one value.
     elseif ($Value -is [array]) { , $Value.psobject.BaseObject }

@@ -236,7 +236,8 @@ foreach ($node in $tree.FindAll({ $true }, $true)) {
             'operand', $part.Extent.Text, $use, $null, $part.Extent.StartOffset, ''
         }
     }
-    if ($node -is [IfStatementAst] -or $node -is [TernaryExpressionAst] -or $node -is [BinaryExpressionAst] -or $node.Child -or ($kind -eq 'method call' -and (Test-ArrayLoop $node))) {
+    if ($node -is [IfStatementAst] -or $node -is [TernaryExpressionAst] -or $node -is [BinaryExpressionAst] -or $node.Child -or
+        ($kind -eq 'method call' -and (Test-ArrayLoop $node))) {
         $pairs = @(Get-Operand $node)
         for ($index = 0; $index -lt $pairs.Count; $index += 2) {
             $use, $operand = $pairs[$index, ($index + 1)]

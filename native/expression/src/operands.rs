@@ -90,9 +90,9 @@ impl Operand {
         let (opening, closing) = match self.usage {
             Use::Numeral => ("'".to_owned(), "'"),
             // The inner $( ) unrolls an enumerator, which a look at it would use up.
-            Use::Text => ("$(Get-Text Text $(".to_owned(), "))"),
-            Use::TextBeforeIndex => ("$(Get-Text TextBeforeIndex (".to_owned(), "))"),
-            Use::Array => ("(Get-Array (".to_owned(), "))"),
+            Use::Text => ("$(ConvertTo-RunnerText Text $(".to_owned(), "))"),
+            Use::TextBeforeIndex => ("$(ConvertTo-RunnerText TextBeforeIndex (".to_owned(), "))"),
+            Use::Array => ("(ConvertTo-RunnerArray (".to_owned(), "))"),
             Use::Result => ("Protect-List (".to_owned(), ")"),
             usage @ (Use::SameVersion | Use::OrderedVersion) => {
                 (format!("(Resolve-Version {usage:?} ("), "))")
