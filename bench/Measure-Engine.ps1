@@ -34,12 +34,13 @@ function Get-Instance([string] $Type, [int] $Total) {
     }
 }
 
-# $Work gets the instances, and a file that holds them.
+# $Work gets the instances, and two files that hold them: the runner's and dsc's.
 function Measure-Work([string] $Type, [scriptblock] $Work) {
     $times = foreach ($total in 1, $Count) {
         $instances = @(Get-Instance $Type $total)
-        ConvertTo-DscV3ConfigurationDocument $instances | ConvertTo-Json -Depth 5 | Set-Content "$scratch/node.json"
-        Measure-Command { & $Work $instances "$scratch/node.json" }
+        @{ resources = $instances } | ConvertTo-Json -Depth 5 | Set-Content "$scratch/node.json"
+        ConvertTo-DscV3ConfigurationDocument $instances | ConvertTo-Json -Depth 5 | Set-Content "$scratch/document.json"
+        Measure-Command { & $Work $instances "$scratch/node.json" "$scratch/document.json" }
     }
     $times[-1].TotalSeconds
 }
@@ -87,7 +88,7 @@ try {
         $testOnly = Measure-Engine Direct $echo WhenNeeded
         $dscV3 = Measure-Engine DscV3 $echo
         $calls = Measure-DscResource $echo
-        $document = Measure-Work $echo { dsc config test --file $args[1] }
+        $document = Measure-Work $echo { dsc config test --file $args[2] }
     }
     Get-Row 'Direct, command resource' $direct 'dsc resource' $calls -TimesAsFast 100
     Get-Row 'Direct, command resource, no Get' $testOnly 'dsc config test' $document -TimesAsFast 3
