@@ -1,6 +1,6 @@
 namespace Dsc.PipelineRunner;
 
-/// <summary>The result of one node's configuration file. Rsop and PolicyBypassed are added when they apply.</summary>
+/// <summary>The result of one node's configuration file. Rsop, PolicyBypassed and Filter are added when they apply.</summary>
 public sealed class FileResult
 {
     /// <summary>The file that was run.</summary>
@@ -44,6 +44,12 @@ public sealed class FileResult
 
     /// <summary>When the node started, in UTC.</summary>
     public DateTime? StartedAt { get; init; }
+
+    /// <summary>The commit that the node was held to, when the configuration is in Git.</summary>
+    public string? Commit { get; init; }
+
+    /// <summary>A hash of the node's compiled configuration, without its secrets.</summary>
+    public string? Fingerprint { get; init; }
 
     /// <summary>The FAIL records.</summary>
     public ResourceResult[] FailedResources { get; init; } = [];

@@ -9,6 +9,7 @@ pub struct Batch {
     pub end: usize,
     /// How many nodes may have failed, so far, for the next batch to start.
     pub tolerated: usize,
+    pub is_of_canaries: bool,
 }
 
 /// A number of nodes, written `3` or `25%`.
@@ -66,24 +67,39 @@ impl Group {
 
 /// The places of the nodes in the order in which they start, and their batches.
 ///
-/// The canaries come first, and none of them may fail. Any other node joins the first batch that has
-/// room for it in each of its `groups`. The last of the `sizes` repeats; without any there is one batch.
+/// The canaries come first, in batches of their own, and none of them may fail. A node joins the first
+/// batch that has room for it in each of its `groups`. The last of the `sizes` repeats; without any
+/// there is one batch.
 pub fn deal_into_batches<G: Eq + Hash>(
     groups: &[Vec<G>],
     is_canary: &[bool],
     sizes: &[Amount],
     tolerated: usize,
 ) -> (Vec<usize>, Vec<Batch>) {
+    let (mut order, mut batches) = (Vec::new(), Vec::new());
+    for (is_of_canaries, tolerated) in [(true, 0), (false, tolerated)] {
+        let nodes = (0..groups.len()).filter(|&node| is_canary[node] == is_of_canaries);
+        for batch in deal(nodes, groups, sizes) {
+            order.extend(batch);
+            batches.push(Batch { end: order.len(), tolerated, is_of_canaries });
+        }
+    }
+    (order, batches)
+}
+
+/// A percentage is of a group's members, whether or not they are among `nodes`.
+fn deal<G: Eq + Hash>(
+    nodes: impl Iterator<Item = usize>,
+    groups: &[Vec<G>],
+    sizes: &[Amount],
+) -> Vec<Vec<usize>> {
     let mut state: HashMap<&G, Group> = HashMap::new();
     for group in groups.iter().flatten() {
         state.entry(group).or_default().members += 1;
     }
-    let (mut canaries, mut dealt) = (Vec::new(), Vec::<Vec<usize>>::new());
-    for (node, own) in groups.iter().enumerate() {
-        if is_canary[node] {
-            canaries.push(node);
-            continue;
-        }
+    let mut dealt = Vec::<Vec<usize>>::new();
+    for node in nodes {
+        let own = &groups[node];
         let mut batch = own.iter().map(|group| state[group].first_open).max().unwrap_or(0);
         while !own.iter().all(|group| state[group].has_room(batch, sizes)) {
             batch += 1;
@@ -94,12 +110,5 @@ pub fn deal_into_batches<G: Eq + Hash>(
         dealt.resize(dealt.len().max(batch + 1), Vec::new());
         dealt[batch].push(node);
     }
-
-    let (mut order, mut batches) = (Vec::new(), Vec::new());
-    let all = [(canaries, 0)].into_iter().chain(dealt.into_iter().map(|it| (it, tolerated)));
-    for (nodes, tolerated) in all.filter(|(nodes, _)| !nodes.is_empty()) {
-        order.extend(nodes);
-        batches.push(Batch { end: order.len(), tolerated });
-    }
-    (order, batches)
+    dealt
 }

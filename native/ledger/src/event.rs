@@ -5,6 +5,7 @@ use std::time::{Duration, SystemTime};
 use pipeline_model::{Text, Value, transfer};
 use serde::{Deserialize, Serialize};
 
+use crate::file_result::Revision;
 use crate::record::ResourceResult;
 use crate::status::FileStatus;
 
@@ -13,11 +14,14 @@ use crate::status::FileStatus;
 pub enum Event {
     Started {
         at: SystemTime,
+        revision: Revision,
         engine: Text,
         policy_bypassed: bool,
     },
     /// The identities of the node's resources, in the order of execution.
     Planned(Vec<Text>),
+    /// This resource is the next, out of its planned turn or without one.
+    BroughtForward(Text),
     /// Comes before the next resource's Set is called, with its record so far.
     AboutToSet(ResourceResult),
     /// The next resource's record.

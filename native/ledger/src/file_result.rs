@@ -3,6 +3,7 @@
 use std::time::{Duration, SystemTime};
 
 use pipeline_model::{Text, Value};
+use serde::{Deserialize, Serialize};
 
 use crate::record::ResourceResult;
 use crate::status::{FileStatus, Mode};
@@ -15,6 +16,7 @@ pub struct FileResult {
     /// Unknown, like the start, for a result that is read from an older report.
     pub mode: Option<Mode>,
     pub started_at: Option<SystemTime>,
+    pub revision: Revision,
     pub engine: Text,
     pub status: FileStatus,
     pub duration: Duration,
@@ -26,7 +28,21 @@ pub struct FileResult {
     pub policy_bypassed: bool,
 }
 
+/// Which configuration a node was held to. A report before version 1.3 does not say.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision {
+    pub commit: Option<Text>,
+    /// Unknown for a file that was refused.
+    pub fingerprint: Option<Text>,
+    /// `-Tag` and `-SkipTag` in words, if either was given.
+    pub tags: Option<Text>,
+}
+
 impl FileResult {
+    pub fn has_failed(&self) -> bool {
+        self.totals().status().is_failure()
+    }
+
     pub fn totals(&self) -> Totals {
         let outcomes = self.results.iter().map(|result| result.outcome);
         Totals::of_file(self.status, self.duration, outcomes)

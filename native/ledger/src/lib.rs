@@ -5,6 +5,7 @@
 //! once it has been proven so. Nothing here calls PowerShell or touches a file.
 
 mod batches;
+mod carrying;
 mod event;
 mod file_result;
 mod ledger;
@@ -18,7 +19,7 @@ mod totals;
 
 pub use batches::{Amount, Batch, deal_into_batches};
 pub use event::{Ending, Event};
-pub use file_result::FileResult;
+pub use file_result::{FileResult, Revision};
 pub use ledger::Ledger;
 pub use node::NodeLedger;
 pub use record::{Difference, ResourceResult};

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use pipeline_model::Text;
 
 use crate::event::{Ending, Event};
-use crate::file_result::FileResult;
+use crate::file_result::{FileResult, Revision};
 use crate::record::ResourceResult;
 use crate::status::{FileStatus, Mode, Outcome};
 use crate::totals::Totals;
@@ -32,6 +32,7 @@ pub struct NodeLedger {
 #[derive(Clone, Debug)]
 struct Start {
     at: SystemTime,
+    revision: Revision,
     engine: Text,
     policy_bypassed: bool,
 }
@@ -53,12 +54,17 @@ impl NodeLedger {
 
     pub fn apply(&mut self, event: Event) {
         match event {
-            Event::Started { at, engine, policy_bypassed } => {
-                self.start = Some(Start { at, engine, policy_bypassed });
+            Event::Started { at, revision, engine, policy_bypassed } => {
+                self.start = Some(Start { at, revision, engine, policy_bypassed });
             }
             Event::Planned(identities) => {
                 self.records.reserve_exact(identities.len());
                 self.waiting = Some(identities.into());
+            }
+            Event::BroughtForward(identity) => {
+                let waiting = self.waiting.get_or_insert_default();
+                waiting.retain(|other| *other != identity);
+                waiting.push_front(identity);
             }
             Event::AboutToSet(record) => self.being_set = Some(record),
             Event::Finished(record) => {
@@ -97,6 +103,17 @@ impl NodeLedger {
         Totals::of_file(self.status(), Duration::ZERO, outcomes).status().is_failure()
     }
 
+    /// Whether any resource was put to the engine, or in a dry run would have been.
+    pub(crate) fn has_tried_a_resource(&self) -> bool {
+        let would_be_tried = |outcome| self.mode == Mode::DryRun && outcome != Outcome::Skipped;
+        self.records.iter().any(|record| record.attempts > 0 || would_be_tried(record.outcome))
+    }
+
+    /// How many resources have their record.
+    pub fn finished(&self) -> usize {
+        self.records.len()
+    }
+
     /// [`into_result`](Self::into_result), for a node that may yet be told more.
     pub fn result(&self) -> Option<FileResult> {
         self.clone().into_result()
@@ -105,7 +122,7 @@ impl NodeLedger {
     /// The node's result if nothing more were to happen. It has none until it has started.
     pub fn into_result(self) -> Option<FileResult> {
         let status = self.status();
-        let Start { at, engine, policy_bypassed } = self.start?;
+        let Start { at, revision, engine, policy_bypassed } = self.start?;
         let (mut results, mut not_run) = (self.records, self.waiting.unwrap_or_default());
         if let Some(record) = self.being_set {
             not_run.pop_front();
@@ -129,6 +146,7 @@ impl NodeLedger {
             node_name: self.name,
             mode: Some(self.mode),
             started_at: Some(at),
+            revision,
             engine,
             status,
             duration,

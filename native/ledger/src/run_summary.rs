@@ -1,16 +1,13 @@
 //! The result of a whole run.
 
-use std::collections::{HashMap, HashSet};
 use std::time::SystemTime;
 
-use pipeline_model::Text;
-use pipeline_model::caseless::{self, Caseless};
+use pipeline_model::{Map, Text};
 
 use crate::file_result::FileResult;
 use crate::shard::Shard;
 use crate::status::{Mode, RunStatus};
 use crate::totals::Totals;
-use crate::{Outcome, ResourceResult};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct RunSummary {
@@ -23,7 +20,7 @@ pub struct RunSummary {
 }
 
 /// Which run this is. An older report does not say all of it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Heading {
     pub mode: Option<Mode>,
     pub started_at: Option<SystemTime>,
@@ -32,6 +29,8 @@ pub struct Heading {
     pub repository: Option<Text>,
     /// The parameters that chose the nodes and resources, such as `-Node web*`. It is empty when none did.
     pub filter: Option<Text>,
+    /// The same as plain data, for a retry to keep to.
+    pub filter_parameters: Map,
     pub shard: Option<Shard>,
     /// A fingerprint of the names of the nodes that the shards share out.
     pub sharded_nodes: Option<Text>,
@@ -95,54 +94,8 @@ impl RunSummary {
         self.totals().status()
     }
 
-    /// The nodes that failed, or did not run.
-    pub fn unproven(&self) -> impl Iterator<Item = &Text> {
-        let failed = self.files.iter().filter(|file| file.totals().status().is_failure());
-        failed.map(|file| &file.node_name).chain(&self.not_run)
-    }
-
-    /// Adds the nodes of the run that this one retries, as they were, unless this one has them too.
-    pub(crate) fn carry_over(&mut self, earlier: &Self) {
-        if self.heading.is_partial {
-            self.keep_untried_failures(earlier);
-        }
-        let names = self.files.iter().map(|file| &file.node_name).chain(&self.not_run);
-        let own: HashSet<_> = names.cloned().map(Caseless).collect();
-        let is_other = |name: &Text| !own.contains(&Caseless(name.clone()));
-        self.files.extend(earlier.files.iter().filter(|it| is_other(&it.node_name)).cloned());
-        self.files.sort_by(|left, right| caseless::cmp(&left.node_name, &right.node_name));
-        let is_whole = self.not_run.is_empty() && self.conclusion == Conclusion::Finished;
-        self.not_run.extend(earlier.not_run.iter().filter(|name| is_other(name)).cloned());
-        if is_whole && !self.not_run.is_empty() {
-            self.conclude(Conclusion::Failed("Some nodes have still not run.".into()));
-        }
-        self.heading.filter.clone_from(&earlier.heading.filter);
-        self.heading.shard = earlier.heading.shard;
-        self.heading.sharded_nodes.clone_from(&earlier.heading.sharded_nodes);
-        self.heading.is_partial |= earlier.heading.is_partial;
-    }
-
-    /// A failure is not mended by tags that leave its resource out.
-    fn keep_untried_failures(&mut self, earlier: &Self) {
-        let key = |node: &Text, record: &ResourceResult| {
-            (Caseless(node.clone()), Caseless(record.identity()))
-        };
-        let failures: HashMap<_, _> = earlier
-            .files
-            .iter()
-            .flat_map(|file| {
-                file.results
-                    .iter()
-                    .filter(|it| it.failed())
-                    .map(|it| (key(&file.node_name, it), it))
-            })
-            .collect();
-        for file in &mut self.files {
-            for record in file.results.iter_mut().filter(|it| it.outcome == Outcome::Skipped) {
-                if let Some(failure) = failures.get(&key(&file.node_name, record)) {
-                    record.clone_from(failure);
-                }
-            }
-        }
+    /// The nodes that started, and then those that did not.
+    pub fn node_names(&self) -> impl Iterator<Item = &Text> {
+        self.files.iter().map(|file| &file.node_name).chain(&self.not_run)
     }
 }

@@ -1,6 +1,7 @@
 //! What starts next, as a pure function of the ledger.
 
 use std::num::NonZeroUsize;
+use std::ops::Range;
 
 use crate::batches::Batch;
 use crate::ledger::Ledger;
@@ -21,6 +22,8 @@ pub enum Next {
     Wait,
     /// More nodes have failed than the batch with this index, which is over, tolerates.
     Halt(usize),
+    /// This canary has ended without trying a resource, and so has proven nothing.
+    IdleCanary(usize),
     Stop,
 }
 
@@ -36,7 +39,20 @@ impl Schedule {
             // A preview finds drift wherever there is work to do, and shows all of it.
             Some(_) if ledger.heading.mode == Some(Mode::WhatIf) => Next::Start(node),
             Some(batch) if ledger.failed() > self.batches[batch].tolerated => Next::Halt(batch),
-            _ => Next::Start(node),
+            Some(batch) => {
+                self.idle_canary(ledger, batch).map_or(Next::Start(node), Next::IdleCanary)
+            }
+            None => Next::Start(node),
         }
+    }
+
+    /// The nodes of the batch with this index.
+    pub fn nodes_of(&self, batch: usize) -> Range<usize> {
+        batch.checked_sub(1).map_or(0, |before| self.batches[before].end)..self.batches[batch].end
+    }
+
+    fn idle_canary(&self, ledger: &Ledger, batch: usize) -> Option<usize> {
+        let mut canaries = self.nodes_of(batch).filter(|_| self.batches[batch].is_of_canaries);
+        canaries.find(|&node| !ledger.node(node).has_tried_a_resource())
     }
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 
 use pipeline_ledger::{
     Conclusion, Ending, Event, FileStatus, Heading, Ledger, Mode, Next, NodeLedger, Outcome,
-    ResourceResult, RunStatus, RunSummary, Schedule,
+    ResourceResult, Revision, RunStatus, RunSummary, Schedule,
 };
 
 fn ledger_of(names: &[&str]) -> Ledger {
@@ -22,7 +22,12 @@ fn record(name: &str, outcome: Outcome) -> ResourceResult {
 fn events(last: Outcome) -> Vec<Event> {
     let status = FileStatus::Completed;
     vec![
-        Event::Started { at: SystemTime::now(), engine: "Direct".into(), policy_bypassed: false },
+        Event::Started {
+            at: SystemTime::now(),
+            revision: Revision::default(),
+            engine: "Direct".into(),
+            policy_bypassed: false,
+        },
         Event::Planned(vec!["M/R/a".into(), "M/R/b".into()]),
         Event::AboutToSet(record("a", Outcome::Error)),
         Event::Finished(record("a", Outcome::Changed)),

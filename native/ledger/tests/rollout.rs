@@ -5,8 +5,8 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, SystemTime};
 
 use pipeline_ledger::{
-    Amount, Batch, Ending, Event, FileStatus, Heading, Ledger, Mode, Next, NodeLedger, Schedule,
-    deal_into_batches,
+    Amount, Batch, Ending, Event, FileStatus, Heading, Ledger, Mode, Next, NodeLedger, Revision,
+    Schedule, deal_into_batches,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -32,6 +32,12 @@ fn sizes_are_taken_in_turn_and_the_last_repeats() {
 #[test]
 fn canaries_are_a_batch_of_their_own() {
     assert_eq!(dealt("a a! a a!", ""), [[1, 3], [0, 2]]);
+}
+
+#[test]
+fn the_sizes_hold_among_canaries_too() {
+    let expected: [&[usize]; 3] = [&[0, 3], &[1], &[2, 4]];
+    assert_eq!(dealt("d! d! d w! w", "1"), expected);
 }
 
 #[test]
@@ -71,6 +77,7 @@ fn started(schedule: &Schedule, fails: &[bool], picks: &[usize]) -> Vec<usize> {
                     Ending { status, error_message: None, duration: Duration::ZERO, rsop: None };
                 let start = Event::Started {
                     at: SystemTime::now(),
+                    revision: Revision::default(),
                     engine: "".into(),
                     policy_bypassed: false,
                 };
@@ -79,7 +86,7 @@ fn started(schedule: &Schedule, fails: &[bool], picks: &[usize]) -> Vec<usize> {
                 }
                 ledger.take_back(node);
             }
-            Next::Halt(_) | Next::Stop => {
+            Next::Halt(_) | Next::IdleCanary(_) | Next::Stop => {
                 assert!(running.is_empty());
                 return started;
             }

@@ -30,7 +30,7 @@ pub use analysis::{
 pub use condition::Condition;
 pub use configuration::{
     Borrowing, COPIED_SECRETS, Configuration, ConfigurationFile, EMBEDDED_NODE, MODE_VARIABLE,
-    check_names, published_name, refers_to_node, refuse_dsc_document, refuse_winget,
+    PlainSecrets, check_names, published_name, refers_to_node, refuse_dsc_document, refuse_winget,
 };
 pub use credential::Credential;
 pub use graph::{Causes, Graph, Link};

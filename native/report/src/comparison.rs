@@ -89,7 +89,9 @@ fn changes<'a>(before: &'a RunSummary, after: &'a RunSummary) -> Vec<Change<'a>>
         }
     }
     let mut changes = Vec::new();
-    for (name, [old, new]) in nodes.into_values() {
+    for (name, [old, new]) in
+        nodes.into_values().filter(|(_, [old, new])| !new.is_carried_from(*old))
+    {
         changes.extend(change_of_node(name, old, new, after));
         changes.extend(changes_of_resources(name, old, new));
     }
@@ -173,6 +175,11 @@ impl<'a> Node<'a> {
     /// An aborted run may have ended before it knew the node, which is then not gone.
     fn unlisted_in(run: &RunSummary) -> Self {
         if matches!(run.conclusion, Conclusion::Aborted(_)) { Self::NotRun } else { Self::Absent }
+    }
+
+    /// Whether it is the very result of `earlier`, which a retry has kept.
+    fn is_carried_from(self, earlier: Self) -> bool {
+        matches!((self, earlier), (Self::Ran(new), Self::Ran(old)) if new.started_at.is_some() && new == old)
     }
 
     fn standing(self) -> Option<Standing> {

@@ -24,6 +24,7 @@ pub(crate) fn of_file(file: &FileResult, capture: StateCapture) -> Value {
     ];
     let how = fields::when(file.mode, file.started_at)
         .into_iter()
+        .chain(fields::revision(file))
         .chain([("Engine", file.engine.clone().into())]);
     let body = [
         ("StateCapture", format!("{capture:?}").into()),

@@ -2,7 +2,9 @@
 
 use std::time::{Duration, SystemTime};
 
-use pipeline_ledger::{Difference, FileResult, Heading, Mode, ResourceResult, RunSummary, Totals};
+use pipeline_ledger::{
+    Difference, FileResult, Heading, Mode, ResourceResult, Revision, RunSummary, Totals,
+};
 use pipeline_model::{Map, Number, Text, Value, map};
 
 use crate::standing::Standing;
@@ -91,7 +93,12 @@ pub(crate) fn file_leading(file: &FileResult) -> impl Iterator<Item = Field> + C
         ("NodeName", file.node_name.clone().into()),
     ];
     let when = when(file.mode, file.started_at);
-    names.into_iter().chain(file_verdict(file)).chain(when)
+    names.into_iter().chain(file_verdict(file)).chain(when).chain(revision(file))
+}
+
+pub(crate) fn revision(file: &FileResult) -> [Field; 2] {
+    let Revision { commit, fingerprint, .. } = file.revision.clone();
+    [("Commit", commit.into()), ("Fingerprint", fingerprint.into())]
 }
 
 /// From `Status` to `NotRun`.
@@ -112,7 +119,8 @@ pub(crate) fn file_extras(
     file: &FileResult,
 ) -> impl DoubleEndedIterator<Item = Field> + Clone + use<> {
     let bypassed = file.policy_bypassed.then(|| ("PolicyBypassed", true.into()));
-    file.rsop.clone().map(|rsop| ("Rsop", rsop)).into_iter().chain(bypassed)
+    let tags = file.revision.tags.clone().map(|tags| ("Filter", tags.into()));
+    file.rsop.clone().map(|rsop| ("Rsop", rsop)).into_iter().chain(bypassed).chain(tags)
 }
 
 /// The fields of a run before its lists.

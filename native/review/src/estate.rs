@@ -57,7 +57,7 @@ impl Estate {
                 .help("Give the folder that holds Datum.yml, or a compiled file."));
         };
         files.iter().try_for_each(|file| refuse_governed("Dsc.PipelineRunner", &file.path))?;
-        let chosen = selection.choose(host, &files, None)?;
+        let chosen = selection.choose(host, &files)?;
         let (files, batches) = (in_order(files, &chosen.nodes), chosen.batch_numbers());
         Ok(Self { settings, files, batches, diagnostics: Vec::new() })
     }
@@ -79,7 +79,7 @@ impl Estate {
         let mut batches = HashMap::new();
         let compilation = match opened {
             Ok(repository) => {
-                let chosen = selection.choose(host, &repository, None)?;
+                let chosen = selection.choose(host, &repository)?;
                 batches = chosen.batch_numbers();
                 repository.compile(host, &chosen.nodes)
             }

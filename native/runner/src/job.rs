@@ -39,6 +39,8 @@ pub struct Options {
     pub(crate) report_path: Option<PathBuf>,
     pub(crate) policy_bypassed: bool,
     pub(crate) secret_keys: Vec<PathBuf>,
+    /// Known once a source has been fetched.
+    pub(crate) commit: Option<Text>,
     /// Known once a source has been fetched. A ready-made file speaks for itself.
     pub(crate) home: Option<Home>,
     /// The state folder of the Pester test that is running, if one is.
@@ -99,6 +101,7 @@ impl Job {
             secret_keys: pipeline_secrets::commands::key_paths(host, arguments)?,
             report_path: arguments.path(host, "ReportPath")?,
             policy_bypassed: arguments.switch("BypassDatumPolicy"),
+            commit: None,
             home: None,
             test_state: state_of_running_test(host)?,
         };

@@ -6,6 +6,7 @@
 
 mod documents;
 mod file;
+mod fingerprint;
 mod foreseen_secrets;
 mod internal_error;
 mod job;

@@ -4,6 +4,7 @@
 use pipeline_model::{Diagnostic, Host, Result};
 use pipeline_plan::{Configuration, Graph, Resource, fail_on_any, faults_of, refuse_for_errors};
 
+use crate::fingerprint::Fingerprint;
 use crate::node_file::NodeFile;
 use crate::runner::Runner;
 
@@ -39,6 +40,12 @@ impl Draft {
     /// Unknown when the file cannot be read.
     pub(crate) fn resources(&self) -> Option<&[Resource]> {
         Some(&self.plan.as_ref().ok()?.configuration.resources)
+    }
+
+    /// Unknown likewise.
+    pub(crate) fn fingerprint(&self, host: &dyn Host, runner: &Runner) -> Option<Fingerprint> {
+        let configuration = &self.plan.as_ref().ok()?.configuration;
+        Some(Fingerprint::of(runner.analysis(host, configuration), &runner.settings))
     }
 
     /// Fails when the file has a fault that needs no call to find. A rule of the user's that

@@ -6,6 +6,9 @@ use pipeline_model::{Arguments, Category, Diagnostic, Result, Text, caseless, su
 use pipeline_plan::{EdgeKind, Graph, Resource};
 use serde::{Deserialize, Serialize};
 
+use crate::planning::{Draft, Plan};
+use crate::selection::idle_canary;
+
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct TagFilter {
     pub wanted: Vec<Text>,
@@ -21,10 +24,21 @@ impl TagFilter {
         self.wanted.is_empty() && self.skipped.is_empty()
     }
 
-    /// The parameters in words.
-    pub fn describe(&self) -> Vec<String> {
+    /// The parameters in words, if either was given.
+    pub(crate) fn in_words(&self) -> Option<Text> {
         let given = self.by_parameter().into_iter().filter(|(_, tags)| !tags.is_empty());
-        given.map(|(parameter, tags)| format!("{parameter} {}", tags.join(", "))).collect()
+        let parts = given.map(|(parameter, tags)| format!("{parameter} {}", tags.join(", ")));
+        parts.reduce(|all, part| format!("{all} {part}")).map(Text::from)
+    }
+
+    /// For a retry of a run that had `earlier`. What that left out by name stays out.
+    pub(crate) fn following(&self, earlier: &Self) -> Self {
+        let wanted = if self.wanted.is_empty() { &earlier.wanted } else { &self.wanted };
+        let added = self.skipped.iter().filter(|tag| !is_among(tag, &earlier.skipped));
+        Self {
+            wanted: wanted.clone(),
+            skipped: earlier.skipped.iter().chain(added).cloned().collect(),
+        }
     }
 
     /// The identities that do not run. A tagged resource brings what it depends on and what it
@@ -63,6 +77,19 @@ impl TagFilter {
         Ok(())
     }
 
+    /// Fails when the tags leave nothing to run on the canary `node`.
+    pub(crate) fn check_canary(&self, node: &str, draft: &Draft) -> Result<()> {
+        let Ok(Plan { graph, configuration, .. }) = &draft.plan else { return Ok(()) };
+        let (left_out, resources) =
+            (self.left_out(graph, &configuration.resources), &configuration.resources);
+        if resources.iter().any(|it| !left_out.contains(&it.identity)) {
+            return Ok(());
+        }
+        let tags = self.in_words().unwrap_or_default();
+        Err(idle_canary(format!("{tags} leaves no resource to run on the canary '{node}'."))
+            .help("Choose a canary that has such resources."))
+    }
+
     fn by_parameter(&self) -> [(&'static str, &[Text]); 2] {
         [("-Tag", &self.wanted), ("-SkipTag", &self.skipped)]
     }
@@ -73,5 +100,9 @@ pub fn tags_of(resources: &[Resource]) -> impl Iterator<Item = Text> {
 }
 
 fn has_any(resource: &Resource, tags: &[Text]) -> bool {
-    resource.tags.iter().any(|own| tags.iter().any(|tag| caseless::eq(own, tag)))
+    resource.tags.iter().any(|own| is_among(own, tags))
+}
+
+fn is_among(tag: &str, tags: &[Text]) -> bool {
+    tags.iter().any(|other| caseless::eq(other, tag))
 }

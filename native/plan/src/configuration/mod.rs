@@ -2,6 +2,7 @@
 
 mod dsc_document;
 mod file;
+mod plain_secrets;
 mod references;
 mod secrets;
 mod variables;
@@ -16,6 +17,7 @@ pub use file::ConfigurationFile;
 use pipeline_expression::Provided;
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Diagnostic, Entry, Map, Text, Value, caseless};
+pub use plain_secrets::PlainSecrets;
 pub use references::{Borrowing, refers_to_node};
 use secrets::FileSecrets;
 pub use variables::{MODE_VARIABLE, check_names, published_name};
@@ -31,6 +33,8 @@ pub const EMBEDDED_NODE: &str = "embeddedNode";
 pub const COPIED_SECRETS: &str = "copiedSecrets";
 
 pub struct Configuration {
+    /// What all the rest was parsed from.
+    pub document: Map,
     pub variables: Map,
     /// Each defined parameter's `defaultValue`.
     pub parameters: Map,
@@ -70,6 +74,7 @@ impl Configuration {
         let secrets = FileSecrets::of(document, [&variables, &parameters], &resources, findings);
         findings.extend(check_names(&variables).chain(check_names(&parameters)));
         Self {
+            document: document.clone(),
             variables,
             parameters,
             borrowings,

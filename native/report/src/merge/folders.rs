@@ -52,6 +52,8 @@ fn unite(parts: Vec<Part<'_>>) -> RunSummary {
         commit: shared(headings().map(|it| it.commit.clone())),
         repository: shared(headings().map(|it| it.repository.clone())),
         filter: shared(headings().map(|it| it.filter.clone())),
+        filter_parameters: shared(headings().map(|it| Some(it.filter_parameters.clone())))
+            .unwrap_or_default(),
         shard: None,
         sharded_nodes: None,
         pipeline_run: None,
@@ -173,7 +175,7 @@ fn check_shards(
 fn check_nodes(parts: &[Part<'_>]) -> Result<()> {
     let mut seen = HashMap::new();
     for (place, Part { folder, summary }) in parts.iter().enumerate() {
-        for node in summary.files.iter().map(|file| &file.node_name).chain(&summary.not_run) {
+        for node in summary.node_names() {
             if let Some(first) = seen.insert(Caseless(node), place).filter(|first| *first != place)
             {
                 let (first, second) = (parts[first].folder.display(), folder.display());

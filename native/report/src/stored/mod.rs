@@ -33,6 +33,8 @@ struct Stored<'a> {
     commit: Option<Text>,
     repository: Option<Text>,
     filter: Option<Text>,
+    #[serde(borrow)]
+    filter_parameters: Option<&'a RawValue>,
     #[serde(default)]
     partial: bool,
     shard: Option<String>,
@@ -74,6 +76,8 @@ pub fn read_report(command: &str, path: &Path) -> Result<RunSummary> {
             .help("Use the release that wrote it."));
     }
     let files = stored.configurations.iter().map(|it| Ok(reading::file_result(&value(it, 0)?)));
+    let parameters =
+        stored.filter_parameters.map(|it| value(it, 0)).transpose().map_err(malformed)?;
     let summary = RunSummary {
         files: files.collect::<Result<_, _>>().map_err(malformed)?,
         heading: Heading {
@@ -82,6 +86,7 @@ pub fn read_report(command: &str, path: &Path) -> Result<RunSummary> {
             commit: stored.commit,
             repository: stored.repository,
             filter: stored.filter,
+            filter_parameters: parameters.and_then(|it| it.as_map().cloned()).unwrap_or_default(),
             is_partial: stored.partial,
             sharded_nodes: stored.sharded_nodes,
             pipeline_run: stored.pipeline_run,

@@ -4,7 +4,8 @@ use std::str::FromStr;
 use std::time::{Duration, SystemTime};
 
 use pipeline_ledger::{
-    Difference, FileResult, FileStatus, Mode, Outcome, ResourceResult, RunStatus, Status, Totals,
+    Difference, FileResult, FileStatus, Mode, Outcome, ResourceResult, Revision, RunStatus, Status,
+    Totals,
 };
 use pipeline_model::{Text, Value};
 
@@ -42,6 +43,11 @@ pub(crate) fn file_result(data: &Value) -> FileResult {
         configuration_file,
         mode: mode.or(rsop.as_ref().map(|_| Mode::DryRun)),
         started_at: text(data, "StartedAt").and_then(|text| moment(&text)),
+        revision: Revision {
+            commit: text(data, "Commit"),
+            fingerprint: text(data, "Fingerprint"),
+            tags: text(data, "Filter"),
+        },
         engine: Text::default(),
         status: if not_run.is_empty() { status } else { FileStatus::AbortedByException },
         duration: duration(data).unwrap_or_default(),

@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 
 use pipeline_ledger::{FileResult, RunSummary, Totals};
-use pipeline_model::Text;
+use pipeline_model::{Text, Value};
 use serde::{Serialize, Serializer};
 
 use crate::SCHEMA_VERSION;
@@ -53,6 +53,8 @@ struct RunReport<L, F, C> {
     failed_resources: F,
     configurations: C,
     #[serde(skip_serializing_if = "Option::is_none")]
+    filter_parameters: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     sharded_nodes: Option<Text>,
@@ -96,10 +98,12 @@ pub(crate) fn run_report_around(
     failed_resources: impl Serialize,
     configurations: impl Serialize,
 ) -> io::Result<()> {
+    let parameters = &summary.heading.filter_parameters;
     let report = RunReport {
         leading: Object(fields::run_leading(summary, totals)),
         failed_resources,
         configurations,
+        filter_parameters: (!parameters.is_empty()).then(|| parameters.clone().into()),
         shard: summary.heading.shard.map(|shard| shard.to_string()),
         sharded_nodes: summary.heading.sharded_nodes.clone(),
         pipeline_run: summary.heading.pipeline_run.clone(),

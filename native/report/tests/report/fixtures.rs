@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use pipeline_ledger::{
     Conclusion, Difference, Ending, Event, FileResult, FileStatus, Heading, Mode, NodeLedger,
-    Outcome, ResourceResult, RunSummary,
+    Outcome, ResourceResult, Revision, RunSummary,
 };
 use pipeline_model::actions::Catalog;
 use pipeline_model::host::{Contents, FakeHost};
@@ -64,6 +64,7 @@ pub(crate) fn file(node: &str, results: Vec<ResourceResult>) -> FileResult {
         node_name: node.into(),
         mode: Some(Mode::Test),
         started_at: None,
+        revision: Revision::default(),
         not_run: Vec::new(),
         engine: "Direct".into(),
         status: FileStatus::Completed,
@@ -154,6 +155,7 @@ pub(crate) fn report(reporting: &Reporting, host: &FakeHost, file: FileResult) -
     let FileResult { engine, policy_bypassed, status, error_message, duration, rsop, .. } = file;
     node.apply(Event::Started {
         at: file.started_at.unwrap_or(std::time::UNIX_EPOCH),
+        revision: file.revision,
         engine,
         policy_bypassed,
     });

@@ -14,10 +14,10 @@ use std::rc::Rc;
 use std::time::{Instant, SystemTime};
 
 use notifications::Notifications;
-use pipeline_ledger::{Ending, Event, FileStatus, Mode, NodeLedger, ResourceResult};
+use pipeline_ledger::{Ending, Event, FileStatus, Mode, NodeLedger, ResourceResult, Revision};
 use pipeline_model::host::Progress;
 use pipeline_model::redaction::ResourceSecrets;
-use pipeline_model::{Diagnostic, Host, Map, Result, Secret, Value};
+use pipeline_model::{Diagnostic, Host, Map, Result, Secret, Text, Value};
 use pipeline_remote::Connections;
 use pipeline_report::FileReporting;
 use prepare::Prepared;
@@ -94,7 +94,8 @@ struct FileRun<'a> {
 impl FileRunner<'_> {
     /// An error means that no further file may start: this one could not, or the run was cancelled.
     pub(crate) fn run(self, Assignment { file, draft }: Assignment) -> Result<()> {
-        let mut run = FileRun::start(self, &file)?;
+        let fingerprint = draft.fingerprint(self.host, self.runner).map(|it| it.text);
+        let mut run = FileRun::start(self, &file, fingerprint)?;
         let outer_file = self.host.running_file();
         let outer_secrets = self.host.secrets().set_resource(ResourceSecrets::default());
         self.host.set_running_file(Some(run.state.clone()));
@@ -112,7 +113,7 @@ impl FileRunner<'_> {
 
     /// Reports a file that must not start, and fails with `cause`.
     pub(crate) fn refuse(self, file: &NodeFile, cause: Diagnostic) -> Result<()> {
-        FileRun::start(self, file)?.refuse(cause)
+        FileRun::start(self, file, None)?.refuse(cause)
     }
 
     /// Reports a file whose worker ended before the file did. `account` is how far it came.
@@ -153,15 +154,22 @@ impl<'a> FileRun<'a> {
         }
     }
 
-    fn start(file_runner: FileRunner<'a>, file: &'a NodeFile) -> Result<Self> {
+    fn start(
+        file_runner: FileRunner<'a>,
+        file: &'a NodeFile,
+        fingerprint: Option<Text>,
+    ) -> Result<Self> {
         let mut run = Self::new(file_runner, file);
         if let Some(warning) = &run.selected.warning {
             run.host.warn(warning);
         }
+        let options = &run.runner.job.options;
+        let (commit, tags) = (options.commit.clone(), options.tags.in_words());
         run.tell(Event::Started {
             at: SystemTime::now(),
+            revision: Revision { commit, fingerprint, tags },
             engine: run.selected.name.clone(),
-            policy_bypassed: run.runner.job.options.policy_bypassed,
+            policy_bypassed: options.policy_bypassed,
         })?;
         Ok(run)
     }

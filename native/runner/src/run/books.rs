@@ -9,13 +9,12 @@ use pipeline_ledger::{Conclusion, Heading, Mode, RunSummary, Totals};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Text, Value};
 use pipeline_report::Reporting;
 
+use super::request::Request;
 use super::retry;
 use super::shared_ledger::SharedLedger;
 use crate::documents::Documents;
 use crate::job::mode_of;
 use crate::node_file::NodeFile;
-use crate::selection::Selection;
-use crate::tags::TagFilter;
 
 /// In GitHub Actions, Azure Pipelines and GitLab. Each stays the same when a job is run again.
 const PIPELINE_RUN: [&str; 3] = ["GITHUB_RUN_ID", "BUILD_BUILDID", "CI_PIPELINE_ID"];
@@ -73,12 +72,17 @@ impl<'a> Books<'a> {
         self.ledger.lock().earlier.clone()
     }
 
-    pub(super) fn select(&self, selection: &Selection, tags: &TagFilter) -> Result<()> {
-        self.earlier().map_or(Ok(()), |earlier| retry::check_shard(&earlier, selection.shard))?;
+    /// Replaces what the summary keeps of the run that this one retries.
+    pub(super) fn carry(&self, earlier: RunSummary) {
+        self.ledger.lock().earlier = Some(earlier.into());
+    }
+
+    pub(super) fn select(&self, request: &Request) {
         let heading = &mut self.ledger.lock().heading;
-        heading.filter = Some([selection.describe(), tags.describe()].concat().join(" ").into());
-        (heading.shard, heading.is_partial) = (selection.shard, !tags.is_empty());
-        Ok(())
+        heading.filter = Some(request.describe_filters());
+        heading.filter_parameters = request.filter_parameters.clone();
+        heading.shard = request.selection.shard;
+        heading.is_partial = !request.job.options.tags.is_empty();
     }
 
     /// A retry may belong to a later pipeline run than the shards that it is merged with.

@@ -36,6 +36,10 @@ pub(super) fn coordinate(
     let show = |status: &str, done| {
         host.progress(Progress { level: 0, activity: "Nodes", status, done, total });
     };
+    let halt = |reason: &str| {
+        host.info(reason);
+        ledger.lock().conclude(Conclusion::Failed(reason.into()));
+    };
     let (mut assignments, mut fatal) = (assignments.into_iter(), Vec::new());
     loop {
         let next = schedule.next(&ledger.lock());
@@ -65,8 +69,13 @@ pub(super) fn coordinate(
                     "The rollout stopped after batch {} of {count}, with {failed} failed node(s).",
                     batch + 1
                 );
-                host.info(&reason);
-                ledger.lock().conclude(Conclusion::Failed(reason.into()));
+                halt(&reason);
+            }
+            Next::IdleCanary(node) => {
+                let name = ledger.lock().node(node).name().clone();
+                halt(&format!(
+                    "The rollout stopped, because no resource ran on its canary '{name}'."
+                ));
             }
             Next::Stop => break,
         }
@@ -79,10 +88,9 @@ pub(super) fn coordinate(
 fn announce_batch(host: &dyn Host, ledger: &SharedLedger, schedule: &Schedule, node: usize) {
     let batches = &schedule.batches;
     let index = batches.partition_point(|batch| batch.end <= node);
-    let start = index.checked_sub(1).map_or(0, |before| batches[before].end);
-    if let Some(batch) = batches.get(index).filter(|_| start == node) {
+    if index < batches.len() && schedule.nodes_of(index).start == node {
         let names: Vec<_> =
-            (start..batch.end).map(|it| ledger.lock().node(it).name().clone()).collect();
+            schedule.nodes_of(index).map(|it| ledger.lock().node(it).name().clone()).collect();
         host.info(&format!("Batch {} of {}: {}", index + 1, batches.len(), names.join(", ")));
     }
 }

@@ -28,6 +28,7 @@ use pipeline_policy::Choice;
 use pipeline_report::ExitPolicy;
 pub use request::Request;
 use request::{Input, RepositoryInput};
+use retry::Retry;
 
 use crate::documents::Documents;
 use crate::file::Assignment;
@@ -51,7 +52,9 @@ pub fn invoke(
 ) -> Result<()> {
     let closed = Books::open(host, arguments).and_then(|mut books| {
         let outcome = catch_internal_error(|| {
-            Run { host, workers, request: &read_request()?, books: &mut books }.carry_out()
+            let mut request = read_request()?;
+            let retry = books.earlier().map(|it| Retry::of(host, it, &mut request)).transpose()?;
+            Run { host, workers, request: &request, retry, books: &mut books }.carry_out()
         });
         books.close(outcome)
     });
@@ -64,12 +67,13 @@ struct Run<'a, 'books> {
     host: &'a dyn Host,
     workers: &'a dyn Workers,
     request: &'a Request,
+    retry: Option<Retry>,
     books: &'a mut Books<'books>,
 }
 
 impl<'a> Run<'a, '_> {
     fn carry_out(mut self) -> Result<()> {
-        self.books.select(&self.request.selection, &self.request.job.options.tags)?;
+        self.books.select(self.request);
         match &self.request.input {
             Input::Repository(input) => self.run_repository(input),
             Input::Documents { documents, settings } => self.run_documents(documents, settings),
@@ -78,13 +82,9 @@ impl<'a> Run<'a, '_> {
 
     fn run_repository(&mut self, input: &RepositoryInput) -> Result<()> {
         let source = input.fetch(self.host, &self.request.job.options.catalog)?;
-        self.books.attribute_to(&source.provenance);
+        let job = self.job_for(&source.provenance)?;
         let is_governed = input.policy.load(&source.directory)?.is_some();
-        let mut job = self
-            .request
-            .job
-            .clone()
-            .with_settings(pipeline_datum::read_settings(&source.directory)?);
+        let mut job = job.with_settings(pipeline_datum::read_settings(&source.directory)?);
         job.options.home = Some(Home::new(&source.provenance, &source.directory));
         let runner = self.runner(&job)?;
         let cache =
@@ -98,31 +98,41 @@ impl<'a> Run<'a, '_> {
             Choice::default()
         };
         let repository = Repository::open_under(self.host, &source.directory, &policy)?;
-        let chosen = self.choose(&repository)?;
+        let files_of = |nodes: &[Text]| {
+            let compiled = repository.compile(self.host, nodes).nodes.into_iter();
+            compiled.map(|node| NodeFile::compiled(cache.path(), node)).collect()
+        };
+        let chosen = self.choose(&runner, &repository, files_of)?;
         let files = self.compile(&repository, &chosen, cache.path(), input.is_remote())?;
-        self.check_tags(&runner, &files, || {
-            let others = repository.compile(self.host, &chosen.passed_over).nodes.into_iter();
-            others.map(|node| NodeFile::compiled(cache.path(), node)).collect()
-        })?;
+        self.check_tags(&runner, &chosen, &files, files_of)?;
         let _late = if compiles_first { self.connect()? } else { None };
         self.execute(&runner, files, chosen.batches)
     }
 
     fn run_documents(&mut self, documents: &Documents, settings: &Map) -> Result<()> {
         let all = documents.resolve()?;
-        let chosen = self.choose(&all)?;
-        let files = in_order(all.clone(), &chosen.nodes);
-        if let Some(folder) = documents.folder() {
-            self.books.attribute_to(&Provenance::of(self.host, folder));
-        }
-        let runner = self.runner(&self.request.job.clone().with_settings(settings.clone()))?;
+        let provenance = documents.folder().map(|folder| Provenance::of(self.host, folder));
+        let job = self.job_for(&provenance.unwrap_or_default())?;
+        let runner = self.runner(&job.with_settings(settings.clone()))?;
+        let files_of = |nodes: &[Text]| in_order(all.clone(), nodes);
+        let chosen = self.choose(&runner, &all, files_of)?;
+        let files = files_of(&chosen.nodes);
         self.books.list(&files)?;
         if runner.job.options.policy_bypassed {
             self.host.warn("[Invoke-DscRunner] -BypassDatumPolicy: the capability policy is BYPASSED for this run. The switch is not needed.");
         }
-        self.check_tags(&runner, &files, || in_order(all, &chosen.passed_over))?;
+        self.check_tags(&runner, &chosen, &files, files_of)?;
         let _signed_in = self.connect()?;
         self.execute(&runner, files, chosen.batches)
+    }
+
+    /// The request's job, for the configuration that has been found.
+    fn job_for(&self, provenance: &Provenance) -> Result<Job> {
+        self.retry.as_ref().map_or(Ok(()), |retry| retry.check_repository(provenance))?;
+        self.books.attribute_to(provenance);
+        let mut job = self.request.job.clone();
+        job.options.commit = provenance.commit.as_deref().map(Text::from);
+        Ok(job)
     }
 
     /// It has the job just as a worker would.
@@ -138,16 +148,24 @@ impl<'a> Run<'a, '_> {
         if self.request.is_parallel() { Ok(None) } else { self.request.job.sign_in(self.host) }
     }
 
-    fn choose(&self, fleet: &dyn Fleet) -> Result<Chosen> {
-        let earlier = self.books.earlier();
-        let chosen = self.request.selection.choose(self.host, fleet, earlier.as_deref())?;
+    /// `files_of` gives the configuration of some nodes, and writes nothing.
+    fn choose(
+        &self,
+        runner: &Runner,
+        fleet: &dyn Fleet,
+        files_of: impl FnOnce(&[Text]) -> Vec<NodeFile>,
+    ) -> Result<Chosen> {
+        let selection = &self.request.selection;
+        let chosen = match &self.retry {
+            Some(retry) => {
+                let (chosen, earlier) =
+                    retry.choose(self.host, runner, (selection, fleet), files_of)?;
+                self.books.carry(earlier);
+                chosen
+            }
+            None => selection.choose(self.host, fleet)?,
+        };
         self.books.note_sharding(self.host, chosen.sharded_nodes.clone());
-        if let Some(earlier) = earlier {
-            let (retried, unproven) = (chosen.nodes.len(), earlier.unproven().count());
-            self.host.info(&format!(
-                "Retrying {retried} of the {unproven} node(s) that failed or did not run."
-            ));
-        }
         Ok(chosen)
     }
 
@@ -173,10 +191,14 @@ impl<'a> Run<'a, '_> {
     fn check_tags(
         &self,
         runner: &Runner,
+        chosen: &Chosen,
         files: &[NodeFile],
-        passed_over: impl FnOnce() -> Vec<NodeFile>,
+        files_of: impl FnOnce(&[Text]) -> Vec<NodeFile>,
     ) -> Result<()> {
         let tags = &self.request.job.options.tags;
+        if tags.is_empty() {
+            return Ok(());
+        }
         let mut known = BTreeSet::new();
         let mut explains = |file: &NodeFile| {
             let draft = Draft::of(file, runner);
@@ -185,11 +207,11 @@ impl<'a> Run<'a, '_> {
             known.extend(tags_of(resources));
             tags.check_against(&known).is_ok()
         };
-        if tags.is_empty() || files.iter().any(&mut explains) || passed_over().iter().any(explains)
-        {
-            return Ok(());
+        if !files.iter().any(&mut explains) && !files_of(&chosen.passed_over).iter().any(explains) {
+            tags.check_against(&known)?;
         }
-        tags.check_against(&known)
+        let mut canaries = files.iter().take(chosen.canary_count());
+        canaries.try_for_each(|file| tags.check_canary(&file.name, &Draft::of(file, runner)))
     }
 
     fn execute(&self, runner: &Runner, files: Vec<NodeFile>, batches: Vec<Batch>) -> Result<()> {

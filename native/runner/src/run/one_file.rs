@@ -3,8 +3,9 @@
 use std::slice;
 use std::time::SystemTime;
 
+use pipeline_hooks::Provenance;
 use pipeline_ledger::{Conclusion, Event, Heading};
-use pipeline_model::{Arguments, Host, Result};
+use pipeline_model::{Arguments, Host, Result, Text};
 use pipeline_policy::{Governance, Policy};
 
 use super::books::refuse_to_overwrite;
@@ -22,10 +23,12 @@ use crate::tags::tags_of;
 pub fn one_file(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<()> {
     job.options.engine.follows_settings = false;
     job.options.policy_bypassed = arguments.switch("PolicyBypassed");
+    let path = arguments.path(host, "FilePath")?.unwrap_or_default();
+    job.options.commit = Provenance::of(host, &path).commit.map(Text::from);
     let runner = Runner::new(job.with_settings(arguments.table(host, "RunnerSettings")?))?;
     runner.setting_warnings().iter().for_each(|warning| host.report(warning));
     let written = arguments.text("FilePath").unwrap_or_default();
-    let mut file = NodeFile::new(written, arguments.path(host, "FilePath")?.unwrap_or_default());
+    let mut file = NodeFile::new(written, path);
     if let Some(name) = arguments.text("NodeName") {
         file.rename(name)?;
     }

@@ -16,10 +16,13 @@ use crate::policy::refuse_for_documents;
 use crate::selection::Selection;
 
 const AZURE_DEVOPS: &str = "[Invoke-DscPipelineRunner]";
+const FILTERS: [&str; 5] = ["Node", "NodeProperty", "ExcludeNode", "Tag", "SkipTag"];
 
 pub struct Request {
     pub(super) input: Input,
     pub(super) selection: Selection,
+    /// Those of the parameters that filter nodes and resources, as plain data.
+    pub(super) filter_parameters: Map,
     /// Without the settings, which a repository has yet to give.
     pub(super) job: Job,
     pub(super) throttle_limit: NonZeroUsize,
@@ -74,7 +77,8 @@ impl Request {
         };
         let limit = arguments.count("ThrottleLimit").and_then(NonZeroUsize::new);
         let throttle_limit = limit.unwrap_or(NonZeroUsize::MIN);
-        Ok(Self { input, selection, job, throttle_limit })
+        let filter_parameters = filter_parameters(host, arguments)?;
+        Ok(Self { input, selection, filter_parameters, job, throttle_limit })
     }
 
     /// `Invoke-DscPipelineRunner`, whose source and Connect action are chosen for Azure DevOps.
@@ -103,7 +107,14 @@ impl Request {
             policy,
         });
         let selection = Selection::of(host, arguments)?;
-        Ok(Self { input, selection, job, throttle_limit: NonZeroUsize::MIN })
+        let filter_parameters = filter_parameters(host, arguments)?;
+        Ok(Self { input, selection, filter_parameters, job, throttle_limit: NonZeroUsize::MIN })
+    }
+
+    /// The filters in words, by which a merge tells the shards of one run.
+    pub(super) fn describe_filters(&self) -> Text {
+        let tags = self.job.options.tags.in_words().map(|words| words.to_string());
+        self.selection.describe().into_iter().chain(tags).collect::<Vec<_>>().join(" ").into()
     }
 
     pub(super) fn is_parallel(&self) -> bool {
@@ -128,6 +139,11 @@ impl RepositoryInput {
         caseless::eq(&self.source, "Git")
             || ["http:", "https:", "git:", "ssh:"].iter().any(has_scheme)
     }
+}
+
+fn filter_parameters(host: &dyn Host, arguments: &Arguments) -> Result<Map> {
+    let given = FILTERS.iter().filter_map(|name| Some((*name, arguments.get(name)?)));
+    given.map(|(name, value)| Ok((name, host.copy_as_data(value)?))).collect()
 }
 
 fn azure_devops_context(arguments: &Arguments) -> Result<Map> {

@@ -1,9 +1,27 @@
 //! `-RetryFrom`: the earlier run that this one completes.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use pipeline_ledger::{Mode, RunSummary, Shard};
-use pipeline_model::{Arguments, Category, Diagnostic, Host, Result};
+use pipeline_hooks::Provenance;
+use pipeline_ledger::{Heading, Mode, Revision, RunSummary};
+use pipeline_model::caseless::{self, Caseless};
+use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Text};
+
+use super::request::Request;
+use crate::node_file::NodeFile;
+use crate::planning::Draft;
+use crate::runner::Runner;
+use crate::selection::{Chosen, Filter, Fleet, Selection, Share};
+use crate::tags::TagFilter;
+
+/// The earlier run, and the filters that it had.
+pub(super) struct Retry {
+    earlier: Arc<RunSummary>,
+    filter: Filter,
+    tags: TagFilter,
+}
 
 /// The report that `-RetryFrom` names, by itself or by its folder.
 pub(super) fn report_named_by(host: &dyn Host, arguments: &Arguments) -> Result<Option<PathBuf>> {
@@ -30,13 +48,110 @@ pub(super) fn read(report: &Path, mode: Mode, is_own: bool) -> Result<RunSummary
     Ok(earlier)
 }
 
-/// The new report stands in for the earlier one, so it is of the same shard.
-pub(super) fn check_shard(earlier: &RunSummary, shard: Option<Shard>) -> Result<()> {
-    match shard {
-        Some(shard) if earlier.heading.shard != Some(shard) => {
-            Err(refusal(&format!("was not the shard {shard}")))
+impl Retry {
+    /// Gives `request` the tags of the `earlier` run.
+    pub(super) fn of(
+        host: &dyn Host,
+        earlier: Arc<RunSummary>,
+        request: &mut Request,
+    ) -> Result<Self> {
+        let Heading { shard, filter, filter_parameters, .. } = &earlier.heading;
+        // The new report stands in for the earlier one, so it is of the same shard.
+        if let Some(own) = request.selection.shard.filter(|own| Some(*own) != *shard) {
+            return Err(refusal(&format!("was not the shard {own}")));
         }
-        _ => Ok(()),
+        let parameters = Arguments(match filter.as_ref().filter(|words| !words.is_empty()) {
+            // A report before version 1.3 has its filters only in words.
+            Some(words) if filter_parameters.is_empty() && *words != request.describe_filters() => {
+                return Err(refusal(&format!(
+                    "had {words}, which its report is too old to pass on"
+                ))
+                .help("Give this run the same filters."));
+            }
+            Some(_) if filter_parameters.is_empty() => request.filter_parameters.clone(),
+            _ => filter_parameters.clone(),
+        });
+        let (filter, tags) = (Filter::inherited(host, &parameters)?, TagFilter::of(&parameters));
+        request.job.options.tags = request.job.options.tags.following(&tags);
+        Ok(Self { earlier, filter, tags })
+    }
+
+    pub(super) fn check_repository(&self, provenance: &Provenance) -> Result<()> {
+        match (self.earlier.heading.repository.as_deref(), provenance.repository.as_deref()) {
+            (Some(earlier), Some(own)) if !caseless::eq(earlier, own) => {
+                Err(refusal(&format!("was of the repository '{earlier}', not of '{own}'")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Returns the nodes to run, and the earlier run as it stands for today's fleet. `files_of` gives
+    /// the present configuration of some nodes.
+    pub(super) fn choose(
+        &self,
+        host: &dyn Host,
+        runner: &Runner,
+        (selection, fleet): (&Selection, &dyn Fleet),
+        files_of: impl FnOnce(&[Text]) -> Vec<NodeFile>,
+    ) -> Result<(Chosen, RunSummary)> {
+        // Outside Git nothing else tells one configuration from another.
+        if self.earlier.node_names().next().is_some() && self.survivors(fleet.names()).is_empty() {
+            return Err(refusal("had none of this configuration's nodes"));
+        }
+        let mut scope = self.filter.apply(host, fleet)?;
+        let mut shard = self.earlier.heading.shard;
+        // A report of version 1.0 does not say how its nodes were chosen.
+        if self.earlier.heading.filter.is_none() {
+            (scope, shard) = (self.survivors(scope), None);
+        }
+        let share = Share::of(&scope, shard);
+        let current = self.still_current(host, runner, &share.nodes, files_of);
+        let chosen = selection.choose_again(host, fleet, (&scope, &share), &current)?;
+        self.log(host, &share.nodes, &current, &chosen);
+        Ok((chosen, self.earlier.brought_up_to_date(&share.nodes, &current)))
+    }
+
+    /// Those of `nodes` that the report has.
+    fn survivors(&self, mut nodes: Vec<Text>) -> Vec<Text> {
+        let reported: HashSet<_> = self.earlier.node_names().cloned().map(Caseless).collect();
+        nodes.retain(|name| reported.contains(&Caseless(name.clone())));
+        nodes
+    }
+
+    /// Those of `nodes` that have passed with the configuration that they have now.
+    fn still_current(
+        &self,
+        host: &dyn Host,
+        runner: &Runner,
+        nodes: &[Text],
+        files_of: impl FnOnce(&[Text]) -> Vec<NodeFile>,
+    ) -> HashSet<Text> {
+        let (results, tags) = (self.earlier.by_name(), self.tags.in_words());
+        let passed_with = |name: &Text| {
+            let Revision { fingerprint, tags: own, .. } =
+                &results.get(&Caseless(name)).filter(|it| !it.has_failed())?.revision;
+            fingerprint.clone().filter(|_| own.is_none() || *own == tags)
+        };
+        let passed: Vec<_> = nodes.iter().filter(|it| passed_with(it).is_some()).cloned().collect();
+        let is_current = |file: &NodeFile| {
+            let now = Draft::of(file, runner).fingerprint(host, runner).filter(|it| it.is_complete);
+            now.map(|it| it.text) == passed_with(&file.name)
+        };
+        files_of(&passed).into_iter().filter(is_current).map(|file| file.name).collect()
+    }
+
+    fn log(&self, host: &dyn Host, nodes: &[Text], current: &HashSet<Text>, chosen: &Chosen) {
+        let kept: HashSet<_> = nodes.iter().map(Caseless).collect();
+        for gone in self.earlier.node_names().filter(|name| !kept.contains(&Caseless(*name))) {
+            host.info(&format!(
+                "The node '{gone}' is no longer one of this run's, and is dropped from its report."
+            ));
+        }
+        let retried = chosen.nodes.iter().filter(|name| !current.contains(*name)).count();
+        host.info(&format!(
+            "Retrying {retried} of the {} node(s) that failed, did not run or may have changed since.",
+            nodes.len() - current.len()
+        ));
     }
 }
 

@@ -5,13 +5,15 @@ use std::collections::BTreeSet;
 use pipeline_model::{Arguments, Category, Diagnostic, Entry, Host, Result, Text, Value};
 
 use super::fleet::{Fleet, no_such_key, texts_of};
-use super::patterns::{matching, matching_nodes};
+use super::patterns::{Unmatched, matching, matching_nodes};
 
-pub(super) struct Filter {
+#[derive(Clone)]
+pub(crate) struct Filter {
     names: Vec<Text>,
     /// Each key must have a value that one of its patterns matches.
     properties: Vec<(Text, Vec<Text>)>,
     excluded: Vec<Text>,
+    unmatched: Unmatched,
 }
 
 impl Filter {
@@ -34,7 +36,13 @@ impl Filter {
             names: arguments.texts("Node"),
             properties: table.entries().map(read).collect::<Result<_>>()?,
             excluded: arguments.texts("ExcludeNode"),
+            unmatched: Unmatched::IsMistake,
         })
+    }
+
+    /// That of an earlier run, some of whose nodes may be gone.
+    pub(crate) fn inherited(host: &dyn Host, arguments: &Arguments) -> Result<Self> {
+        Ok(Self { unmatched: Unmatched::IsGone, ..Self::of(host, arguments)? })
     }
 
     pub(super) fn describe(&self) -> Vec<String> {
@@ -48,10 +56,10 @@ impl Filter {
     }
 
     /// Keeps the fleet's order.
-    pub(super) fn apply(&self, host: &dyn Host, fleet: &dyn Fleet) -> Result<Vec<Text>> {
+    pub(crate) fn apply(&self, host: &dyn Host, fleet: &dyn Fleet) -> Result<Vec<Text>> {
         let all = fleet.names();
-        let named = matching_nodes(host, "-Node", &self.names, &all)?;
-        let excluded = matching_nodes(host, "-ExcludeNode", &self.excluded, &all)?;
+        let named = matching_nodes(host, "-Node", &self.names, &all, self.unmatched)?;
+        let excluded = matching_nodes(host, "-ExcludeNode", &self.excluded, &all, self.unmatched)?;
         let is_named = |name: &Text| self.names.is_empty() || named.contains(name);
         let candidates: Vec<_> = all
             .iter()
@@ -66,8 +74,14 @@ impl Filter {
                 return Err(no_such_key("-NodeProperty", key));
             }
             let known = Vec::from_iter(values.iter().flat_map(texts_of).collect::<BTreeSet<_>>());
-            let wanted =
-                matching(host, &format!("-NodeProperty {key} ="), patterns, &known, "value")?;
+            let wanted = matching(
+                host,
+                &format!("-NodeProperty {key} ="),
+                patterns,
+                &known,
+                "value",
+                self.unmatched,
+            )?;
             for (fits, value) in fits.iter_mut().zip(&values) {
                 *fits &= texts_of(value).any(|text| wanted.contains(&text));
             }
@@ -77,7 +91,7 @@ impl Filter {
             .zip(fits)
             .filter_map(|(name, fits)| fits.then_some(name))
             .collect();
-        if nodes.is_empty() && !all.is_empty() {
+        if nodes.is_empty() && !all.is_empty() && self.unmatched == Unmatched::IsMistake {
             let message = format!("No node is left by {}.", self.describe().join(" "));
             return Err(
                 Diagnostic::error("NodeNotFound", message).category(Category::ObjectNotFound)

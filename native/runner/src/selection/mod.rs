@@ -7,12 +7,11 @@ mod rollout;
 
 use std::collections::{HashMap, HashSet};
 
-use filter::Filter;
+pub(crate) use filter::Filter;
 pub use fleet::{Fleet, in_order};
-use pipeline_ledger::{Batch, RunSummary, Shard};
-use pipeline_model::caseless::Caseless;
+use pipeline_ledger::{Batch, Shard};
 use pipeline_model::{Arguments, Host, Result, Text};
-pub(crate) use rollout::Rollout;
+pub(crate) use rollout::{Rollout, idle_canary};
 use sha2::{Digest, Sha256};
 
 pub struct Selection {
@@ -32,7 +31,19 @@ pub struct Chosen {
     pub sharded_nodes: Option<Text>,
 }
 
+/// The nodes that fall to one shard, or all of them.
+pub(crate) struct Share {
+    pub nodes: Vec<Text>,
+    /// See [`Chosen::sharded_nodes`].
+    of_whole: Option<Text>,
+}
+
 impl Chosen {
+    /// They come first.
+    pub(crate) fn canary_count(&self) -> usize {
+        self.batches.iter().rfind(|batch| batch.is_of_canaries).map_or(0, |batch| batch.end)
+    }
+
     /// The batch of each node, counted from 1.
     pub fn batch_numbers(&self) -> HashMap<Text, usize> {
         let number = |place| 1 + self.batches.partition_point(|batch| batch.end <= place);
@@ -49,35 +60,58 @@ impl Selection {
         })
     }
 
-    /// The filters in words, by which a merge tells the shards of one run.
+    /// The filters in words.
     pub fn describe(&self) -> Vec<String> {
         self.filter.describe()
     }
 
-    /// With an `earlier` run, only what failed there or did not run is chosen. Otherwise shards take
-    /// the matching nodes in turn, so that none has two more than another.
-    pub fn choose(
+    pub fn choose(&self, host: &dyn Host, fleet: &dyn Fleet) -> Result<Chosen> {
+        let matching = self.filter.apply(host, fleet)?;
+        let share = Share::of(&matching, self.shard);
+        self.arrange(host, fleet, &matching, &share, |_| true)
+    }
+
+    /// For a retry, whose own filters narrow the `scope` of its report. Of the `share` of that which
+    /// the report covers, the `current` nodes run only as canaries.
+    pub(crate) fn choose_again(
         &self,
         host: &dyn Host,
         fleet: &dyn Fleet,
-        earlier: Option<&RunSummary>,
+        (scope, share): (&[Text], &Share),
+        current: &HashSet<Text>,
     ) -> Result<Chosen> {
-        let matching = self.filter.apply(host, fleet)?;
-        let sharded_nodes =
-            self.shard.map(|_| format!("{:.16x}", Sha256::digest(matching.join("\n"))).into());
-        let canaries = self.rollout.canaries_among(host, &matching)?;
-        let unproven: Option<HashSet<_>> =
-            earlier.map(|run| run.unproven().map(Caseless).collect());
-        let Shard { index, count } = self.shard.unwrap_or(Shard { index: 1, count: 1 });
-        let (mut nodes, mut passed_over) = (Vec::new(), Vec::new());
-        for (place, name) in matching.into_iter().enumerate() {
-            let is_chosen = match &unproven {
-                Some(unproven) => unproven.contains(&Caseless(&name)),
-                None => place % count == index - 1,
-            };
-            if is_chosen { &mut nodes } else { &mut passed_over }.push(name);
-        }
+        let own: HashSet<_> = self.filter.apply(host, fleet)?.into_iter().collect();
+        let matching: Vec<_> = scope.iter().filter(|it| own.contains(*it)).cloned().collect();
+        self.arrange(host, fleet, &matching, share, |name| !current.contains(name))
+    }
+
+    fn arrange(
+        &self,
+        host: &dyn Host,
+        fleet: &dyn Fleet,
+        matching: &[Text],
+        share: &Share,
+        is_due: impl Fn(&Text) -> bool,
+    ) -> Result<Chosen> {
+        let canaries = self.rollout.canaries_among(host, matching)?;
+        let own: HashSet<_> = share.nodes.iter().collect();
+        let has_work = matching.iter().any(|name| own.contains(name) && is_due(name));
+        let is_chosen = |name: &Text| {
+            has_work && own.contains(name) && (is_due(name) || canaries.contains(name))
+        };
+        let (nodes, passed_over) = matching.iter().cloned().partition(is_chosen);
         let (nodes, batches) = self.rollout.arrange(host, fleet, nodes, &canaries)?;
-        Ok(Chosen { nodes, batches, passed_over, sharded_nodes })
+        Ok(Chosen { nodes, batches, passed_over, sharded_nodes: share.of_whole.clone() })
+    }
+}
+
+impl Share {
+    /// Shards take the nodes in turn, so that none has two more than another.
+    pub(crate) fn of(nodes: &[Text], shard: Option<Shard>) -> Self {
+        let Shard { index, count } = shard.unwrap_or(Shard { index: 1, count: 1 });
+        Self {
+            nodes: nodes.iter().skip(index - 1).step_by(count).cloned().collect(),
+            of_whole: shard.map(|_| format!("{:.16x}", Sha256::digest(nodes.join("\n"))).into()),
+        }
     }
 }

@@ -6,13 +6,21 @@ use pipeline_model::caseless::Caseless;
 use pipeline_model::host::Script;
 use pipeline_model::{Category, Diagnostic, Host, Result, Text, Value, map, suggest};
 
-/// The `names` that any of `patterns` matches. One that matches none is taken for a mistake.
+/// What it means when a pattern matches nothing.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Unmatched {
+    IsMistake,
+    IsGone,
+}
+
+/// The `names` that any of `patterns` matches.
 pub(super) fn matching(
     host: &dyn Host,
     parameter: &str,
     patterns: &[Text],
     names: &[Text],
     noun: &str,
+    unmatched: Unmatched,
 ) -> Result<HashSet<Text>> {
     let mut matched = HashSet::new();
     let mut spellings = HashMap::<_, Vec<_>>::new();
@@ -27,7 +35,7 @@ pub(super) fn matching(
         }
         let arguments = map! { "Pattern" => pattern.clone(), "Name" => names.iter().cloned().collect::<Value>() };
         let verdicts = host.call(Script::Private("Test-NodePattern"), &arguments)?;
-        if !verdicts.contains(&Value::Bool(true)) {
+        if unmatched == Unmatched::IsMistake && !verdicts.contains(&Value::Bool(true)) {
             let message =
                 format!("{parameter} '{pattern}' matches none of the {} {noun}(s).", names.len());
             let mut error =
@@ -46,8 +54,9 @@ pub(super) fn matching_nodes(
     parameter: &str,
     patterns: &[Text],
     names: &[Text],
+    unmatched: Unmatched,
 ) -> Result<HashSet<Text>> {
-    matching(host, parameter, patterns, names, "node").map_err(|mut error| {
+    matching(host, parameter, patterns, names, "node", unmatched).map_err(|mut error| {
         let rule = || "A node is named after its file, without the extension.".to_owned();
         error.help.get_or_insert_with(rule);
         error

@@ -6,7 +6,7 @@ use pipeline_ledger::{Amount, Batch, deal_into_batches};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Text, Value, caseless};
 
 use super::fleet::{Fleet, no_such_key, texts_of};
-use super::patterns::matching_nodes;
+use super::patterns::{Unmatched, matching_nodes};
 
 pub(crate) struct Rollout {
     canaries: Vec<Text>,
@@ -54,7 +54,7 @@ impl Rollout {
     }
 
     pub(super) fn canaries_among(&self, host: &dyn Host, nodes: &[Text]) -> Result<HashSet<Text>> {
-        matching_nodes(host, "-Canary", &self.canaries, nodes)
+        matching_nodes(host, "-Canary", &self.canaries, nodes, Unmatched::IsMistake)
     }
 
     /// `nodes` in the order in which they start, and their batches.
@@ -67,6 +67,16 @@ impl Rollout {
     ) -> Result<(Vec<Text>, Vec<Batch>)> {
         if !self.has_batches() {
             return Ok((nodes, Vec::new()));
+        }
+        if !canaries.is_empty()
+            && !nodes.is_empty()
+            && !nodes.iter().any(|it| canaries.contains(it))
+        {
+            let message =
+                format!("-Canary {} names no node of this shard.", self.canaries.join(", "));
+            return Err(idle_canary(message).help(
+                "Name a canary in each shard, or run the canary first, in a job of its own.",
+            ));
         }
         let tolerated = self.max_failure.of(nodes.len());
         let groups = self.groups_of(host, fleet, &nodes)?;
@@ -97,6 +107,11 @@ impl Rollout {
         };
         Ok(values.iter().map(groups).collect())
     }
+}
+
+/// The others would be changed with nothing proven.
+pub(crate) fn idle_canary(message: String) -> Diagnostic {
+    Diagnostic::error("IdleCanary", message).category(Category::InvalidArgument)
 }
 
 fn invalid(message: &str) -> Diagnostic {
