@@ -51,4 +51,7 @@ public sealed class InvokeDscPipelineRunnerCommand : SettingCmdlet
 
     [Parameter]
     public string[]? SecretKeyPath { get; set; }
+
+    [Parameter, ValidateRange(0, 604_800)]
+    public int LockTimeoutSeconds { get; set; }
 }

@@ -91,6 +91,9 @@ public sealed class InvokeDscRunnerCommand : SettingCmdlet
     [Parameter]
     public string[]? SecretKeyPath { get; set; }
 
+    [Parameter, ValidateRange(0, 604_800)]
+    public int LockTimeoutSeconds { get; set; }
+
     [Parameter, SupportsWildcards, ValidateNotNullOrEmpty, Completes(Completion.Node)]
     public string[]? Node { get; set; }
 

@@ -50,4 +50,7 @@ public sealed class StartDscRunnerCommand : SettingCmdlet
 
     [Parameter]
     public string[]? SecretKeyPath { get; set; }
+
+    [Parameter, ValidateRange(0, 604_800)]
+    public int LockTimeoutSeconds { get; set; }
 }

@@ -26,5 +26,8 @@ public sealed class PlanStep
 
     public string[] Tags { get; init; } = [];
 
+    /// <summary>BeforeChange or AfterChange, for a resource that runs only around a change.</summary>
+    public string? Stage { get; init; }
+
     public override string ToString() => Resource;
 }

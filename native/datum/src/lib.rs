@@ -30,7 +30,7 @@ mod versions;
 
 pub use definition::read_settings;
 pub use nodes::is_plain_file_name;
-pub use output::{Build, build};
+pub use output::{Build, build, home_of};
 pub use repository::Repository;
 pub use session::{Compilation, CompiledNode};
 pub use tree::store_folders;

@@ -9,4 +9,6 @@ pub use connect::{SignIn, sign_in};
 pub use credential::{
     check_credential_action, check_credential_keys, foreseen_password, resolve_credential,
 };
-pub use source::{Export, Provenance, Source, WorkingTree, fetch_source, is_git_url, mask_url};
+pub use source::{
+    Export, Home, Provenance, Source, WorkingTree, fetch_source, is_git_url, mask_url,
+};

@@ -19,7 +19,7 @@ impl RunSummary {
         for name in nodes {
             match results.get(&Caseless(name)) {
                 Some(&file) if file.has_failed() || current.contains(name) => {
-                    files.push(file.clone())
+                    files.push(file.clone());
                 }
                 _ => not_run.push(name.clone()),
             }

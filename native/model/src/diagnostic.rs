@@ -21,6 +21,8 @@ pub enum Failure {
     /// The session ended during a call, whose effect is unknown.
     ConnectionLost,
     TimedOut,
+    /// Another run has the node's lock, or has started later and been applied to it.
+    NodeTaken,
     /// A module or a program is absent from this machine, and another may have it.
     NotInstalled,
     /// What is installed has no resource type of that name.

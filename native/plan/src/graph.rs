@@ -18,6 +18,7 @@ use crate::links::{
     EdgeKind, among_properties, classic_link, never_notified, repeated, to_itself, unknown,
 };
 use crate::resource::Resource;
+use crate::stage::crossing_links;
 
 /// Looking for the nearest name costs a pass over all of them.
 const MOST_SUGGESTIONS: usize = 50;
@@ -33,11 +34,10 @@ pub struct Graph {
     by_identity: HashMap<Caseless<Text>, Vec<NodeIndex>>,
     /// The node of each declared resource, repeats included.
     node_of: Vec<NodeIndex>,
-    has_notify: bool,
 }
 
 /// Where one of a resource's links leads. All the links to one composite instance are equal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Link(NodeIndex, EdgeKind);
 
 struct Declaration {
@@ -62,7 +62,7 @@ impl Graph {
         for kind in [EdgeKind::Notify, EdgeKind::DependsOn] {
             findings.extend(this.link(resources, kind));
         }
-        this.has_notify = resources.iter().any(|resource| !resource.notify.is_empty());
+        findings.extend(crossing_links(&this, resources));
         let is_idle = |it: &&Resource| it.refresh_only && !this.is_notified(&it.identity);
         findings.extend(resources.iter().filter(is_idle).map(never_notified));
         let misplaced = resources.iter().filter_map(|it| this.misplaced_link(resources, it));
@@ -108,10 +108,6 @@ impl Graph {
         self.neighbours(identity, Incoming, kind)
     }
 
-    pub fn has_notify(&self) -> bool {
-        self.has_notify
-    }
-
     pub fn notified_by(&self, identity: &Text) -> Vec<&Text> {
         self.neighbours(identity, Outgoing, Some(EdgeKind::Notify))
     }
@@ -125,6 +121,24 @@ impl Graph {
     pub fn links(&self, identity: &Text, kind: EdgeKind) -> impl Iterator<Item = Link> + use<'_> {
         let edges = self.edges(identity, away_from_author(kind));
         edges.filter(move |edge| edge.1 == kind).map(|(node, kind)| Link(node, kind))
+    }
+
+    /// The links by which others notify the resource: its own identity, and each instance that it is in.
+    pub fn notifying_links(&self, identity: &Text) -> impl Iterator<Item = Link> + use<'_> {
+        let sources = self.edges(identity, Incoming).filter(|edge| edge.1 == EdgeKind::Notify);
+        let junctions = sources.map(|(node, _)| node).filter(|&node| self.nodes[node].is_junction);
+        self.find(identity).into_iter().chain(junctions).map(|node| Link(node, EdgeKind::Notify))
+    }
+
+    /// The identity of a resource, or of an instance.
+    pub fn name_of(&self, Link(node, _): Link) -> &Text {
+        &self.nodes[node].identity
+    }
+
+    /// The resource that `identity` notifies, if there is exactly one.
+    pub fn sole_notified(&self, identity: &Text) -> Option<&Text> {
+        let mut all = self.links(identity, EdgeKind::Notify).flat_map(|link| self.follow(link));
+        all.next().filter(|_| all.next().is_none())
     }
 
     pub fn follow(&self, Link(node, kind): Link) -> impl Iterator<Item = &Text> {

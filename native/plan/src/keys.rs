@@ -6,6 +6,7 @@ use pipeline_model::caseless;
 
 use crate::kind::Passing::{Appended, Conjoined, Inherited, Refused};
 use crate::kind::{Key, Kind};
+use crate::stage::Stage;
 use crate::target::Transport::{Process, Ssh, WinRm};
 
 /// From a second to a week.
@@ -133,6 +134,14 @@ pub static RESOURCE: &[Key] = &[
     )
     .directing()
     .passed(Inherited),
+    Key::new(
+        "stage",
+        Kind::Choice(&Stage::NAMES),
+        "Runs the resource only around a change: just before the node's first Set, or last, once \
+         nothing has failed.",
+    )
+    .directing()
+    .passed(Inherited),
     Key::new("tags", Kind::Names, "Names by which -Tag and -SkipTag choose resources.")
         .directing()
         .passed(Appended),
@@ -245,7 +254,7 @@ static FOREIGN: &[(&[&str], &str)] = &[
     ),
     (&["require", "requires", "depends", "after"], "Write 'dependsOn'."),
     (&["notifies"], "Write 'notify'."),
-    (&["Ensure"], "Move it under 'properties'."),
+    (&["Ensure", "state"], "Move it under 'properties'."),
     (&["before"], "Write 'dependsOn' on the later resource."),
     (&["subscribe", "subscribes"], "Write 'notify' on the resource whose change it follows."),
 ];

@@ -28,6 +28,8 @@ pub enum Kind {
     Text,
     /// The name of an action; these are examples.
     Action(&'static [&'static str]),
+    /// One of these words, in any case.
+    Choice(&'static [&'static str]),
     /// PowerShell statements.
     Script,
     /// A boolean, or the text of an expression.
@@ -107,6 +109,12 @@ impl Kind {
             Self::Flag => (flag(value).is_some() || is_blank(), "true or false"),
             Self::Mapping | Self::Target | Self::Credential => {
                 (value.as_map().is_some(), "a mapping")
+            }
+            Self::Choice(words) => {
+                let is_given =
+                    |word: &&str| value.as_str().is_some_and(|it| caseless::eq(it.trim(), word));
+                let admits = words.iter().any(is_given) || value.is_null() || is_blank();
+                return (!admits).then(|| words.join(" or "));
             }
             Self::WholeNumber(range) => {
                 let admits = whole_number(value).is_some_and(|number| range.contains(&number));

@@ -21,6 +21,7 @@ mod reference;
 mod refusal;
 mod resource;
 mod settings;
+mod stage;
 mod target;
 
 pub use analysis::{
@@ -44,4 +45,5 @@ pub use resource::{Resource, ScriptKey, faults_of};
 pub use settings::{
     GetPolicy, ModuleSettings, OnDependencyFailure, Reboot, Settings, Version, is_module_name,
 };
+pub use stage::Stage;
 pub use target::{Address, LOCAL_TARGET, ShellWord, Target, Transport, split_port};

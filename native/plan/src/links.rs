@@ -4,7 +4,7 @@ use pipeline_model::{Diagnostic, Entry, Text, caseless, suggest};
 
 use crate::resource::Resource;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum EdgeKind {
     DependsOn,
     Notify,
@@ -18,7 +18,7 @@ impl EdgeKind {
         }
     }
 
-    fn key(self) -> &'static str {
+    pub(crate) fn key(self) -> &'static str {
         match self {
             Self::DependsOn => "dependsOn",
             Self::Notify => "notify",

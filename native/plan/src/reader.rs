@@ -66,7 +66,7 @@ impl Reader<'_> {
     fn wrong_kind(&mut self, entry: &Entry, key: &Key, path: &str, expected: &str) {
         let path = format!("{path}{}", key.name);
         let found = match (&key.kind, &entry.value) {
-            (Kind::WholeNumber(_) | Kind::Flag, _) => String::new(),
+            (Kind::WholeNumber(_) | Kind::Flag | Kind::Choice(_), _) => String::new(),
             (Kind::Links | Kind::Names, Value::List(_)) => {
                 ", not a List with collections in it".to_owned()
             }

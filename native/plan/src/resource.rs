@@ -13,6 +13,7 @@ use crate::credential::Credential;
 use crate::keys;
 use crate::kind::{flag, whole_number};
 use crate::reader::{Fault, Problems, Reader, trim};
+use crate::stage::Stage;
 use crate::target::Target;
 
 const RETRY_DELAY_SECONDS: u64 = 5;
@@ -42,6 +43,7 @@ pub struct Resource {
     pub retry_delay: Duration,
     pub verify_set: Option<bool>,
     pub refresh_only: bool,
+    pub stage: Stage,
     /// For users' rules, which expect a hashtable, and for the places of the keys.
     written: Map,
     problems: Problems,
@@ -87,6 +89,7 @@ impl Resource {
             ),
             verify_set: written.get("verifySet").and_then(flag),
             refresh_only: written.get("refreshOnly").and_then(flag).unwrap_or_default(),
+            stage: text("stage").and_then(|name| Stage::named(&name)).unwrap_or_default(),
             written,
             problems: Problems::default(),
         };

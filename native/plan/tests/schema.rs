@@ -28,6 +28,7 @@ fn schema_of(kind: &Kind, expands: bool) -> Value {
         Kind::Action(examples) => or_computed(
             &json!({ "type": "string", "pattern": "^[A-Za-z0-9][A-Za-z0-9_.-]*$", "examples": examples }),
         ),
+        Kind::Choice(words) => or_computed(&json!({ "enum": words })),
         Kind::Script => json!({ "type": ["string", "null"] }),
         Kind::Condition => json!({ "type": ["string", "boolean", "null"] }),
         Kind::Links => json!({ "allOf": [definition("identities")] }),

@@ -64,6 +64,7 @@ fn step(node: &Text, batch: usize, graph: &Graph, order: usize, resource: &Resou
         "Notify" => list(graph.notified_by(&resource.identity)),
         "Batch" => batch,
         "Tags" => resource.tags.iter().cloned().collect::<Value>(),
+        "Stage" => resource.stage.name(),
     };
     fields.with_shape(Shape::Class("PlanStep"))
 }

@@ -3,9 +3,10 @@
 //! Every executor, the caller's own runspace too, gets the job from one [`Parcel`]. So an option that
 //! reaches one of them reaches all, and one that cannot be serialised does not compile.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::{Duration, SystemTime};
 
-use pipeline_hooks::{Provenance, SignIn};
+use pipeline_hooks::{Home, SignIn};
 use pipeline_ledger::Mode;
 use pipeline_model::actions::Catalog;
 use pipeline_model::host::Script;
@@ -14,9 +15,10 @@ use pipeline_model::{Arguments, Handle, Host, Map, Result, Text, Value, caseless
 use serde::{Deserialize, Serialize};
 
 use crate::internal_error::internal_error;
-use crate::node_file::NodeFile;
 use crate::selection::Rollout;
 use crate::tags::TagFilter;
+
+const LOCK_TIMEOUT_SECONDS: usize = 300;
 
 #[derive(Clone)]
 pub struct Job {
@@ -26,6 +28,9 @@ pub struct Job {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Options {
+    /// Tells this run from any other.
+    pub(crate) run_id: Text,
+    pub(crate) started_at: SystemTime,
     pub mode: Mode,
     /// Under `-Mode Test` too, it keeps execution scripts from running.
     pub(crate) what_if: bool,
@@ -36,6 +41,8 @@ pub struct Options {
     pub tags: TagFilter,
     /// Whether the run has a canary or batches.
     pub(crate) is_rollout: bool,
+    /// How long a node waits for another run's lock.
+    pub(crate) lock_timeout: Duration,
     pub(crate) report_path: Option<PathBuf>,
     pub(crate) policy_bypassed: bool,
     pub(crate) secret_keys: Vec<PathBuf>,
@@ -60,13 +67,6 @@ pub struct Given {
     pub(crate) globals: Map,
 }
 
-/// What tells a configuration from others, from one run to the next.
-#[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Home {
-    pub repository: Option<Text>,
-    pub folder: PathBuf,
-}
-
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct EngineChoice {
     /// A name or `Auto`. With an inline engine, it is only what logs and reports show.
@@ -87,6 +87,8 @@ impl Job {
     /// Its settings are still empty. Paths are resolved, because a worker lacks the caller's drives.
     pub fn read(host: &dyn Host, catalog: Catalog, arguments: &Arguments) -> Result<Self> {
         let options = Options {
+            run_id: format!("{:016x}", fastrand::u64(..)).into(),
+            started_at: SystemTime::now(),
             mode: mode_of(arguments),
             what_if: arguments.is_preview()?,
             catalog,
@@ -98,6 +100,9 @@ impl Job {
             connect: arguments.text("Connect").unwrap_or("None").into(),
             tags: TagFilter::of(arguments),
             is_rollout: Rollout::is_asked_for(arguments),
+            lock_timeout: Duration::from_secs(
+                arguments.count("LockTimeoutSeconds").unwrap_or(LOCK_TIMEOUT_SECONDS) as u64,
+            ),
             secret_keys: pipeline_secrets::commands::key_paths(host, arguments)?,
             report_path: arguments.path(host, "ReportPath")?,
             policy_bypassed: arguments.switch("BypassDatumPolicy"),
@@ -190,20 +195,6 @@ impl Parcel {
             globals: globals.clone(),
         };
         Ok(Job { options, given })
-    }
-}
-
-impl Home {
-    pub(crate) fn new(provenance: &Provenance, folder: &Path) -> Self {
-        Self {
-            repository: provenance.repository.as_deref().map(Text::from),
-            folder: folder.components().collect(),
-        }
-    }
-
-    pub(crate) fn around(host: &dyn Host, file: &NodeFile) -> Self {
-        let folder = file.path.parent().unwrap_or(&file.path);
-        Self::new(&Provenance::of(host, folder), folder)
     }
 }
 

@@ -84,7 +84,7 @@ impl Plan {
         Ok(())
     }
 
-    /// Puts the resources in the order of execution, as the user's sort and format rules leave them.
+    /// Puts the resources in the order of execution, stage by stage, as the user's rules leave them.
     /// While there is a cycle they stay as they were declared.
     pub fn sort(&mut self, host: &dyn Host, runner: &Runner) -> Result<()> {
         let declared = std::mem::take(&mut self.configuration.resources);
@@ -100,6 +100,7 @@ impl Plan {
         let mut formats = runner.rules.format.iter();
         self.configuration.resources = formats
             .try_fold(sorted, |resources, rule| rule.rewrite(host, graph, &resources, target))?;
+        self.configuration.resources.sort_by_key(|resource| resource.stage);
         Ok(())
     }
 

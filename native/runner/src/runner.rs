@@ -59,7 +59,7 @@ impl Runner {
     ) -> Result<Self> {
         let Job { options, given } = &job;
         let (settings, catalog) = (Settings::new(given.settings.clone())?, &options.catalog);
-        let state = options.test_state.clone().map_or(StateFolder::OfAccount, StateFolder::OfTest);
+        let state = StateFolder::new(options.test_state.clone());
         let machine = Rc::new(ThisMachine::new(state, catalogue));
         let context =
             Context { modules: settings.modules.clone(), runner: machine.clone(), warn_once };

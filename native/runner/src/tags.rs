@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use pipeline_model::{Arguments, Category, Diagnostic, Result, Text, caseless, suggest};
-use pipeline_plan::{EdgeKind, Graph, Resource};
+use pipeline_plan::{EdgeKind, Graph, Resource, Stage};
 use serde::{Deserialize, Serialize};
 
 use crate::planning::{Draft, Plan};
@@ -42,7 +42,7 @@ impl TagFilter {
     }
 
     /// The identities that do not run. A tagged resource brings what it depends on and what it
-    /// notifies, however indirectly; `-SkipTag` wins even over that.
+    /// notifies, however indirectly; `-SkipTag` wins even over that. One with a stage is never left out.
     pub fn left_out(&self, graph: &Graph, resources: &[Resource]) -> HashSet<Text> {
         if self.is_empty() {
             return HashSet::new();
@@ -60,6 +60,7 @@ impl TagFilter {
                 due.extend(new.flat_map(|link| graph.follow(link)));
             }
         }
+        left_out.retain(|_, resource| resource.stage == Stage::Main);
         left_out.into_keys().cloned().collect()
     }
 
@@ -82,7 +83,7 @@ impl TagFilter {
         let Ok(Plan { graph, configuration, .. }) = &draft.plan else { return Ok(()) };
         let (left_out, resources) =
             (self.left_out(graph, &configuration.resources), &configuration.resources);
-        if resources.iter().any(|it| !left_out.contains(&it.identity)) {
+        if resources.iter().any(|it| it.stage == Stage::Main && !left_out.contains(&it.identity)) {
             return Ok(());
         }
         let tags = self.in_words().unwrap_or_default();

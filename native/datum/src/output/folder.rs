@@ -4,14 +4,15 @@
 //! kept, so there is none to go stale when a process is killed or several share the folder.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use foldhash::HashSet;
+use pipeline_hooks::Home;
 use pipeline_model::{Category, Diagnostic, Host, Result, Value, document, files};
 use pipeline_policy::PROVENANCE_ENDING;
 
+use super::heading::{self, is_ours};
 use crate::{CompiledNode, DEFAULT_TARGET, DOCUMENT_KEYS};
 
 const EXTENSION: &str = ".yml";
@@ -28,6 +29,7 @@ pub(super) enum Others {
 pub(super) fn replace(
     host: &dyn Host,
     folder: &Path,
+    home: &Home,
     nodes: &[CompiledNode],
     others: Others,
 ) -> Result<()> {
@@ -38,7 +40,7 @@ pub(super) fn replace(
     let mut changed = Vec::new();
     for node in nodes {
         host.cancellation().check()?;
-        let text = header(&node.name)
+        let text = heading::of(&node.name, home)
             + &document::to_yaml(&node.document)
                 .map_err(|error| error.on_node(node.name.clone()))?;
         if !holds(&folder.join(file_name(node)), &text) {
@@ -69,25 +71,10 @@ fn file_name(node: &CompiledNode) -> String {
     format!("{}{EXTENSION}", node.name)
 }
 
-fn header(node: &str) -> String {
-    format!(
-        "# Compiled by Dsc.PipelineRunner for the node {node:?}. The next compile replaces it.\n"
-    )
-}
-
 /// Comparing is several times cheaper than replacing.
 fn holds(path: &Path, text: &str) -> bool {
     fs::metadata(path).is_ok_and(|file| file.len() == text.len() as u64)
         && fs::read(path).is_ok_and(|bytes| bytes == text.as_bytes())
-}
-
-/// A copy that a user saved under another name does not count.
-fn is_ours(path: &Path, node: &str) -> bool {
-    let header = header(node);
-    let mut start = vec![0; header.len()];
-    path.is_file()
-        && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == header.as_bytes()
 }
 
 fn tidy(host: &dyn Host, folder: &Path, nodes: &[CompiledNode], others: Others) -> io::Result<()> {

@@ -2,12 +2,15 @@
 
 mod folder;
 mod guard;
+mod heading;
 
 use std::path::Path;
 
+use pipeline_hooks::Home;
 use pipeline_model::{Category, Diagnostic, Host, Result, Text};
 
 use folder::Others;
+pub use heading::home_of;
 
 use crate::nodes::Node;
 use crate::problems::Problems;
@@ -47,7 +50,7 @@ pub fn build(
     let compilation = repository.compile(host, build.nodes);
     let compiled: foldhash::HashSet<_> = compilation.nodes.iter().map(|node| &node.name).collect();
     let others = if compiled.len() == all.len() { Others::Delete } else { Others::Keep };
-    write(host, compilation, build.output, others)
+    write(host, repository, compilation, build.output, others)
 }
 
 /// `Resolve-DscDatumProject`: one node, leaving the files of all others alone.
@@ -62,11 +65,12 @@ pub(crate) fn build_one(
     let problems = Problems::default();
     let nodes = Session::new(host, repository, &problems).compile(node).into_iter().collect();
     let compilation = Compilation { nodes, diagnostics: problems.into_vec() };
-    write(host, compilation, output, Others::Keep).map(drop)
+    write(host, repository, compilation, output, Others::Keep).map(drop)
 }
 
 fn write(
     host: &dyn Host,
+    repository: &Repository,
     compilation: Compilation,
     output: &Path,
     others: Others,
@@ -77,7 +81,7 @@ fn write(
         .filter(|problem| !problem.is_error())
         .for_each(|warning| host.report(warning));
     problems::compile_failure(&diagnostics)?;
-    folder::replace(host, output, &nodes, others)?;
+    folder::replace(host, output, &Home::of(&repository.root.join("Datum.yml")), &nodes, others)?;
     host.verbose(|| format!("Compiled {} node(s) into '{}'.", nodes.len(), output.display()));
     Ok(nodes)
 }

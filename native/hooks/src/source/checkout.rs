@@ -8,6 +8,7 @@ const MAX_LINKS: usize = 5;
 
 /// The working tree that holds a folder.
 pub(super) struct Checkout {
+    pub top: PathBuf,
     /// Holds `HEAD`. Each linked worktree has its own.
     own: PathBuf,
     /// Holds the branches and the settings, which worktrees share.
@@ -17,9 +18,10 @@ pub(super) struct Checkout {
 impl Checkout {
     pub(super) fn around(folder: &Path) -> Option<Self> {
         let folder = folder.canonicalize().ok()?;
-        let own = folder.ancestors().find_map(git_directory)?;
+        let (top, own) =
+            folder.ancestors().find_map(|it| Some((it.to_owned(), git_directory(it)?)))?;
         let common = first_line(&own.join("commondir")).map_or(own.clone(), |path| own.join(path));
-        Some(Self { own, common })
+        Some(Self { top, own, common })
     }
 
     /// Whether the references are in Git's binary format, which only git reads.

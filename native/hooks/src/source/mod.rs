@@ -5,6 +5,7 @@ mod checkout;
 mod clone;
 mod export;
 mod git;
+mod home;
 mod provenance;
 mod remote;
 mod revision;
@@ -18,6 +19,7 @@ use pipeline_model::{Category, Diagnostic, Handle, Host, Map, Result, Value};
 use tempfile::TempDir;
 
 pub use self::export::{Export, WorkingTree};
+pub use self::home::Home;
 pub use self::provenance::Provenance;
 pub use self::url::{is_git_url, mask_url};
 use crate::action::context_text;

@@ -7,6 +7,7 @@ use petgraph::graph::NodeIndex;
 use pipeline_model::Text;
 
 use super::Graph;
+use crate::links::EdgeKind;
 
 /// For each resource that something has befallen: the resource with which that began.
 #[derive(Default)]
@@ -30,12 +31,20 @@ impl Causes {
         self.by_resource.get(identity)
     }
 
-    /// The cause of the first declared of the dependencies that have one.
-    pub fn among_dependencies(&self, graph: &Graph, identity: &Text) -> Option<&Text> {
+    /// The cause of the first declared of the dependencies that have one, or only of those through
+    /// edges of `kind`.
+    pub fn among_dependencies(
+        &self,
+        graph: &Graph,
+        identity: &Text,
+        kind: Option<EdgeKind>,
+    ) -> Option<&Text> {
         if self.by_resource.is_empty() {
             return None;
         }
-        let dependencies = graph.edges(identity, Incoming).filter_map(|(node, _)| {
+        let edges =
+            graph.edges(identity, Incoming).filter(|edge| kind.is_none_or(|it| edge.1 == it));
+        let dependencies = edges.filter_map(|(node, _)| {
             if graph.nodes[node].is_junction {
                 self.before_junction.get(&node).copied()
             } else {

@@ -94,7 +94,7 @@ fn the_cause_is_that_of_the_first_declared_dependency_that_has_one() {
             causes.note(&graph, &format!("A/B/{name}").into(), (*name).into());
         }
         for dependant in ["A/B/y::1", "A/B/y::2"] {
-            let cause = causes.among_dependencies(&graph, &dependant.into());
+            let cause = causes.among_dependencies(&graph, &dependant.into(), None);
             assert_eq!(cause.map(|it| &**it), expected);
         }
     }

@@ -80,6 +80,12 @@ impl Connection {
         Ok(())
     }
 
+    /// The machine that keeps its node's state, as messages call it.
+    pub fn state_keeper(&self) -> String {
+        let session = self.machine.store().session_id();
+        session.map_or_else(|| "the runner".to_owned(), |_| format!("[{}]", self.name()))
+    }
+
     pub(super) fn address(&self) -> Option<&Address> {
         self.route.as_ref().map(|route| &route.address)
     }
@@ -91,7 +97,7 @@ impl Connection {
     }
 
     /// False once the `PSSession` knows that it is gone. A `CimSession` has no state to ask.
-    pub(super) fn is_open(&self, host: &dyn Host) -> bool {
+    pub fn is_open(&self, host: &dyn Host) -> bool {
         self.channel.as_ref().is_none_or(|channel| channel.is_open(host))
     }
 

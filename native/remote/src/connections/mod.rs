@@ -48,11 +48,14 @@ pub struct Connections {
     open: Vec<Connection>,
     /// The addresses that could not be reached, each with the reason. They are not tried again.
     unreachable: Vec<(Address, Diagnostic)>,
+    /// Those that could not be reached before their turn.
+    unreachable_ahead: Vec<(Address, Diagnostic)>,
 }
 
 impl Connections {
     pub fn new(catalog: Catalog, engine: EngineName, runner: Rc<ThisMachine>) -> Self {
-        Self { catalog, engine, runner, open: Vec::new(), unreachable: Vec::new() }
+        let (open, unreachable, unreachable_ahead) = Default::default();
+        Self { catalog, engine, runner, open, unreachable, unreachable_ahead }
     }
 
     /// That of a resource which runs on the runner itself.
@@ -75,6 +78,21 @@ impl Connections {
         let action = self.catalog.find(Hook::Target, &address.action, &BUILT_INS)?;
         let (engine, runner) = (self.engine.clone(), self.runner.clone());
         self.connect(host, &Route { address, action, credential, engine, runner }.into())
+    }
+
+    /// As [`open`](Self::open), before the turn of the resources that run there. An earlier resource may
+    /// yet bring that computer up, so a failure now does not count against them.
+    pub fn open_ahead(
+        &mut self,
+        host: &dyn Host,
+        address: Address,
+        credential: Value,
+    ) -> Result<Connection> {
+        let known = self.unreachable.len();
+        self.unreachable.append(&mut self.unreachable_ahead);
+        let opened = self.open(host, address, credential);
+        self.unreachable_ahead = self.unreachable.split_off(known);
+        opened
     }
 
     /// `connection` itself while it is open, else one that leads to the same place.

@@ -9,6 +9,7 @@ use pipeline_model::host::Script;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Text, Value, map};
 
 use super::{Machine, ResourceRuntime, ThisMachine, scripts};
+use crate::state::NodeStore;
 
 pub(crate) struct ForeignMachine {
     /// The `PSSession` or else the `CimSession`, under that name.
@@ -63,16 +64,8 @@ impl Machine for ForeignMachine {
         script.call(host, context)
     }
 
-    fn state_keeper(&self) -> Option<&Text> {
-        None
-    }
-
-    fn read_record(&self, host: &dyn Host, name: &str) -> Result<Option<String>> {
-        self.runner.read_record(host, name)
-    }
-
-    fn write_record(&self, host: &dyn Host, name: &str, text: Option<&str>) -> Result<()> {
-        self.runner.write_record(host, name, text)
+    fn store(&self) -> &dyn NodeStore {
+        self.runner.store()
     }
 
     fn boot_identity(&self, host: &dyn Host) -> Result<Text> {

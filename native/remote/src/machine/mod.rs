@@ -4,7 +4,6 @@ mod dsc_program;
 mod foreign;
 mod requests;
 mod session;
-mod state_folder;
 mod this;
 
 use std::time::Duration;
@@ -16,10 +15,10 @@ use pipeline_plan::ModuleSettings;
 use pipeline_process::Output;
 pub use requests::{DscInvocation, Import, MethodCall, Requirements};
 pub(crate) use session::SessionMachine;
-pub use state_folder::StateFolder;
 pub use this::ThisMachine;
 
 use crate::modules::Shipment;
+use crate::state::NodeStore;
 
 /// When a `timeout` passes, the operation ends with the programs that it started.
 pub trait Machine {
@@ -43,14 +42,8 @@ pub trait Machine {
         error
     }
 
-    /// Tells apart the far sides that keep their nodes' state themselves. `None` when the runner keeps it.
-    fn state_keeper(&self) -> Option<&Text>;
-
-    /// One record of a node's state, if there is one of that name.
-    fn read_record(&self, host: &dyn Host, name: &str) -> Result<Option<String>>;
-
-    /// Replaces a record whole, or with `None` removes it. It is on the disk when this returns.
-    fn write_record(&self, host: &dyn Host, name: &str, text: Option<&str>) -> Result<()>;
+    /// Keeps its nodes' state and locks. It is the runner's where no code of ours can run there.
+    fn store(&self) -> &dyn NodeStore;
 
     /// Text that differs from one boot to the next.
     fn boot_identity(&self, host: &dyn Host) -> Result<Text>;

@@ -14,8 +14,7 @@ use super::{
 };
 use crate::channel::Channel;
 use crate::modules::Shipment;
-
-const RECORDS: &str = "Remote/Sync-Notification";
+use crate::state::NodeStore;
 
 pub(crate) struct SessionMachine {
     pub channel: Rc<Channel>,
@@ -49,20 +48,8 @@ impl Machine for SessionMachine {
         self.channel.classify(host, error)
     }
 
-    fn state_keeper(&self) -> Option<&Text> {
-        Some(self.channel.id())
-    }
-
-    fn read_record(&self, host: &dyn Host, name: &str) -> Result<Option<String>> {
-        let text =
-            self.channel.run(host, RECORDS, map! { "Action" => "Read", "Name" => name }, None)?;
-        Ok(text.as_str().map(str::to_owned))
-    }
-
-    fn write_record(&self, host: &dyn Host, name: &str, text: Option<&str>) -> Result<()> {
-        let action = if text.is_some() { "Write" } else { "Remove" };
-        let parameters = map! { "Action" => action, "Name" => name, "Text" => text };
-        self.channel.run(host, RECORDS, parameters, None).map(drop)
+    fn store(&self) -> &dyn NodeStore {
+        &*self.channel
     }
 
     fn boot_identity(&self, host: &dyn Host) -> Result<Text> {

@@ -10,10 +10,9 @@ use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map};
 use pipeline_plan::ModuleSettings;
 use pipeline_process::{Command, Output, find_program};
 
-use super::{
-    DscInvocation, Import, Machine, MethodCall, ResourceRuntime, StateFolder, scripts, texts,
-};
+use super::{DscInvocation, Import, Machine, MethodCall, ResourceRuntime, scripts, texts};
 use crate::modules::{Catalogue, Shipment, Shipper};
+use crate::state::{NodeStore, StateFolder};
 
 #[derive(Default)]
 pub struct ThisMachine {
@@ -21,20 +20,20 @@ pub struct ThisMachine {
     catalogue: Catalogue,
     pub(super) shipper: Shipper,
     /// The table that holds the resources which the run has loaded.
-    store: OnceCell<Value>,
+    loaded: OnceCell<Value>,
 }
 
 impl ThisMachine {
     pub fn new(state: StateFolder, catalogue: Catalogue) -> Self {
-        Self { state, shipper: Shipper::new(catalogue.clone()), catalogue, store: OnceCell::new() }
+        Self { state, shipper: Shipper::new(catalogue.clone()), catalogue, loaded: OnceCell::new() }
     }
 
-    fn store(&self, host: &dyn Host) -> Result<Value> {
-        if let Some(store) = self.store.get() {
+    fn loaded(&self, host: &dyn Host) -> Result<Value> {
+        if let Some(store) = self.loaded.get() {
             return Ok(store.clone());
         }
         let store = host.pin(&Map::new().into())?;
-        Ok(self.store.get_or_init(|| store).clone())
+        Ok(self.loaded.get_or_init(|| store).clone())
     }
 }
 
@@ -60,16 +59,8 @@ impl Machine for ThisMachine {
         }
     }
 
-    fn state_keeper(&self) -> Option<&Text> {
-        None
-    }
-
-    fn read_record(&self, host: &dyn Host, name: &str) -> Result<Option<String>> {
-        self.state.read(host, name)
-    }
-
-    fn write_record(&self, host: &dyn Host, name: &str, text: Option<&str>) -> Result<()> {
-        self.state.write(host, name, text)
+    fn store(&self) -> &dyn NodeStore {
+        &self.state
     }
 
     fn boot_identity(&self, host: &dyn Host) -> Result<Text> {
@@ -124,7 +115,7 @@ impl ResourceRuntime for ThisMachine {
         host.copy_as_data(&run(
             host,
             scripts::IMPORT,
-            import.to_parameters(self.store(host)?),
+            import.to_parameters(self.loaded(host)?),
             timeout,
         )?)
     }
@@ -135,7 +126,7 @@ impl ResourceRuntime for ThisMachine {
         call: MethodCall<'_>,
         timeout: Option<Duration>,
     ) -> Result<Value> {
-        run(host, scripts::INVOKE, call.into_parameters(host, self.store(host)?), timeout)
+        run(host, scripts::INVOKE, call.into_parameters(host, self.loaded(host)?), timeout)
     }
 
     fn run_dsc(

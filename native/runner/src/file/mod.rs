@@ -1,5 +1,7 @@
 //! The stages of one file. Executing a file decides nothing about the run: it only tells events.
 
+mod locks;
+mod node_state;
 mod notifications;
 mod outputs;
 mod prepare;
@@ -8,11 +10,13 @@ mod reading;
 mod rehearsal;
 mod resource;
 mod secrecy;
+mod stages;
 mod state;
 
 use std::rc::Rc;
 use std::time::{Instant, SystemTime};
 
+use locks::Locks;
 use notifications::Notifications;
 use pipeline_ledger::{Ending, Event, FileStatus, Mode, NodeLedger, ResourceResult, Revision};
 use pipeline_model::host::Progress;
@@ -24,7 +28,7 @@ use prepare::Prepared;
 use publishing::Published;
 pub(crate) use publishing::{CURRENT_RESOURCE_VARIABLE, Environment};
 pub use reading::{Examination, examine, preview};
-use resource::Evaluation;
+use stages::Change;
 use state::FileState;
 
 use crate::foreseen_secrets;
@@ -81,7 +85,11 @@ struct FileRun<'a> {
     selected: SelectedEngine,
     state: Rc<FileState>,
     connections: Connections,
+    /// The sessions in which the node's state has been read. `None` is the runner's own.
+    entered: Vec<Option<Text>>,
+    locks: Locks<'a>,
     notifications: Notifications<'a>,
+    change: Change,
     published: Published<'a>,
     reporting: FileReporting<'a>,
     rsop: Option<Value>,
@@ -131,6 +139,7 @@ impl<'a> FileRun<'a> {
     fn new(file_runner: FileRunner<'a>, file: &'a NodeFile) -> Self {
         let FileRunner { host, runner, environment, journal } = file_runner;
         let (options, selected) = (&runner.job.options, runner.select_engine(host));
+        let home = options.home.clone().unwrap_or_else(|| pipeline_datum::home_of(&file.path));
         Self {
             host,
             runner,
@@ -144,7 +153,10 @@ impl<'a> FileRun<'a> {
                 selected.for_targets(),
                 runner.machine.clone(),
             ),
-            notifications: Notifications::new(host, options, file),
+            entered: Vec::new(),
+            locks: Locks::new(host, options, &file.name, home.clone()),
+            notifications: Notifications::new(host, file.name.clone(), home),
+            change: Change::default(),
             published: Published::new(host, environment),
             reporting: runner.reporting.start_file(&file.name, &file.shown_path),
             selected,
@@ -181,19 +193,13 @@ impl<'a> FileRun<'a> {
     }
 
     fn run_resources(&mut self, prepared: &Prepared) -> Result<()> {
-        let identities = prepared.resources().iter().map(|resource| resource.identity.clone());
-        self.tell(Event::Planned(identities.collect()))?;
         if self.runner.job.options.mode == Mode::DryRun {
             return self.dry_run(prepared);
         }
         self.unfetched =
             foreseen_secrets::fetched_by_scripts(self.host, self.runner, &prepared.configuration);
+        self.run_stages(prepared)?;
         let total = prepared.resources().len();
-        for (index, resource) in prepared.resources().iter().enumerate() {
-            self.show_progress(&resource.identity, index, total);
-            let record = Evaluation::new(self, prepared, resource, index + 1).run()?;
-            self.record(total, record)?;
-        }
         self.show_progress("Done", total, total);
         Ok(())
     }
@@ -265,6 +271,7 @@ impl<'a> FileRun<'a> {
         let ended = Event::Ended(Ending { status, error_message, duration, rsop });
         self.account.apply(ended.clone());
         drop(self.published);
+        self.locks.release();
         self.connections.close(self.host);
         let shared = self.journal.share_secrets();
         self.journal.await_earlier_secrets();

@@ -2,7 +2,8 @@
 //!
 //! The check takes the same stages. It writes no log, and goes on past a failure to find the next.
 
-use std::collections::HashSet;
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use pipeline_engines::Depth;
@@ -10,7 +11,8 @@ use pipeline_expression::Reads;
 use pipeline_ledger::Mode;
 use pipeline_model::{Diagnostic, Result, Text};
 use pipeline_plan::{
-    Configuration, GetPolicy, Graph, NodeValue, Resource, fail_on_any, faults_of, refuse_for_errors,
+    Configuration, GetPolicy, Graph, NodeValue, Resource, Stage, fail_on_any, faults_of,
+    refuse_for_errors,
 };
 use pipeline_policy::ExportLimit;
 
@@ -27,6 +29,8 @@ pub(super) struct Prepared {
     pub graph: Rc<Graph>,
     /// The identities that tags leave out.
     pub left_out: HashSet<Text>,
+    /// The place of each resource, by its identity.
+    places: OnceCell<HashMap<Text, usize>>,
     /// False when the settings let Get be skipped and nothing could read its result.
     pub needs_get: bool,
     /// False only in the check, for a file with a cycle.
@@ -38,6 +42,18 @@ pub(super) struct Prepared {
 impl Prepared {
     pub(super) fn resources(&self) -> &[Resource] {
         &self.configuration.resources
+    }
+
+    pub(super) fn of_stage(&self, stage: Stage) -> &[Resource] {
+        let all = self.resources();
+        &all[all.partition_point(|it| it.stage < stage)
+            ..all.partition_point(|it| it.stage <= stage)]
+    }
+
+    /// A rule of the user's may have taken out one that the graph has.
+    pub(super) fn resource(&self, identity: &Text) -> Option<&Resource> {
+        let places = || self.resources().iter().map(|it| it.identity.clone()).zip(0..).collect();
+        self.resources().get(*self.places.get_or_init(places).get(identity)?)
     }
 }
 
@@ -92,7 +108,15 @@ impl FileRun<'_> {
             || configuration.sites().any(|site| analysis.may_call(&site, &[Reads::Output]));
         let left_out = runner.job.options.tags.left_out(&graph, resources);
         let (is_sorted, may_evaluate) = (order.is_some(), is_published && is_admitted);
-        Ok(Prepared { configuration, graph, left_out, needs_get, is_sorted, may_evaluate })
+        Ok(Prepared {
+            configuration,
+            graph,
+            left_out,
+            places: OnceCell::new(),
+            needs_get,
+            is_sorted,
+            may_evaluate,
+        })
     }
 
     pub(super) fn publish(&mut self, configuration: &Configuration) -> Result<()> {

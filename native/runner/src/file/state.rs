@@ -7,7 +7,7 @@ use std::rc::Rc;
 use pipeline_model::host::RunningFile;
 use pipeline_model::redaction::ResourceSecrets;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
-use pipeline_plan::{Analysis, Causes, Configuration, Graph, Resource};
+use pipeline_plan::{Analysis, Causes, Configuration, EdgeKind, Graph, Resource};
 use pipeline_template::Files;
 
 use super::outputs::{Output, Outputs};
@@ -127,9 +127,13 @@ impl FileState {
         self.failure_causes.borrow().of(identity).cloned()
     }
 
-    /// A resource that failed among those that `identity` depends on.
-    pub(super) fn failed_dependency(&self, identity: &Text) -> Option<Text> {
-        self.failure_causes.borrow().among_dependencies(self.graph(), identity).cloned()
+    /// A resource that failed among those that `identity` depends on, or only through links of `kind`.
+    pub(super) fn failed_dependency(
+        &self,
+        identity: &Text,
+        kind: Option<EdgeKind>,
+    ) -> Option<Text> {
+        self.failure_causes.borrow().among_dependencies(self.graph(), identity, kind).cloned()
     }
 
     pub(super) fn note_drift(&self, identity: &Text, cause: Text) {
@@ -138,7 +142,7 @@ impl FileState {
 
     /// A resource that was left drifted among those that `identity` depends on, however indirectly.
     pub(super) fn drifted_dependency(&self, identity: &Text) -> Option<Text> {
-        self.drift_causes.borrow().among_dependencies(self.graph(), identity).cloned()
+        self.drift_causes.borrow().among_dependencies(self.graph(), identity, None).cloned()
     }
 
     fn graph(&self) -> &Graph {

@@ -21,7 +21,7 @@ pub use one_file::one_file;
 use parallel::Pool;
 pub use parallel::work;
 use pipeline_datum::{Build, Repository};
-use pipeline_hooks::{Provenance, SignIn};
+use pipeline_hooks::{Home, Provenance, SignIn};
 use pipeline_ledger::{Batch, Mode, Schedule};
 use pipeline_model::{Arguments, Host, Map, Result, Text};
 use pipeline_policy::Choice;
@@ -34,7 +34,7 @@ use crate::documents::Documents;
 use crate::file::Assignment;
 use crate::foreseen_secrets;
 use crate::internal_error::catch_internal_error;
-use crate::job::{Home, Job};
+use crate::job::Job;
 use crate::node_file::NodeFile;
 use crate::planning::{Draft, show_warnings};
 use crate::runner::Runner;
@@ -85,7 +85,7 @@ impl<'a> Run<'a, '_> {
         let job = self.job_for(&source.provenance)?;
         let is_governed = input.policy.load(&source.directory)?.is_some();
         let mut job = job.with_settings(pipeline_datum::read_settings(&source.directory)?);
-        job.options.home = Some(Home::new(&source.provenance, &source.directory));
+        job.options.home = Some(Home::of(&source.directory.join("Datum.yml")));
         let runner = self.runner(&job)?;
         let cache =
             Cache::choose(self.host, input.cache.as_deref(), input.keeps_temporary_folders)?;

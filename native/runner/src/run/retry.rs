@@ -104,11 +104,11 @@ impl Retry {
         if self.earlier.heading.filter.is_none() {
             (scope, shard) = (self.survivors(scope), None);
         }
-        let share = Share::of(&scope, shard);
-        let current = self.still_current(host, runner, &share.nodes, files_of);
-        let chosen = selection.choose_again(host, fleet, (&scope, &share), &current)?;
-        self.log(host, &share.nodes, &current, &chosen);
-        Ok((chosen, self.earlier.brought_up_to_date(&share.nodes, &current)))
+        let covered = Share::of(&scope, shard);
+        let current = self.still_current(host, runner, &covered.nodes, files_of);
+        let chosen = selection.choose_again(host, fleet, (&scope, &covered), &current)?;
+        self.log(host, &covered.nodes, &current, &chosen);
+        Ok((chosen, self.earlier.brought_up_to_date(&covered.nodes, &current)))
     }
 
     /// Those of `nodes` that the report has.

@@ -3,119 +3,165 @@
 //! A record is written before the notifier's Set and removed after the notified resource's, so a
 //! run that ends anywhere between the two leaves it for the next.
 
+mod raised;
 mod record;
+mod undelivered;
 
-use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 
-use pipeline_model::{Host, Result, Text, caseless};
-use pipeline_plan::{Graph, Link};
-use pipeline_remote::{Connection, Connections};
-use record::Record;
+use pipeline_hooks::Home;
+use pipeline_model::{Host, Result, Text};
+use pipeline_plan::{Graph, Stage};
+use pipeline_remote::{Connection, FileKind, NodeFolder, NodeState};
+pub(super) use raised::Raised;
+pub(super) use record::Record;
+use record::{Addressee, Owner};
+pub(super) use undelivered::Undelivered;
 
-use crate::job::{Home, Options};
-use crate::node_file::NodeFile;
+use super::Prepared;
+use super::locks::is_stamp;
 
 pub(super) struct Notifications<'a> {
     host: &'a dyn Host,
-    options: &'a Options,
-    file: &'a NodeFile,
-    home: OnceCell<Home>,
-    /// For each notified resource, its record in each place that has been looked at.
-    records: HashMap<Text, Vec<Record>>,
-    /// The links whose records have all been read, each with the channel or computer at which.
-    followed: HashSet<(Link, Option<Text>)>,
-    /// For each notified resource, the notifiers whose change in this run has succeeded.
-    raised: HashMap<Text, Vec<Text>>,
+    owner: Owner,
+    pub raised: Raised,
+    on_record: HashMap<Addressee, Vec<Stored>>,
+    /// The resources that failed, or were skipped for a reason of their own. That is why theirs stay.
+    excused: HashSet<Text>,
+}
+
+/// One file of the node's state.
+struct Stored {
+    record: Record,
+    path: Text,
+    /// The machine on which it was first seen, as messages call it.
+    place: String,
+    /// The sessions that may believe it, and remove it.
+    keepers: Vec<Connection>,
+    /// False for one that this run has raised.
+    is_earlier: bool,
+    /// Whether a result of this run has told of it.
+    is_shown: bool,
 }
 
 impl<'a> Notifications<'a> {
-    pub(super) fn new(host: &'a dyn Host, options: &'a Options, file: &'a NodeFile) -> Self {
-        let (records, followed, raised) = Default::default();
-        Self { host, options, file, home: OnceCell::new(), records, followed, raised }
+    pub(super) fn new(host: &'a dyn Host, node: Text, home: Home) -> Self {
+        let (raised, on_record, excused) = Default::default();
+        Self { host, owner: Owner { node, home }, raised, on_record, excused }
     }
 
-    /// [Looks up](Self::look_up) each resource that `link` leads to.
-    pub(super) fn look_along(
+    /// Notes the records in a `state` that was read through `connection`.
+    pub(super) fn take_in(
         &mut self,
-        connections: &mut Connections,
+        prepared: &Prepared,
         connection: &Connection,
-        graph: &Graph,
-        link: Link,
-    ) -> Result<()> {
-        let place =
-            connection.machine.state_keeper().or(connection.computer_name.as_ref()).cloned();
-        let visit = (link, place);
-        if !self.followed.contains(&visit) {
-            for notified in graph.follow(link) {
-                self.look_up(connections, connection, notified)?;
+        state: NodeState,
+    ) {
+        let has_stage = !prepared.of_stage(Stage::AfterChange).is_empty();
+        for file in state.files.into_iter().filter(|file| !is_stamp(file)) {
+            let Some((record, addressee)) = self.owner.read(&file, &prepared.graph, has_stage)
+            else {
+                self.host.verbose(|| {
+                    format!(
+                        "The notification '{}' is another node's or configuration's.",
+                        file.path
+                    )
+                });
+                continue;
+            };
+            let keeper = file.is_trusted.then(|| connection.clone());
+            let known = self.on_record.entry(addressee).or_default();
+            match known.iter_mut().find(|stored| stored.path == file.path) {
+                Some(stored) => stored.keepers.extend(keeper),
+                None => known.push(Stored {
+                    keepers: keeper.into_iter().collect(),
+                    ..Stored::new(record, file.path, connection, true)
+                }),
             }
-            self.followed.insert(visit);
         }
-        Ok(())
     }
 
-    /// Reads what is on record for `notified` at the end of `connection`, unless that is known.
-    pub(super) fn look_up(
+    pub(super) fn record(&self, graph: &Graph, notified: &Text, notifiers: Vec<Text>) -> Record {
+        self.owner.record(graph, notified, notifiers)
+    }
+
+    /// Puts `records` on the disk at the end of `connection`.
+    pub(super) fn write(
         &mut self,
-        connections: &mut Connections,
         connection: &Connection,
-        notified: &Text,
-    ) -> Result<&mut Record> {
-        let blank = self.blank_record(connection, notified);
-        let records = self.records.entry(notified.clone()).or_default();
-        let place = records.iter().position(|known| known.is_same_file(&blank));
-        let place = place.unwrap_or(records.len());
-        if place == records.len() {
-            records.push(blank.read(self.host, connections)?);
-        }
-        Ok(&mut records[place])
-    }
-
-    pub(super) fn raise(&mut self, notified: &Text, by: &Text) {
-        self.raised.entry(notified.clone()).or_default().push(by.clone());
-    }
-
-    pub(super) fn has_raised(&self, notified: &Text, by: &Text) -> bool {
-        self.raised.get(notified).is_some_and(|notifiers| notifiers.contains(by))
-    }
-
-    /// The notifiers whose changes have not reached `notified` yet.
-    pub(super) fn pending(&self, notified: &Text) -> Vec<Text> {
-        let recorded = self.records.get(notified).into_iter().flatten().flat_map(Record::notifiers);
-        let raised = self.raised.get(notified).into_iter().flatten();
-        let mut notifiers: Vec<_> = recorded.chain(raised).cloned().collect();
-        notifiers.sort_unstable();
-        notifiers.dedup();
-        notifiers
-    }
-
-    /// Forgets the notifications of `delivered`, wherever they are on record.
-    pub(super) fn settle(
-        &mut self,
-        connections: &mut Connections,
-        notified: &Text,
-        delivered: &[Text],
+        records: Vec<Record>,
+        is_earlier: bool,
     ) -> Result<()> {
-        for record in self.records.get_mut(notified).into_iter().flatten() {
-            record.strike(self.host, connections, delivered)?;
+        let files: Vec<_> = records.iter().map(Record::as_new_file).collect();
+        let node = NodeFolder::of(&self.owner.node);
+        let paths =
+            connection.machine.store().write(self.host, &node, FileKind::Notification, &files)?;
+        for (record, path) in records.into_iter().zip(paths) {
+            let addressee = addressee_of((!record.is_for_stage).then_some(&record.resource));
+            self.on_record
+                .entry(addressee)
+                .or_default()
+                .push(Stored::new(record, path, connection, is_earlier));
         }
-        self.raised.remove(notified);
         Ok(())
     }
 
-    fn blank_record(&self, connection: &Connection, notified: &Text) -> Record {
-        let find_home =
-            || self.options.home.clone().unwrap_or_else(|| Home::around(self.host, self.file));
-        let Home { repository, folder } = self.home.get_or_init(find_home);
-        let repository = repository.as_deref().map(str::to_owned);
-        let scope = if connection.machine.state_keeper().is_some() {
-            // Any agent may come next, and each keeps its files in a folder of its own.
-            vec![repository.unwrap_or_default()]
-        } else {
-            let computer = caseless::fold(connection.computer_name.as_deref().unwrap_or_default());
-            vec![repository.unwrap_or_else(|| folder.display().to_string()), computer]
-        };
-        Record::blank(connection.clone(), &scope, &self.file.name, notified)
+    /// Those whose changes in earlier runs have not reached `notified`, or with `None` the stage.
+    pub(super) fn earlier_notifiers(&self, notified: Option<&Text>) -> Vec<Text> {
+        let earlier = self.believed(notified).filter(|stored| stored.is_earlier);
+        earlier.flat_map(|stored| stored.record.notifiers.clone()).collect()
     }
+
+    /// Each file that is on record for the same, with a session that can remove it.
+    pub(super) fn files_of(&self, notified: Option<&Text>) -> Vec<(Connection, Text)> {
+        let files = self.believed(notified);
+        files
+            .flat_map(|it| it.keepers.iter().map(|keeper| (keeper.clone(), it.path.clone())))
+            .collect()
+    }
+
+    pub(super) fn has_outdated(&self, notified: &Text) -> bool {
+        self.believed(Some(notified)).any(|stored| stored.record.is_outdated())
+    }
+
+    /// Call it once the file is gone.
+    pub(super) fn forget(&mut self, notified: Option<&Text>, path: &Text) {
+        if let Some(known) = self.on_record.get_mut(&addressee_of(notified)) {
+            known.retain(|stored| stored.path != *path);
+        }
+    }
+
+    /// Notes that the result of `resource` accounts for the records that it could see.
+    pub(super) fn end_turn(&mut self, resource: &Text, is_excused: bool) {
+        let known = self.on_record.get_mut(&addressee_of(Some(resource))).into_iter().flatten();
+        known.filter(|stored| stored.is_believed()).for_each(|stored| stored.is_shown = true);
+        self.excused.extend(is_excused.then(|| resource.clone()));
+    }
+
+    fn believed(&self, notified: Option<&Text>) -> impl Iterator<Item = &Stored> {
+        self.on_record
+            .get(&addressee_of(notified))
+            .into_iter()
+            .flatten()
+            .filter(|it| it.is_believed())
+    }
+}
+
+impl Stored {
+    fn new(record: Record, path: Text, connection: &Connection, is_earlier: bool) -> Self {
+        let (place, keepers) = (connection.state_keeper(), vec![connection.clone()]);
+        Self { record, path, place, keepers, is_earlier, is_shown: false }
+    }
+
+    fn is_believed(&self) -> bool {
+        !self.keepers.is_empty()
+    }
+}
+
+fn addressee_of(notified: Option<&Text>) -> Addressee {
+    notified.cloned().map_or(Addressee::Stage, Addressee::Resource)
+}
+
+pub(super) fn listed(identities: &[impl AsRef<str>]) -> String {
+    identities.iter().map(|it| format!("[{}]", it.as_ref())).collect::<Vec<_>>().join(", ")
 }

@@ -1,129 +1,110 @@
-//! The file that says that one resource of one node has been notified.
+//! The file that says that a resource has been notified, or that the stage `AfterChange` is due.
 
-use std::rc::Rc;
-
-use pipeline_model::{Diagnostic, Host, Result, Text, caseless};
-use pipeline_remote::{Connection, Connections, Machine};
+use pipeline_hooks::Home;
+use pipeline_model::{Text, caseless};
+use pipeline_plan::Graph;
+use pipeline_remote::StoredFile;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
-const VERSION: u32 = 1;
+/// Version 1 lay on the notifier's machine, among those of all nodes, and has only the first four fields.
+const VERSION: u32 = 2;
 
-/// A file that cannot be understood still says that there was a notification.
-const UNKNOWN_NOTIFIER: &str = "<unknown>";
-
-pub(in crate::file) struct Record {
-    /// To the machine that keeps it.
-    connection: Connection,
-    name: String,
-    content: Content,
-}
-
-/// The node and the resource are there for people.
 #[derive(Clone, Default, Serialize, Deserialize)]
-#[serde(rename_all = "PascalCase", default)]
-struct Content {
+#[serde(rename_all = "PascalCase")]
+pub(in crate::file) struct Record {
     version: u32,
     node: Text,
-    resource: Text,
-    notifiers: Vec<Text>,
+    /// For the stage, the first of its resources.
+    pub resource: Text,
+    pub notifiers: Vec<Text>,
+    #[serde(default)]
+    pub is_for_stage: bool,
+    /// Whether its notifier notified no other resource, so that a new name can be followed.
+    #[serde(default)]
+    is_sole: bool,
+    #[serde(default)]
+    home: Home,
+}
+
+/// Whom a record is for.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) enum Addressee {
+    Resource(Text),
+    Stage,
+    /// The configuration has no such resource, or no such stage.
+    Missing,
+    /// It is damaged, or of a later release.
+    Unknown,
+}
+
+/// The configuration for which records are read and written.
+pub(super) struct Owner {
+    pub node: Text,
+    pub home: Home,
+}
+
+impl Owner {
+    pub(super) fn record(&self, graph: &Graph, resource: &Text, notifiers: Vec<Text>) -> Record {
+        Record {
+            version: VERSION,
+            node: self.node.clone(),
+            resource: resource.clone(),
+            is_sole: notifiers
+                .iter()
+                .all(|notifier| graph.sole_notified(notifier) == Some(resource)),
+            notifiers,
+            is_for_stage: false,
+            home: self.home.clone(),
+        }
+    }
+
+    /// `None` for a record of another node or another configuration.
+    pub(super) fn read(
+        &self,
+        file: &StoredFile,
+        graph: &Graph,
+        has_stage: bool,
+    ) -> Option<(Record, Addressee)> {
+        let Ok(record) = serde_json::from_str::<Record>(&file.text) else {
+            return Some((
+                Record { resource: file.name().into(), ..Record::default() },
+                Addressee::Unknown,
+            ));
+        };
+        let (resource, mut notifiers) = (
+            graph.resolve(&record.resource),
+            record.notifiers.iter().filter_map(|it| graph.resolve(it)).peekable(),
+        );
+        // A fork has at least one end of the link.
+        let is_unrelated = self.home.has_other_remote(&record.home)
+            && resource.is_none()
+            && notifiers.peek().is_none();
+        if !caseless::eq(&record.node, &self.node)
+            || self.home.is_apart_from(&record.home)
+            || is_unrelated
+        {
+            return None;
+        }
+        let renamed = || graph.sole_notified(notifiers.next().filter(|_| record.is_sole)?);
+        let addressee = match record.is_for_stage {
+            _ if record.version > VERSION || record.notifiers.is_empty() => Addressee::Unknown,
+            true if has_stage => Addressee::Stage,
+            true => Addressee::Missing,
+            false => {
+                resource.or_else(renamed).cloned().map_or(Addressee::Missing, Addressee::Resource)
+            }
+        };
+        Some((record, addressee))
+    }
 }
 
 impl Record {
-    /// `scope` tells this node from others of its name that keep records in the same place.
-    pub(super) fn blank(
-        connection: Connection,
-        scope: &[String],
-        node: &Text,
-        resource: &Text,
-    ) -> Self {
-        let key = format!("{}\0{}\0{resource}", scope.join("\0"), caseless::fold(node));
-        let (node, resource) = (node.clone(), resource.clone());
-        Self {
-            connection,
-            name: format!("{:.32x}.json", Sha256::digest(key)),
-            content: Content { version: VERSION, node, resource, notifiers: Vec::new() },
-        }
+    /// No name is used twice, so that no run can overwrite another's record.
+    pub(super) fn as_new_file(&self) -> (String, String) {
+        (format!("notified-{:016x}.json", fastrand::u64(..)), serde_json::json!(self).to_string())
     }
 
-    pub(super) fn is_same_file(&self, other: &Self) -> bool {
-        self.name == other.name
-            && self.connection.machine.state_keeper() == other.connection.machine.state_keeper()
-    }
-
-    pub(super) fn notifiers(&self) -> &[Text] {
-        &self.content.notifiers
-    }
-
-    pub(super) fn read(mut self, host: &dyn Host, connections: &mut Connections) -> Result<Self> {
-        let Some(text) = self.machine(host, connections)?.read_record(host, &self.name)? else {
-            return Ok(self);
-        };
-        let Content { version, mut notifiers, .. } =
-            serde_json::from_str(&text).unwrap_or_default();
-        if version > VERSION {
-            let (name, resource) = (&self.name, &self.content.resource);
-            let message = format!(
-                "The notification of [{resource}] in '{name}' has version {version}, which this \
-                 release cannot read."
-            );
-            return Err(Diagnostic::error("NewerNotification", message)
-                .help("Deliver it with the release that wrote it."));
-        }
-        if notifiers.is_empty() {
-            notifiers.push(UNKNOWN_NOTIFIER.into());
-        }
-        self.content.notifiers = notifiers;
-        Ok(self)
-    }
-
-    pub(in crate::file) fn add(
-        &mut self,
-        host: &dyn Host,
-        connections: &mut Connections,
-        notifier: &Text,
-    ) -> Result<()> {
-        let others = self.notifiers().iter().filter(|other| *other != notifier);
-        self.save(host, connections, others.chain([notifier]).cloned().collect())
-    }
-
-    pub(super) fn strike(
-        &mut self,
-        host: &dyn Host,
-        connections: &mut Connections,
-        delivered: &[Text],
-    ) -> Result<()> {
-        let rest: Vec<_> =
-            self.notifiers().iter().filter(|it| !delivered.contains(it)).cloned().collect();
-        if rest.len() == self.notifiers().len() {
-            return Ok(());
-        }
-        self.save(host, connections, rest)
-    }
-
-    fn save(
-        &mut self,
-        host: &dyn Host,
-        connections: &mut Connections,
-        notifiers: Vec<Text>,
-    ) -> Result<()> {
-        let content = Content { notifiers, ..self.content.clone() };
-        let text = serde_json::json!(content).to_string();
-        let text = (!content.notifiers.is_empty()).then_some(&*text);
-        self.machine(host, connections)?.write_record(host, &self.name, text)?;
-        self.content = content;
-        Ok(())
-    }
-
-    fn machine(
-        &mut self,
-        host: &dyn Host,
-        connections: &mut Connections,
-    ) -> Result<Rc<dyn Machine>> {
-        // The target may have been restarted since.
-        if self.connection.machine.state_keeper().is_some() {
-            self.connection = connections.renew(host, &self.connection)?;
-        }
-        Ok(self.connection.machine.clone())
+    pub(super) fn is_outdated(&self) -> bool {
+        self.version < VERSION
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pipeline_ledger::{Outcome, ResourceResult};
+use pipeline_ledger::{Event, Outcome, ResourceResult};
 use pipeline_model::{Category, Diagnostic, Host, Result, Shape, Text, Value, map};
 use pipeline_report::reduce;
 
@@ -14,6 +14,8 @@ use crate::usable_actions;
 impl FileRun<'_> {
     pub(in crate::file) fn dry_run(&mut self, prepared: &Prepared) -> Result<()> {
         let (host, total) = (self.host, prepared.resources().len());
+        let identities = prepared.resources().iter().map(|resource| resource.identity.clone());
+        self.tell(Event::Planned(identities.collect()))?;
         if self.selected.engine.is_err() {
             let name = &self.selected.name;
             let message =
@@ -114,6 +116,7 @@ impl Rehearsal<'_> {
             "CredentialActions" => credentials.collect::<Value>(),
             "DependsOn" => list(prepared.graph.dependencies(&self.resource.identity, None)),
             "Notify" => list(prepared.graph.notified_by(&self.resource.identity)),
+            "Stage" => self.resource.stage.name(),
             "HasExecutionScripts" => self.resource.has_scripts(),
             "Properties" => reduce(host, &self.properties.clone().into()),
         };

@@ -10,7 +10,7 @@ use std::rc::Rc;
 use conflicts::Instances;
 use pipeline_expression::{Usage, Verdict};
 use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text};
-use pipeline_plan::{Address, Analysis, Part, Proofreader, Resource, ScriptKey, Target};
+use pipeline_plan::{Address, Analysis, Part, Proofreader, Resource, ScriptKey, Stage, Target};
 use pipeline_policy::Governance;
 use texts::Evaluated;
 
@@ -202,7 +202,10 @@ impl<'a> Rehearser<'a> {
         for entry in known.entries().filter(was_expanded) {
             it.check("properties", engines.check_expanded(self.host, engine, resource, entry));
         }
-        if let Some(address) = address.filter(|_| it.guard.is_none()) {
+        // The two stages are meant to undo each other.
+        if let Some(address) =
+            address.filter(|_| it.guard.is_none() && resource.stage == Stage::Main)
+        {
             let keys = engines.key_properties(self.host, engine, resource);
             it.findings.extend(self.instances.add(resource, &keys, known, address));
         }

@@ -6,8 +6,8 @@ use pipeline_model::host::RunningFile;
 use pipeline_model::{Diagnostic, Failure, Result, Value};
 use pipeline_plan::{GetPolicy, Reboot, Resource};
 
-use super::notifying::listed;
 use super::{Evaluation, Halt, Step};
+use crate::file::notifications::listed;
 use crate::file::outputs::Output;
 
 impl Evaluation<'_, '_> {
@@ -31,16 +31,22 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn set_if_needed(&mut self, test: &MethodResult) -> Step<Option<MethodResult>> {
-        if self.would_be_set() {
-            self.log_preview();
-        }
         let (drifted, notified) =
             (self.shows_drift(test), !self.due.is_empty() && !self.has_been_set);
-        if self.run.runner.job.options.mode != Mode::Set || !(drifted || notified) || self.is_held()
-        {
+        if !self.sets_or_previews() || !(drifted || notified) || self.is_held() {
+            return Ok(None);
+        }
+        self.prepare_change()?;
+        if self.is_held() {
+            return Ok(None);
+        }
+        if self.would_be_set() {
+            self.log_preview();
             return Ok(None);
         }
         self.record_notifications()?;
+        // A machine that has been reached since may have shown a later run.
+        self.permit_change()?;
         if drifted && !self.record.set_invoked {
             let earlier = self.state_before_set(test)?;
             self.note_differences(test, &earlier);
@@ -91,6 +97,7 @@ impl Evaluation<'_, '_> {
                 self.run.connections.restart(self.host, &self.connection, settings.reboot_timeout);
             self.connection = restarted.map_err(|error| self.set_failed(Outcome::Error, &error))?;
             self.record.restarted = true;
+            self.enter_node()?;
         } else if settings.reboot == Reboot::Ignore {
             self.host.info(&format!(
                 "Resource [{identity}] requires a reboot; PipelineRunnerSettings.Reboot is 'Ignore', \
@@ -109,7 +116,11 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn verify(&mut self, set: Option<&MethodResult>) -> Step {
-        if set.is_none() || !self.must_be_verified() || self.record.needs_restart() {
+        if set.is_none()
+            || self.run.change.is_barred
+            || !self.must_be_verified()
+            || self.record.needs_restart()
+        {
             return Ok(());
         }
         let test = self.call_test()?;
@@ -167,7 +178,8 @@ impl Evaluation<'_, '_> {
     }
 
     fn log_preview(&self) {
-        let notifying = match &self.to_notify()[..] {
+        let links = self.to_notify().into_iter().map(|link| self.prepared.graph.name_of(link));
+        let notifying = match &links.collect::<Vec<_>>()[..] {
             [] => String::new(),
             notified => format!(", and would notify {}", listed(notified)),
         };

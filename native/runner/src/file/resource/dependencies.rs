@@ -14,17 +14,19 @@ impl Evaluation<'_, '_> {
 
     /// A script may change anything, and the resource's Test may rely on it.
     pub(super) fn hold_back_scripts(&self) -> Step {
-        self.skip_after_failure(self.sets_or_previews() && self.resource.has_scripts())
+        self.hold_if(self.sets_or_previews() && self.resource.has_scripts())
     }
 
     /// Comes last, so that the record shows what was left unchanged.
     pub(super) fn skip_if_held(&self) -> Step {
-        self.skip_after_failure(self.is_held() && self.failure.is_none())
+        self.hold_if(self.is_held() && self.failure.is_none())
     }
 
     /// Whether Test has found that it needs a Set which it must not get.
     pub(super) fn is_held(&self) -> bool {
-        self.sets_or_previews() && self.needs_set() && self.failed_dependency().is_some()
+        self.sets_or_previews()
+            && self.needs_set()
+            && (self.run.change.failed_before.is_some() || self.failed_dependency().is_some())
     }
 
     /// Passes a failure on, also through a resource that was skipped or had nothing to change.
@@ -41,6 +43,14 @@ impl Evaluation<'_, '_> {
         }
     }
 
+    fn hold_if(&self, holds: bool) -> Step {
+        if holds {
+            self.skip_after_failed_stage().and(self.skip_after_failure(true))
+        } else {
+            Ok(())
+        }
+    }
+
     fn skip_after_failure(&self, skips: bool) -> Step {
         let Some(cause) = skips.then(|| self.failed_dependency()).flatten() else { return Ok(()) };
         let message = format!("Resource skipped because its dependency [{cause}] failed.");
@@ -50,10 +60,10 @@ impl Evaluation<'_, '_> {
     fn failed_dependency(&self) -> Option<Text> {
         let counts =
             self.run.runner.settings.on_dependency_failure != OnDependencyFailure::Continue;
-        counts.then(|| self.run.state.failed_dependency(self.identity()))?
+        counts.then(|| self.run.state.failed_dependency(self.identity(), None))?
     }
 
-    fn sets_or_previews(&self) -> bool {
+    pub(super) fn sets_or_previews(&self) -> bool {
         self.run.runner.job.options.mode.as_asked() == Mode::Set
     }
 }

@@ -12,13 +12,18 @@ use crate::file::CURRENT_RESOURCE_VARIABLE;
 
 impl Evaluation<'_, '_> {
     pub(super) fn check_shape(&self) -> Step {
-        self.run.state.enter_resource(self.host, self.resource);
+        self.become_current().map_err(Halt::Aborted)?;
         if !self.resource.is_well_formed() {
             return Err(Halt::Malformed);
         }
         self.host.verbose(|| format!("Processing resource: [{}]", self.identity()));
-        let identity = Value::from(self.identity().clone());
-        self.host.set_variable(CURRENT_RESOURCE_VARIABLE, Some(&identity)).map_err(Halt::Aborted)
+        Ok(())
+    }
+
+    /// Makes it the resource that expressions and scripts speak of.
+    pub(super) fn become_current(&self) -> Result<()> {
+        self.run.state.enter_resource(self.host, self.resource);
+        self.host.set_variable(CURRENT_RESOURCE_VARIABLE, Some(&self.identity().clone().into()))
     }
 
     pub(super) fn check_stop_flag(&self) -> Step {
@@ -72,7 +77,9 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn run_script(&mut self, script: ScriptKey) -> Step {
-        let Some(site) = self.resource.script_site(script) else { return Ok(()) };
+        // The run may have lost the node since the resource began.
+        let site = self.resource.script_site(script).filter(|_| !self.run.change.is_barred);
+        let Some(site) = site else { return Ok(()) };
         if self.run.runner.job.options.what_if {
             let (key, identity) = (script.key(), self.identity());
             self.host.info(&format!("What if: the {key} of [{identity}] would run."));

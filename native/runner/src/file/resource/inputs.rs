@@ -1,11 +1,15 @@
 //! The steps that gather what the engine is given: properties, a credential and a session.
 
 use pipeline_model::redaction::REDACTED;
-use pipeline_model::{Diagnostic, Map, Result, Text};
-use pipeline_plan::{Part, Target};
+use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
+use pipeline_plan::{Address, Part, Target};
+use pipeline_remote::{Connection, Connections};
 use pipeline_secrets::holds_encrypted;
 
 use super::{Evaluation, Halt, Step};
+
+/// Gives the connection to an address, with a credential.
+type Opener = fn(&mut Connections, &dyn Host, Address, Value) -> Result<Connection>;
 
 impl Evaluation<'_, '_> {
     pub(super) fn expand_properties(&mut self) -> Step {
@@ -17,7 +21,7 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn reach_target(&mut self) -> Step {
-        self.try_reach_target().map_err(|error| self.target_failed(&error))
+        self.connect(Connections::open).map_err(|error| self.target_failed(&error))
     }
 
     fn try_expand_properties(&mut self) -> Result<()> {
@@ -38,7 +42,7 @@ impl Evaluation<'_, '_> {
         Ok(())
     }
 
-    fn try_reach_target(&mut self) -> Result<()> {
+    pub(super) fn connect(&mut self, open: Opener) -> Result<()> {
         let target = &self.resource.target;
         if target.is_local() || self.address.is_some() {
             return Ok(());
@@ -56,8 +60,12 @@ impl Evaluation<'_, '_> {
         }
         let address = target.address(&block)?;
         let credential = target.credential.as_ref().map(|it| self.run.fetch_credential(&it.block));
-        let opened =
-            self.run.connections.open(self.host, address.clone(), credential.transpose()?.into());
+        let opened = open(
+            &mut self.run.connections,
+            self.host,
+            address.clone(),
+            credential.transpose()?.into(),
+        );
         self.connection = opened.map_err(|error| error.at(block.origin()))?;
         self.record.computer_name = shown(self.connection.computer_name.clone());
         self.address = Some(address);

@@ -1,10 +1,12 @@
 //! The steps of one resource, in the order in which they happen.
 
 mod applying;
+mod changing;
 mod dependencies;
 mod facts;
 mod gates;
 mod inputs;
+mod keeping;
 mod notifying;
 mod recording;
 mod retrying;
@@ -29,6 +31,10 @@ enum Halt {
         message: String,
         note: &'static str,
     },
+    /// It has a stage, and the node has nothing to change.
+    Idle,
+    /// Its stage is due, and it does not run for this reason.
+    Due(&'static str),
     /// The record already says why.
     Failed,
     /// The file cannot go on, as after Ctrl+C.
@@ -58,8 +64,6 @@ pub(super) struct Evaluation<'a, 'file> {
     run: &'a mut FileRun<'file>,
     prepared: &'a Prepared,
     resource: &'a Resource,
-    /// Counted from 1, in the order of execution.
-    number: usize,
     started: Instant,
     properties: Map,
     /// The runner's own until the resource's target has been reached.
@@ -84,7 +88,6 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         run: &'a mut FileRun<'file>,
         prepared: &'a Prepared,
         resource: &'a Resource,
-        number: usize,
     ) -> Self {
         Self {
             host: run.host,
@@ -95,7 +98,6 @@ impl<'a, 'file> Evaluation<'a, 'file> {
             run,
             prepared,
             resource,
-            number,
             started: Instant::now(),
             properties: Map::new(),
             failure: None,
@@ -116,19 +118,23 @@ impl<'a, 'file> Evaluation<'a, 'file> {
 
     fn steps(&mut self) -> Step {
         self.check_shape()?;
+        self.check_stage()?;
         self.check_stop_flag()?;
         self.check_tags()?;
         self.check_keys()?;
         self.check_dependencies()?;
         self.give_facts_to_pre_condition()?;
         self.check_pre_condition()?;
+        self.preview_stage()?;
         self.hold_back_scripts()?;
         self.give_facts_to_later_steps()?;
         self.expand_properties()?;
         self.inject_credential()?;
         self.drifted_dependency = self.run.state.drifted_dependency(self.identity());
         self.reach_target()?;
+        self.enter_node()?;
         self.read_notifications()?;
+        self.permit_scripts()?;
         self.run_script(ScriptKey::Pre)?;
         let answers = self.attempt_with_retries()?;
         going_on(self.run_script(ScriptKey::Post))?;

@@ -1,29 +1,34 @@
 //! The steps by which a resource notifies others, and hears of their changes.
 
 use pipeline_ledger::Mode;
-use pipeline_model::{Diagnostic, Result, Text};
-use pipeline_plan::EdgeKind;
+use pipeline_model::{Diagnostic, Failure, Result, Text};
+use pipeline_plan::{EdgeKind, Link};
 
 use super::{Evaluation, Halt, Step};
+use crate::file::notifications::listed;
 
-impl<'a> Evaluation<'a, '_> {
-    /// A record lies on its notifier's target, so both ends of a link look where they run.
+impl Evaluation<'_, '_> {
     pub(super) fn read_notifications(&mut self) -> Step {
-        if !self.prepared.graph.has_notify() {
-            return Ok(());
+        let identity = self.identity();
+        if self.run.runner.job.options.mode == Mode::Set
+            && self.run.notifications.has_outdated(identity)
+        {
+            let notifiers = self.run.notifications.earlier_notifiers(Some(identity));
+            self.replace_records(&notifiers).map_err(|error| self.not_kept("migrate", &error))?;
         }
-        let is_notified = self.prepared.graph.is_notified(self.identity());
-        self.try_read_notifications(is_notified).map_err(|error| self.not_kept("read", &error))?;
-        if is_notified {
-            let pending = self.run.notifications.pending(self.identity());
-            self.due = pending.into_iter().filter(|it| !self.holds_back(it)).collect();
-        }
+        self.due = self.pending().into_iter().filter(|it| !self.holds_back(it)).collect();
         Ok(())
     }
 
     /// Comes before Set, which may change something however it ends.
     pub(super) fn record_notifications(&mut self) -> Step {
-        self.try_record_notifications().map_err(|error| self.not_kept("record", &error))
+        for link in self.to_notify() {
+            if !self.run.notifications.raised.is_recorded(link) {
+                self.record_link(link).map_err(|error| self.not_kept("record", &error))?;
+            }
+            self.run.notifications.raised.begin(link, &self.resource.identity);
+        }
+        Ok(())
     }
 
     /// Passes on the resource's change, and strikes off the notifications that its Set has delivered.
@@ -31,21 +36,18 @@ impl<'a> Evaluation<'a, '_> {
         if self.failure.is_some() || !(self.record.set_invoked || self.would_be_set()) {
             return Ok(());
         }
-        let identity = self.identity();
-        for notified in self.to_notify() {
-            self.run.notifications.raise(notified, identity);
+        for link in self.to_notify() {
+            self.run.notifications.raised.finish(link, &self.resource.identity);
         }
-        if !self.has_been_set {
+        if !self.has_been_set || self.due.is_empty() {
             return Ok(());
         }
-        let run = &mut *self.run;
-        let settled = run.notifications.settle(&mut run.connections, identity, &self.due);
-        settled.map_err(|error| self.not_kept("clear", &error))
+        self.try_settle().map_err(|error| self.not_kept("clear", &error))
     }
 
     /// A notification that has not been delivered is drift.
     pub(super) fn show_pending_notifications(&mut self) {
-        let pending = self.run.notifications.pending(self.identity());
+        let pending = self.pending();
         if pending.is_empty() || self.failure.is_some() {
             return;
         }
@@ -70,30 +72,36 @@ impl<'a> Evaluation<'a, '_> {
     }
 
     /// A Set that was only forced is not passed on, unless the resource knows no other kind.
-    pub(super) fn to_notify(&self) -> Vec<&'a Text> {
+    pub(super) fn to_notify(&self) -> Vec<Link> {
         let passes_on = self.drifted() || self.resource.refresh_only;
-        if passes_on { self.prepared.graph.notified_by(self.identity()) } else { Vec::new() }
+        let mut links: Vec<_> = self
+            .prepared
+            .graph
+            .links(self.identity(), EdgeKind::Notify)
+            .filter(|_| passes_on)
+            .collect();
+        links.sort_unstable();
+        links.dedup();
+        links
     }
 
-    fn try_read_notifications(&mut self, is_notified: bool) -> Result<()> {
-        let (graph, identity) = (&self.prepared.graph, self.identity());
-        let (run, connection) = (&mut *self.run, &self.connection);
-        for link in graph.links(identity, EdgeKind::Notify) {
-            run.notifications.look_along(&mut run.connections, connection, graph, link)?;
-        }
-        if is_notified {
-            run.notifications.look_up(&mut run.connections, connection, identity)?;
-        }
-        Ok(())
+    /// The notifiers whose changes have not reached it yet.
+    fn pending(&self) -> Vec<Text> {
+        let mut notifiers = self.run.notifications.earlier_notifiers(Some(self.identity()));
+        notifiers.extend(self.raised().into_iter().map(|(notifier, _)| notifier));
+        notifiers.sort_unstable();
+        notifiers.dedup();
+        notifiers
     }
 
-    fn try_record_notifications(&mut self) -> Result<()> {
-        let identity = self.identity();
-        for notified in self.to_notify() {
-            let (run, connection) = (&mut *self.run, &self.connection);
-            let record = run.notifications.look_up(&mut run.connections, connection, notified)?;
-            record.add(self.host, &mut run.connections, identity)?;
-        }
+    fn raised(&self) -> Vec<(Text, bool)> {
+        self.run.notifications.raised.notifiers(&self.prepared.graph, self.identity())
+    }
+
+    fn try_settle(&mut self) -> Result<()> {
+        let held: Vec<_> = self.pending().into_iter().filter(|it| !self.due.contains(it)).collect();
+        self.replace_records(&held)?;
+        self.run.notifications.raised.deliver(&self.resource.identity);
         Ok(())
     }
 
@@ -103,21 +111,19 @@ impl<'a> Evaluation<'a, '_> {
             return self.failed_notifier().is_some();
         }
         self.run.state.failure_cause(notifier).is_some()
-            && !self.run.notifications.has_raised(self.identity(), notifier)
+            && !self.raised().contains(&(notifier.clone(), true))
     }
 
     /// The notifier that failed, or the resource whose failure held one back.
     fn failed_notifier(&self) -> Option<Text> {
-        let notifiers = self.prepared.graph.dependencies(self.identity(), Some(EdgeKind::Notify));
-        notifiers.into_iter().find_map(|it| self.run.state.failure_cause(it))
+        self.run.state.failed_dependency(self.identity(), Some(EdgeKind::Notify))
     }
 
     fn not_kept(&mut self, verb: &str, cause: &Diagnostic) -> Halt {
+        if cause.is(Failure::NodeTaken) {
+            return self.node_failed(cause);
+        }
         let what = format!("Could not {verb} the notifications of resource [{}]", self.identity());
         self.fail("NotificationFailed", &what, "notify", cause)
     }
-}
-
-pub(super) fn listed(identities: &[impl AsRef<str>]) -> String {
-    identities.iter().map(|it| format!("[{}]", it.as_ref())).collect::<Vec<_>>().join(", ")
 }

@@ -1,7 +1,7 @@
 //! A resource's record and its lines in the log.
 
 use pipeline_engines::MethodResult;
-use pipeline_ledger::{Outcome, ResourceResult};
+use pipeline_ledger::{Outcome, ResourceResult, Status};
 use pipeline_model::{Host, Result, Text, Value};
 use pipeline_plan::Resource;
 
@@ -106,13 +106,13 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn conclude(mut self, halt: Option<Halt>) -> Result<ResourceResult> {
-        let identity = self.identity();
+        let (identity, number) = (self.identity(), self.run.account.finished() + 1);
         let milliseconds = pipeline_report::milliseconds(self.started.elapsed());
         self.record.duration_ms = milliseconds;
         let detail = match halt {
             Some(Halt::Aborted(cause)) => return Err(cause),
             Some(Halt::Malformed) => {
-                mark_malformed(self.host, &mut self.record, self.resource, self.number)
+                mark_malformed(self.host, &mut self.record, self.resource, number)
             }
             Some(Halt::Stopped) => {
                 self.record.duration_ms = 0;
@@ -122,6 +122,17 @@ impl Evaluation<'_, '_> {
                 )
             }
             Some(Halt::Skipped { message, note }) => self.mark_skipped(&message, note),
+            Some(Halt::Idle) => {
+                self.run.state.store_output(self.resource, Output::Skipped);
+                self.record.outcome = Outcome::Unchanged;
+                format!("{identity} (no change)")
+            }
+            Some(Halt::Due(message)) => {
+                self.run.state.store_output(self.resource, Output::Skipped);
+                (self.record.outcome, self.record.drifted) = (Outcome::Drifted, Some(true));
+                self.add_to_message(message);
+                format!("{identity} - {message}")
+            }
             Some(Halt::Failed) => {
                 self.run.state.store_output(self.resource, Output::Failed);
                 self.record.outcome = self.failure.unwrap_or(Outcome::Error);
@@ -134,8 +145,16 @@ impl Evaluation<'_, '_> {
             }
         };
         self.tell_dependants();
+        if !self.prepared.left_out.contains(identity) {
+            let is_excused = self.record.attempts == 0 || self.record.status() != Status::Ok;
+            self.run.notifications.end_turn(identity, is_excused);
+        }
         let total = self.prepared.resources().len();
-        self.host.info(&format!("[{}/{total}] {} {detail}", self.number, self.record.status()));
+        self.host.info(&format!(
+            "[{}/{total}] {} {detail}",
+            number.min(total),
+            self.record.status()
+        ));
         pipeline_report::log_differences(self.host, &self.record);
         Ok(self.record)
     }

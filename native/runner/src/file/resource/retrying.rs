@@ -13,7 +13,8 @@ impl Evaluation<'_, '_> {
             self.wait_to_retry()?;
             // The error may have been the end of the connection.
             self.address = None;
-            answers = self.reach_target().and_then(|()| self.attempt());
+            answers =
+                self.reach_target().and_then(|()| self.enter_node()).and_then(|()| self.attempt());
         }
         self.retries_left = 0;
         answers

@@ -1,0 +1,69 @@
+//! Which configuration a file stands for.
+//!
+//! Two configurations may each have a node `localhost` on one machine. They must be told apart, while one
+//! that is reached through a link, from another checkout or from its compiled files is still the same.
+
+use std::path::{Path, PathBuf};
+
+use pipeline_model::{Text, caseless};
+use serde::{Deserialize, Serialize};
+
+use super::checkout::Checkout;
+use super::url::identity;
+
+/// The place of a `Datum.yml`, or of a ready-made file. What is unknown agrees with anything.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase", default)]
+pub struct Home {
+    /// `host/path` of the Git remote.
+    pub repository: Option<Text>,
+    /// From the top of the checkout.
+    pub path: Option<Text>,
+    /// On the runner, with its links followed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<Text>,
+}
+
+impl Home {
+    pub fn of(file: &Path) -> Self {
+        let Some(folder) = file.parent().and_then(|it| it.canonicalize().ok()) else {
+            return Self::default();
+        };
+        // Several configurations may link to one Datum.yml.
+        let file = match file.file_name() {
+            Some(name) if name == "Datum.yml" => folder.join(name),
+            _ => file.canonicalize().unwrap_or(folder),
+        };
+        let checkout = Checkout::around(file.parent().unwrap_or(&file));
+        let within = checkout.as_ref().and_then(|it| file.strip_prefix(&it.top).ok());
+        Self {
+            repository: checkout.and_then(|it| it.remote_url()).map(|url| identity(&url).into()),
+            path: within.map(|path| path.display().to_string().replace('\\', "/").into()),
+            file: Some(file.display().to_string().into()),
+        }
+    }
+
+    /// Whether `other` is sure to be another configuration: it lies elsewhere, and has not just been moved.
+    pub fn is_apart_from(&self, other: &Self) -> bool {
+        let last_two = |file: &str| Path::new(file).iter().rev().take(2).collect::<PathBuf>();
+        match (&self.path, &other.path, &self.file, &other.file) {
+            (Some(own), Some(path), ..) => {
+                own != path && self.top().is_none_or(|top| top.join(&**path).is_file())
+            }
+            (None, None, Some(own), Some(file)) => {
+                last_two(own) != last_two(file) && Path::new(&**file).is_file()
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether `other` has another remote. That may be a fork, or nothing to do with this one.
+    pub fn has_other_remote(&self, other: &Self) -> bool {
+        let remotes = self.repository.as_ref().zip(other.repository.as_ref());
+        remotes.is_some_and(|(own, other)| !caseless::eq(own, other))
+    }
+
+    fn top(&self) -> Option<&Path> {
+        Path::new(&**self.file.as_ref()?).ancestors().nth(self.path.as_ref()?.split('/').count())
+    }
+}

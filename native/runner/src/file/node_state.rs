@@ -1,0 +1,87 @@
+//! The node's state on the machines that a file reaches: reading it, and keeping it true.
+
+use pipeline_ledger::{Event, Mode, ResourceResult};
+use pipeline_model::{Diagnostic, Result, Text};
+use pipeline_plan::{LOCAL_TARGET, Stage};
+use pipeline_remote::{Connection, NodeFolder};
+
+use super::notifications::Undelivered;
+use super::{FileRun, Prepared};
+
+/// The type of a record that stands for no resource of the configuration.
+const NOTIFICATION: &str = "Notification";
+
+impl FileRun<'_> {
+    /// Reads the node's state, once in each session. A Set run locks the node first.
+    pub(super) fn enter(&mut self, prepared: &Prepared, connection: &Connection) -> Result<()> {
+        let store = connection.machine.store();
+        let session = store.session_id().cloned();
+        if self.entered.contains(&session) {
+            return Ok(());
+        }
+        let state = match self.runner.job.options.mode {
+            Mode::Set => self.locks.acquire(connection)?,
+            _ => store.read(self.host, &NodeFolder::of(&self.file.name))?,
+        };
+        self.notifications.take_in(prepared, connection, state);
+        self.entered.push(session);
+        Ok(())
+    }
+
+    /// [`enter`](Self::enter)s through `connection` or, if that has ended, through a new one.
+    pub(super) fn return_to(
+        &mut self,
+        prepared: &Prepared,
+        connection: &Connection,
+    ) -> Result<Connection> {
+        let connection = self.connections.renew(self.host, connection)?;
+        self.enter(prepared, &connection).map(|()| connection)
+    }
+
+    /// Removes `files`, which are on record for `notified` or, with `None`, for the stage `AfterChange`.
+    pub(super) fn strike(
+        &mut self,
+        prepared: &Prepared,
+        notified: Option<&Text>,
+        files: Vec<(Connection, Text)>,
+    ) -> Result<()> {
+        for (keeper, path) in files {
+            let keeper = self.return_to(prepared, &keeper)?;
+            keeper.machine.store().remove(self.host, std::slice::from_ref(&path))?;
+            self.notifications.forget(notified, &path);
+        }
+        Ok(())
+    }
+
+    /// Fails the node for each notification that the resources up to `stage` have left unaccounted for.
+    pub(super) fn report_undelivered(&mut self, prepared: &Prepared, stage: Stage) -> Result<()> {
+        let undelivered = self.notifications.undelivered(prepared, stage);
+        undelivered.into_iter().try_for_each(|it| self.record_undelivered(prepared, it))
+    }
+
+    pub(super) fn record_undelivered(
+        &mut self,
+        prepared: &Prepared,
+        undelivered: Undelivered,
+    ) -> Result<()> {
+        let Undelivered { name, outcome, message } = undelivered;
+        let message = self.host.sanitise(&message).into_owned();
+        let blank = ResourceResult::new(NOTIFICATION.into(), name, LOCAL_TARGET.into());
+        let record =
+            ResourceResult { outcome, error_message: Some(message.as_str().into()), ..blank };
+        self.host.info(&self.host.sanitise(&format!(
+            "{} {} - {message}",
+            record.status(),
+            record.identity()
+        )));
+        if outcome.is_error() {
+            self.host.report(
+                &Diagnostic::error("NotificationUndelivered", message)
+                    .on_node(self.file.name.clone()),
+            );
+        }
+        self.tell(Event::BroughtForward(record.identity().into()))?;
+        self.change.note(self.runner.job.options.mode, Stage::Main, &record);
+        self.record(prepared.resources().len(), record)
+    }
+}
