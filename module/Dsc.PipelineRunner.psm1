@@ -55,6 +55,7 @@ function Resolve-Version([string] $Use, [psobject] $Value) {
 }
 
 function nodeName { [CmdletBinding()] param() (Invoke-RunnerFunction nodeName @()) }
+function nodes { [CmdletBinding()] param() (Invoke-RunnerFunction nodes @()) }
 function configurationFile { [CmdletBinding()] param() (Invoke-RunnerFunction configurationFile @()) }
 function result { [CmdletBinding()] param() (Invoke-RunnerFunction result @()) }
 function stopProcessing { [CmdletBinding()] param() (Invoke-RunnerFunction stopProcessing @()) }

@@ -200,6 +200,8 @@ foreach ($node in Get-Ingredient $statement) {
     'ingredient', $node.Extent.Text, $null, $null, $null, $null
 }
 
+if ($Code -match '(?<![$\w])nodes\b') { & "$PSScriptRoot/Find-NodeKey.ps1" $tree }
+
 # A script block may become text, or run in another session, unless it is the body of a loop.
 $runHere = [Collections.Generic.HashSet[Ast]]::new([Ast[]] @($tree.FindAll({ $true }, $false)))
 

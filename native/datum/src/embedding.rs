@@ -1,13 +1,13 @@
 //! Embedding the files that a node's `fileText` and `template` calls name, and the keys of the node
-//! that those templates read.
+//! that those templates read. It also finds where the node lists the others.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use pipeline_expression::{Provided, Reads, may_read, spots};
-use pipeline_model::{Diagnostic, Entry, Map, Result, Text};
-use pipeline_plan::{Analysis, Content, EMBEDDED_NODE, FileRead, texts_in};
+use pipeline_expression::{NodeKey, Provided, Reads, may_read, spots};
+use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text};
+use pipeline_plan::{Analysis, Content, EMBEDDED_NODE, FileRead, Part, texts_in};
 use pipeline_policy::FilesRead;
 use pipeline_secrets::uses_secret;
 use pipeline_template::{EMBEDDED_FILES, NameUse, embedding_of, real_path};
@@ -21,13 +21,15 @@ pub(crate) struct Embedding {
     contents: BTreeMap<Text, Vec<Rc<Content>>>,
     /// Where they read `Node`.
     node_uses: Vec<NameUse>,
+    /// Each text that lists the nodes, with the keys that it reads of them.
+    pub listings: Vec<(Option<Origin>, Vec<NodeKey>)>,
     /// One for each call whose file cannot be had.
     pub errors: Vec<Diagnostic>,
 }
 
 /// False for most nodes, which then need not be parsed.
-pub(crate) fn may_name_a_file(document: &Map) -> bool {
-    document.entries().flat_map(texts_in).any(|it| may_read(it.text, &Reads::FILES))
+pub(crate) fn may_need_embedding(document: &Map) -> bool {
+    document.entries().flat_map(texts_in).any(|it| may_read(it.text, &Reads::EMBEDDED))
 }
 
 impl Embedding {
@@ -36,8 +38,18 @@ impl Embedding {
         let mut embedding = Self::default();
         let is_node_hidden =
             analysis.configuration.value_in_template(Provided::Node.name()).is_some();
-        for site in analysis.configuration.sites() {
-            for file in analysis.files_read(&site) {
+        for site in analysis.configuration.sites().filter(|it| may_read(it.text, &Reads::EMBEDDED))
+        {
+            let Ok(mut inputs) = analysis.inputs(&site) else { continue };
+            if inputs.reads_nodes() {
+                // A script has all kinds of things in its variables.
+                inputs
+                    .usage
+                    .node_keys
+                    .retain(|it| it.is_certain || !matches!(site.part, Part::Script(_)));
+                embedding.listings.push((site.origin.cloned(), inputs.usage.node_keys));
+            }
+            for file in inputs.files {
                 let node_uses = file.uses_of(Provided::Node).filter(|_| !is_node_hidden);
                 embedding.node_uses.extend(node_uses.cloned());
                 let FileRead { call, content, .. } = file;
@@ -105,7 +117,7 @@ fn secret_in_key(Entry { key, origin, .. }: &Entry) -> Diagnostic {
         .at(origin.as_ref())
 }
 
-fn holds_call(entry: &Entry) -> bool {
+pub(crate) fn holds_call(entry: &Entry) -> bool {
     let mut found = texts_in(entry).into_iter().flat_map(|it| spots(it.text));
     found.any(|spot| spot.meaning.is_call())
 }

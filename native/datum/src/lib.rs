@@ -14,6 +14,7 @@ mod embedding;
 mod governance;
 mod governor;
 mod handlers;
+mod listing;
 mod merge;
 mod nodes;
 mod output;

@@ -1,17 +1,19 @@
 //! One compile: what its nodes share, and the steps for each.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use pipeline_expression::Evaluator;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Text, Value, limits};
-use pipeline_plan::{Analysis, Configuration, Library, Settings, Target};
+use pipeline_plan::{Analysis, Configuration, Library, NODE_LIST, NodeList, Settings, Target};
 use pipeline_policy::{Governance, Lineage};
 use pipeline_template::Files;
 
 use crate::copied_secrets;
-use crate::embedding::{Embedding, may_name_a_file};
+use crate::embedding::{Embedding, may_need_embedding};
 use crate::governor::Governor;
 use crate::handlers::{self, Handlers, Interpreter, Properties};
+use crate::listing::{Lister, Listing};
 use crate::merge::Merger;
 use crate::nodes::Node;
 use crate::precedence::Layer;
@@ -34,6 +36,8 @@ pub struct CompiledNode {
     pub document: Map,
     /// Present under a policy, which the document has passed.
     pub governance: Option<Governance>,
+    /// Present when the document names it.
+    pub node_list: Option<Rc<NodeList>>,
 }
 
 impl Repository {
@@ -87,6 +91,8 @@ pub(crate) struct Session<'a> {
     target: Target,
     /// Parses expressions, to find the files that they name and for the policy.
     evaluator: Evaluator,
+    /// Made for the first node that lists the others. `None` when one of those has an error.
+    listing: OnceCell<Option<Listing>>,
 }
 
 impl<'a> Session<'a> {
@@ -115,13 +121,16 @@ impl<'a> Session<'a> {
             library,
             target,
             evaluator: Evaluator::new(),
+            listing: OnceCell::new(),
         }
     }
 
     /// `None` when the node met an error.
     pub(crate) fn compile(&self, node: &Node) -> Option<CompiledNode> {
         let mut passed_over = Vec::new();
-        let merged = self.problems.unless_failed(|| self.merge_layers(node, &mut passed_over));
+        let merged = self
+            .problems
+            .unless_failed(|| self.merge_layers(node, &DOCUMENT_KEYS, &mut passed_over));
         let read = self.interpreter.sensitive_reads.take();
         let finished = self.problems.unless_failed(|| {
             self.problems.extend(passed_over);
@@ -133,7 +142,10 @@ impl<'a> Session<'a> {
             self.warn_if_empty(&document, node);
             let governance = self.embed_and_govern(node, &keys, &mut document, lineage);
             copied_secrets::list_in(&mut document, &copied);
-            Some(CompiledNode { name: node.name.clone(), document, governance })
+            let listing =
+                self.listing.get().into_iter().flatten().find(|_| document.contains_key(NODE_LIST));
+            let node_list = listing.map(|it| it.list.clone());
+            Some(CompiledNode { name: node.name.clone(), document, governance, node_list })
         });
         finished.flatten()
     }
@@ -147,7 +159,7 @@ impl<'a> Session<'a> {
         mut lineage: Lineage,
     ) -> Option<Governance> {
         let Repository { governor, root, .. } = self.repository;
-        if governor.is_none() && !may_name_a_file(document) {
+        if governor.is_none() && !may_need_embedding(document) {
             return None;
         }
         // What else is wrong with the node is for the check and the run to say.
@@ -160,6 +172,7 @@ impl<'a> Session<'a> {
             .ok(embedding.add_to(document, keys).map_err(|it| it.on_node(node.name.clone())));
         self.problems
             .extend(embedding.errors.iter().map(|it| it.clone().on_node(node.name.clone())));
+        self.name_node_list(node, &embedding, document);
 
         let Governor { territory, choice } = governor.as_ref()?;
         lineage.files = embedding.files_read(root);
@@ -168,6 +181,60 @@ impl<'a> Session<'a> {
         let governance = territory.attribute(&node.name, document, &lineage);
         self.problems.extend(governance.judge(analysis, choice.engine.as_deref()));
         Some(governance)
+    }
+
+    fn name_node_list(&self, node: &Node, embedding: &Embedding, document: &mut Map) {
+        for (origin, reads) in &embedding.listings {
+            let mistakes = match self.listing.get_or_init(|| self.list_nodes()) {
+                Some(Listing { list, keys }) => {
+                    document.insert(NODE_LIST, list.file_name.clone());
+                    keys.check(reads)
+                }
+                None => vec![Diagnostic::error(
+                    "NoNodeList",
+                    "The nodes cannot be listed while one of them has an error.",
+                )],
+            };
+            self.problems.extend(
+                mistakes.into_iter().map(|it| it.at(origin.as_ref()).on_node(node.name.clone())),
+            );
+        }
+    }
+
+    /// Every node is in it, whichever are being compiled. Their resources are not even merged.
+    fn list_nodes(&self) -> Option<Listing> {
+        let mut lister = Lister::default();
+        let mut add = |node: &Node| {
+            let mut findings = Vec::new();
+            let (document, _, keys) =
+                self.merge_layers(node, &["parameters", "variables"], &mut findings)?;
+            let configuration = Configuration::of(
+                &document,
+                self.target.clone(),
+                self.library.clone(),
+                &mut findings,
+            );
+            let own = keys.only(|_| true).map_err(|error| findings.push(error)).unwrap_or_default();
+            lister.add(&node.name, &own, &configuration, self.interpreter.sensitive_reads.take());
+            self.problems.extend(
+                findings
+                    .into_iter()
+                    .filter(Diagnostic::is_error)
+                    .map(|it| it.on_node(node.name.clone())),
+            );
+            Some(())
+        };
+        self.problems.unless_failed(|| {
+            for node in self
+                .repository
+                .nodes
+                .values()
+                .take_while(|_| self.problems.ok(self.host.cancellation().check()).is_some())
+            {
+                add(node);
+            }
+        })?;
+        self.problems.ok(lister.finish())
     }
 
     /// The handlers that see this node as `$Node`, and its layers from the highest down.
@@ -187,6 +254,7 @@ impl<'a> Session<'a> {
     fn merge_layers(
         &self,
         node: &Node,
+        sections: &[&str],
         passed_over: &mut Vec<Diagnostic>,
     ) -> Option<(Map, Lineage, Properties)> {
         let (handlers, layers) = self.layers_of(node)?;
@@ -201,7 +269,7 @@ impl<'a> Session<'a> {
             merger.look_up(key, &layers, None).or(nothing)
         };
         let file = node.file(&self.repository.tree).ok().flatten();
-        let document: Map = DOCUMENT_KEYS.iter().filter_map(look_up).collect();
+        let document: Map = sections.iter().filter_map(look_up).collect();
         self.problems
             .extend(stray_target(&document, &layers).map(|it| it.on_node(node.name.clone())));
         let lineage = handlers.oversight.as_ref().map(|oversight| {

@@ -55,7 +55,7 @@ struct Offence<'a> {
 
 fn offence(fact: &Fact, condition: ConditionKind) -> Option<Offence<'_>> {
     let (kind, text) = match fact {
-        Fact::Read(_) | Fact::Operand(_) | Fact::Ingredient(_) => return None,
+        Fact::Read(_) | Fact::Operand(_) | Fact::Ingredient(_) | Fact::NodeKey(_) => return None,
         Fact::Write { path, .. } if variable::split(path).0 == Scope::Nearest => return None,
         Fact::Write { text, .. } => ("variable assignment", text),
         Fact::Command { function: Some(function), .. } if permits(condition, *function) => {
@@ -76,7 +76,7 @@ impl Offence<'_> {
     fn rejection(&self, expression: &str, condition: ConditionKind) -> Diagnostic {
         let permitted = Function::ALL.iter().filter(|function| permits(condition, **function));
         // The message is the script module's, which has no functions for files.
-        let permitted = permitted.filter(|function| !Reads::FILES.contains(&function.reads()));
+        let permitted = permitted.filter(|function| !Reads::EMBEDDED.contains(&function.reads()));
         let names: Vec<_> = permitted.map(|function| function.name()).collect();
         let message = format!(
             "[Dsc.PipelineRunner] A 'condition' must be a side-effect-free predicate. Rejected \

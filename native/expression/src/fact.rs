@@ -5,6 +5,7 @@ use pipeline_model::Text;
 use crate::further::Further;
 use crate::operands::Operand;
 use crate::read::Read;
+use crate::usage::NodeKey;
 use crate::vocabulary::Function;
 
 /// Apart from reads, facts come in source order, outermost first.
@@ -30,6 +31,7 @@ pub(crate) enum Fact {
     Operand(Operand),
     /// An expression whose value goes into the text's. Known only from PowerShell's parser.
     Ingredient(Text),
+    NodeKey(NodeKey),
     /// Anything else that can have a side effect, with the words for it.
     Effect {
         kind: Text,

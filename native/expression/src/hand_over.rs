@@ -10,6 +10,7 @@ use crate::further::Further;
 use crate::operands::{Operand, Use, says_no};
 use crate::read::{Context, Extent, Name, Position, Read};
 use crate::syntax::{self, BlankTest, Expression, Piece, is_operator};
+use crate::usage::NodeKey;
 use crate::vocabulary::{Function, mentions};
 
 pub(crate) fn run(host: &dyn Host, script: &str, locals: &Map) -> Result<Value> {
@@ -71,6 +72,9 @@ fn add_facts(row: &[Value; 6], is_template: bool, facts: &mut Vec<Fact>) -> Resu
             return Ok(());
         }
         "parameter" => return refuse_operator(&name, &text),
+        "node key" | "local key" => {
+            Fact::NodeKey(NodeKey { name, parent: literal, is_certain: &*kind == "node key" })
+        }
         "ingredient" => Fact::Ingredient(text),
         "write" => Fact::Write { path: name, text },
         "command" => {

@@ -52,7 +52,7 @@ pub use reach::Reach;
 pub use read::{FACTS_VARIABLE, Name, PARAMETERS_TABLE, Read, Role, Source, VARIABLES_TABLE};
 pub use syntax::{embedded_expressions, is_operator, unescape};
 pub use undefined::may_hold_secret;
-pub use usage::{Call, Usage};
+pub use usage::{Call, NodeKey, Usage};
 pub use variable::{is_preference, sensitive_in_environment};
 pub use vocabulary::{Function, Reads, may_read, mentions};
 pub use warnings::COMPARED_WITH_NULL;

@@ -20,6 +20,7 @@ pub struct Usage {
     /// Assigned as `$script:`, `$global:` or `$env:`.
     pub assigned: Vec<Name>,
     pub calls: Vec<Call>,
+    pub node_keys: Vec<NodeKey>,
     /// Whether it can read variables or parameters that it does not name.
     pub reads_any_name: bool,
     /// Whether it goes beyond what `RestrictPropertyExpressions` allows.
@@ -38,6 +39,16 @@ pub struct Call {
     pub is_conditional: bool,
     /// As in `equals('a', 'b')`, which passes one list where two arguments are needed.
     pub has_comma_for_space: bool,
+}
+
+/// A key that a text reads, with no default, from what `nodes` gives.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct NodeKey {
+    pub name: Text,
+    /// The key that is read just before it, if one is.
+    pub parent: Option<Text>,
+    /// False when it is read from a variable of the text's own, which may hold something else.
+    pub is_certain: bool,
 }
 
 impl Usage {
@@ -88,6 +99,7 @@ impl Usage {
                 Fact::Command { function: None, text, .. } => {
                     usage.other_commands.push(text.clone());
                 }
+                Fact::NodeKey(key) => usage.node_keys.push(key.clone()),
                 _ => {}
             }
         }

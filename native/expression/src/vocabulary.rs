@@ -14,6 +14,8 @@ pub enum Reads {
     File,
     /// A file, and the values that it names.
     Template,
+    /// The other nodes' keys and variables.
+    Nodes,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -78,6 +80,7 @@ functions! {
     Float             "float"             One  Nothing,
     FileText          "fileText"          One  File,
     Template          "template"          OneOrTwo Template,
+    Nodes             "nodes"             Zero Nodes,
     Result            "result"            Zero Progress,
     StopProcessing    "stopProcessing"    Zero Progress,
 }
@@ -90,6 +93,8 @@ impl Function {
 
 impl Reads {
     pub const FILES: [Self; 2] = [Self::File, Self::Template];
+    /// What the compile must provide for a node that reads it.
+    pub const EMBEDDED: [Self; 3] = [Self::File, Self::Template, Self::Nodes];
 }
 
 /// Whether `text` could call a function that reads one of `these`. It is far quicker than parsing.

@@ -31,7 +31,8 @@ pub use analysis::{
 pub use condition::Condition;
 pub use configuration::{
     Borrowing, COPIED_SECRETS, Configuration, ConfigurationFile, EMBEDDED_NODE, MODE_VARIABLE,
-    PlainSecrets, check_names, published_name, refers_to_node, refuse_dsc_document, refuse_winget,
+    NODE_LIST, NodeList, NodeLists, PlainSecrets, check_names, published_name, refers_to_node,
+    refuse_dsc_document, refuse_winget,
 };
 pub use credential::Credential;
 pub use graph::{Causes, Graph, Link};

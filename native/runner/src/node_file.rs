@@ -21,7 +21,8 @@ pub struct NodeFile {
 impl NodeFile {
     pub(crate) fn new(shown_path: impl Into<Text>, path: PathBuf) -> Self {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().as_ref().into();
-        let source = ConfigurationFile { shown_path: shown_path.into(), path, compiled: None };
+        let source =
+            ConfigurationFile { shown_path: shown_path.into(), path, compiled: None, nodes: None };
         Self { name, source, governance: None }
     }
 
@@ -36,7 +37,9 @@ impl NodeFile {
     }
 
     pub fn of(node: CompiledNode, shown_path: Text, path: PathBuf) -> Self {
-        let source = ConfigurationFile { shown_path, path, compiled: Some(node.document.into()) };
+        let nodes = node.node_list.map(|list| list.nodes.clone());
+        let source =
+            ConfigurationFile { shown_path, path, compiled: Some(node.document.into()), nodes };
         Self { name: node.name, source, governance: node.governance.map(Arc::new) }
     }
 

@@ -26,7 +26,7 @@ pub struct Plan {
 impl Draft {
     pub fn of(file: &NodeFile, runner: &Runner) -> Self {
         let mut findings = Vec::new();
-        let loaded = file.load(runner.target.clone(), &mut findings);
+        let loaded = file.load(runner.target.clone(), &runner.node_lists, &mut findings);
         let plan = loaded.map(|configuration| {
             let mut plan = Plan { configuration, graph: Graph::default(), order: None };
             if runner.rules.expand_notify.is_none() {

@@ -7,7 +7,7 @@ use pipeline_expression::Evaluator;
 use pipeline_ledger::Mode;
 use pipeline_model::actions::Hook;
 use pipeline_model::{Diagnostic, Host, Result, Text};
-use pipeline_plan::{Analysis, Configuration, Settings, Target};
+use pipeline_plan::{Analysis, Configuration, NodeLists, Settings, Target};
 use pipeline_remote::{Catalogue, EngineName, StateFolder, ThisMachine};
 use pipeline_report::Reporting;
 use pipeline_secrets::Vault;
@@ -26,6 +26,7 @@ pub struct Runner {
     pub(crate) vault: Vault,
     pub(crate) evaluator: Evaluator,
     pub(crate) facts: KnownFacts,
+    pub(crate) node_lists: NodeLists,
     pub(crate) rules: Rules,
     /// Of a node that names none.
     pub(crate) target: Target,
@@ -81,6 +82,7 @@ impl Runner {
                 Evaluator::new()
             },
             facts: KnownFacts::default(),
+            node_lists: NodeLists::default(),
             rules: Rules::find(catalog),
             target: Target::of_setting(
                 settings.target.clone(),

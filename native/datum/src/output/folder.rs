@@ -10,6 +10,7 @@ use std::{fs, io};
 use foldhash::HashSet;
 use pipeline_hooks::Home;
 use pipeline_model::{Category, Diagnostic, Host, Result, Value, document, files};
+use pipeline_plan::NodeList;
 use pipeline_policy::PROVENANCE_ENDING;
 
 use super::heading::{self, is_ours};
@@ -48,6 +49,7 @@ pub(super) fn replace(
             changed.push(node);
         }
     }
+    write_node_list(folder, nodes)?;
     tidy(host, folder, nodes, others).map_err(unwritable(folder))?;
     for node in changed {
         let path = folder.join(file_name(node));
@@ -59,12 +61,23 @@ pub(super) fn replace(
 
 fn write_provenance(folder: &Path, node: &CompiledNode) -> Result<()> {
     let Some(governance) = &node.governance else { return Ok(()) };
-    let path = folder.join(format!("{}{PROVENANCE_ENDING}", node.name));
-    let text = governance.provenance_json();
-    if holds(&path, &text) {
+    write(&folder.join(format!("{}{PROVENANCE_ENDING}", node.name)), &governance.provenance_json())
+}
+
+fn write_node_list(folder: &Path, nodes: &[CompiledNode]) -> Result<()> {
+    list_of(nodes).map_or(Ok(()), |list| write(&folder.join(&*list.file_name), &list.text))
+}
+
+/// The nodes of one compile share it.
+fn list_of(nodes: &[CompiledNode]) -> Option<&NodeList> {
+    nodes.iter().find_map(|node| node.node_list.as_deref())
+}
+
+fn write(path: &Path, text: &str) -> Result<()> {
+    if holds(path, text) {
         return Ok(());
     }
-    files::write_whole(&path, |file| file.write_all(text.as_bytes())).map_err(unwritable(&path))
+    files::write_whole(path, |file| file.write_all(text.as_bytes())).map_err(unwritable(path))
 }
 
 fn file_name(node: &CompiledNode) -> String {
@@ -82,6 +95,12 @@ fn tidy(host: &dyn Host, folder: &Path, nodes: &[CompiledNode], others: Others) 
     let names = fs::read_dir(folder)?
         .map(|entry| Ok(entry?.file_name()))
         .collect::<io::Result<Vec<OsString>>>()?;
+    let own_list = list_of(nodes).map(|list| &*list.file_name);
+    for name in names.iter().filter_map(|name| name.to_str()) {
+        if others == Others::Delete && NodeList::is_file_name(name) && Some(name) != own_list {
+            fs::remove_file(folder.join(name)).or_else(unless_gone)?;
+        }
+    }
     let stems = names.iter().filter_map(|name| name.to_str()?.strip_suffix(EXTENSION));
     let mut foreign = Vec::new();
     for stem in stems.filter(|stem| !stem.starts_with('.') && !current.contains(stem)) {

@@ -17,6 +17,8 @@ pub enum Provided {
     NodeName,
     /// The node's own keys.
     Node,
+    /// Those of every node, with its variables.
+    Nodes,
 }
 
 impl Provided {
@@ -25,11 +27,12 @@ impl Provided {
             Self::Facts => FACTS_VARIABLE,
             Self::NodeName => Function::NodeName.name(),
             Self::Node => "Node",
+            Self::Nodes => "Nodes",
         }
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        [Self::Facts, Self::NodeName, Self::Node]
+        [Self::Facts, Self::NodeName, Self::Node, Self::Nodes]
             .into_iter()
             .find(|it| caseless::eq(it.name(), name))
     }
@@ -82,6 +85,7 @@ fn look_up(host: &dyn Host, file: &dyn RunningFile, name: &str) -> Result<Option
         }
         Some(Provided::NodeName) => Some(Found::Data(file.node_name().into())),
         Some(Provided::Node) => file.node_keys().map(Found::Data),
+        Some(Provided::Nodes) => file.nodes().map(Found::Data),
         None => None,
     })
 }

@@ -54,6 +54,7 @@ impl Function {
             Self::Float => numbers::float(host, argument(0))?.into(),
             Self::FileText => files::text(host, string(0))?,
             Self::Template => files::render(host, string(0), arguments.get(1))?,
+            Self::Nodes => file().and_then(|file| file.nodes()).ok_or_else(no_nodes)?,
             Self::Result => file().map(|file| file.result()).into(),
             Self::StopProcessing => {
                 if let Some(file) = file() {
@@ -86,6 +87,15 @@ pub(crate) fn parameter(host: &dyn Host, name: &str, reader: &str) -> Result<Val
             .category(Category::ObjectNotFound)
             .help("Declare it under 'parameters', with a 'defaultValue'.")
     })
+}
+
+fn no_nodes() -> Diagnostic {
+    Diagnostic::error(
+        "NoNodeList",
+        "Only a node that is compiled from a repository can list the others.",
+    )
+    .category(Category::InvalidOperation)
+    .help("In a ready-made file, write the list as a variable.")
 }
 
 fn no_notifier(identity: &str) -> Diagnostic {

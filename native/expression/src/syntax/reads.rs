@@ -1,11 +1,12 @@
 //! Finds the names that a tree reads, and marks those that must be defined.
 //! `Private/Read-Syntax.ps1` gives the same positions for PowerShell's tree.
 
-use pipeline_model::Value;
+use pipeline_model::{Text, Value};
 
 use super::tree::{Comparison, Expression, Operator, Step};
 use crate::fact::Fact;
 use crate::read::{Context, Name, Position, Read, Role, Source};
+use crate::usage::NodeKey;
 use crate::vocabulary::Function;
 
 pub(super) struct Finder<'a>(pub(super) &'a mut Vec<Fact>);
@@ -106,8 +107,19 @@ impl Finder<'_> {
         }
     }
 
+    fn node_keys(&mut self, steps: &[Step]) {
+        let mut parent = None;
+        for name in steps.chunks(1).filter_map(first_key).map(Text::from) {
+            let parent = parent.replace(name.clone());
+            self.0.push(Fact::NodeKey(NodeKey { name, parent, is_certain: true }));
+        }
+    }
+
     fn access(&mut self, target: &mut Expression, steps: &mut [Step], context: Context) {
         let operand = context.enter(Position::Operand);
+        if matches!(target.bare(), Expression::Call { function: Function::Nodes, .. }) {
+            self.node_keys(steps);
+        }
         let calls_method = steps.iter().any(|step| matches!(step, Step::Method(..)));
         self.variable(
             target,

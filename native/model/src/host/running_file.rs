@@ -31,6 +31,11 @@ pub trait RunningFile {
         None
     }
 
+    /// `nodes`, and what a template reads as `Nodes`.
+    fn nodes(&self) -> Option<Value> {
+        None
+    }
+
     fn node_name(&self) -> Text;
 
     fn configuration_file(&self) -> Text;

@@ -37,6 +37,11 @@ impl<'a> Inputs<'a> {
         self.values.iter().chain(self.files.iter().flat_map(|file| &file.values)).copied()
     }
 
+    /// Whether the text or a template of it lists the nodes.
+    pub fn reads_nodes(&self) -> bool {
+        self.usage.calls_any(&[Reads::Nodes]) || self.files.iter().any(|file| file.reads_nodes)
+    }
+
     /// The texts of its files, and of those that its templates include.
     pub fn file_texts(&self) -> impl Iterator<Item = &Text> {
         self.files.iter().filter_map(FileRead::opened).flat_map(|it| it.sources.values())

@@ -107,6 +107,7 @@ impl<'a> Analysis<'a> {
     fn values_read_by(&self, usage: &Usage) -> Vec<NodeValue<'a>> {
         let configuration = self.configuration;
         let mut values: Vec<_> = usage.names().filter_map(|name| self.value_of(name)).collect();
+        let mut reads_any_name = usage.reads_any_name;
         for call in &usage.calls {
             match (call.function.reads(), &call.literal_argument) {
                 (Reads::Variable, Some(name)) => values.extend(configuration.variable(name)),
@@ -114,11 +115,16 @@ impl<'a> Analysis<'a> {
                 // It reads the environment, to which the node's values are exported.
                 (Reads::Secret, Some(name)) => values.extend(configuration.published(name)),
                 (Reads::Variable | Reads::Parameter | Reads::Secret, None) => {
-                    return configuration.values().collect();
+                    reads_any_name = true;
                 }
                 _ => {}
             }
         }
-        if usage.reads_any_name { configuration.values().collect() } else { values }
+        if reads_any_name {
+            values = configuration.values().collect();
+        }
+        let nodes = configuration.nodes.iter().filter(|_| usage.calls_any(&[Reads::Nodes]));
+        values.extend(nodes.map(|entry| NodeValue { entry, is_parameter: false }));
+        values
     }
 }

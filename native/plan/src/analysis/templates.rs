@@ -16,6 +16,8 @@ pub struct FileRead<'a> {
     pub content: Option<Result<Rc<Content>>>,
     /// Those that a template may read.
     pub values: Vec<NodeValue<'a>>,
+    /// Whether a template reads `Nodes`, and the node has no value of that name.
+    pub reads_nodes: bool,
 }
 
 impl FileRead<'_> {
@@ -47,9 +49,9 @@ impl Configuration {
         self.parameter(name).or_else(|| self.variable(name))
     }
 
-    /// The same, or else the node's own keys.
+    /// The same, or else the node's own keys or the list of all nodes.
     fn input_of_template(&self, name: &str) -> Option<NodeValue<'_>> {
-        let keys = self.node_keys.as_ref().filter(|it| caseless::eq(&it.key, name));
+        let keys = self.node_keys.iter().chain(&self.nodes).find(|it| caseless::eq(&it.key, name));
         self.value_in_template(name).or(keys.map(|entry| NodeValue { entry, is_parameter: false }))
     }
 }
@@ -68,7 +70,10 @@ impl<'a> Analysis<'a> {
             .literal_argument
             .as_ref()
             .map(|it| configuration.library.open(host, it, is_template));
-        let mut read = FileRead { call: call.clone(), content, values: Vec::new() };
+        let mut read =
+            FileRead { call: call.clone(), content, values: Vec::new(), reads_nodes: false };
+        read.reads_nodes = read.uses_of(Provided::Nodes).next().is_some()
+            && configuration.value_in_template(Provided::Nodes.name()).is_none();
         read.values = if is_template && read.content.is_none() {
             configuration.values().collect()
         } else {
@@ -108,9 +113,9 @@ impl<'a> Analysis<'a> {
             _ if is_among(name, given) => Some(Found::NotYetKnown),
             Some(value) if value.is_secret() => Some(Found::NotYetKnown),
             Some(value) => Some(Found::Data(value.entry.value.clone())),
-            None => {
-                Provided::named(name).filter(|it| *it != Provided::Node).map(|_| Found::NotYetKnown)
-            }
+            None => Provided::named(name)
+                .filter(|it| matches!(it, Provided::Facts | Provided::NodeName))
+                .map(|_| Found::NotYetKnown),
         };
         let describe = |(name, used): (&String, &NameUse)| {
             let is_certain = used.need == Need::Always && !may_not_come;

@@ -2,14 +2,16 @@
 
 use std::path::PathBuf;
 
+use pipeline_expression::Provided;
 use pipeline_model::{
-    Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, document, suggest, transfer,
+    Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, document, suggest,
+    transfer,
 };
 use pipeline_template::Files;
 use serde::{Deserialize, Serialize};
 
 use super::dsc_document::{refuse_dsc_document, refuse_winget};
-use super::{Configuration, resource_items};
+use super::{Configuration, NODE_LIST, NodeLists, resource_items};
 use crate::analysis::Library;
 use crate::keys;
 use crate::target::Target;
@@ -25,12 +27,20 @@ pub struct ConfigurationFile {
     /// What the compile has just written to the file. Its values still know their layers.
     #[serde(with = "transfer::optional")]
     pub compiled: Option<Value>,
+    /// The list that it names, likewise. A worker reads that from its file, once for all its nodes.
+    #[serde(skip)]
+    pub nodes: Option<Value>,
 }
 
 impl ConfigurationFile {
     /// `target` is that of a node which names none. What is wrong outside the resources goes to
     /// `findings`, unless it leaves nothing to read.
-    pub fn load(&self, target: Target, findings: &mut Vec<Diagnostic>) -> Result<Configuration> {
+    pub fn load(
+        &self,
+        target: Target,
+        lists: &NodeLists,
+        findings: &mut Vec<Diagnostic>,
+    ) -> Result<Configuration> {
         let document = top_level(self)?;
         refuse_dsc_document(&document)?;
         findings.extend(misspelt_sections(&document));
@@ -43,7 +53,14 @@ impl ConfigurationFile {
             .iter()
             .try_for_each(|name| check_section(self, &document, name))?;
         let files = Files::of_document(&document, self.path.parent().unwrap_or(&self.path));
-        Ok(Configuration::of(&document, target, Library::new(files).into(), findings))
+        let mut configuration =
+            Configuration::of(&document, target, Library::new(files).into(), findings);
+        if let Some(name) = document.get(NODE_LIST).and_then(Value::as_str) {
+            let value = self.nodes.clone().map_or_else(|| lists.read(&self.path, name), Ok)?;
+            configuration.nodes =
+                Some(Entry { key: Provided::Nodes.name().into(), value, origin: None });
+        }
+        Ok(configuration)
     }
 
     pub fn has_known_extension(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod dsc_document;
 mod file;
+mod node_list;
 mod plain_secrets;
 mod references;
 mod secrets;
@@ -14,6 +15,7 @@ use std::sync::Arc;
 
 pub use dsc_document::{refuse_dsc_document, refuse_winget};
 pub use file::ConfigurationFile;
+pub use node_list::{NODE_LIST, NodeList, NodeLists};
 use pipeline_expression::Provided;
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Diagnostic, Entry, Map, Text, Value, caseless};
@@ -46,6 +48,8 @@ pub struct Configuration {
     pub library: Rc<Library>,
     /// The keys of the node's own file that its templates read, under the name by which they do.
     pub node_keys: Option<Entry>,
+    /// Every node, likewise, if a text of this one lists them. It is absent during the compile.
+    pub nodes: Option<Entry>,
     /// In declaration order, until a run puts them in the order of execution.
     pub resources: Vec<Resource>,
     pub secrets: FileSecrets,
@@ -83,6 +87,7 @@ impl Configuration {
             node_keys: document
                 .entry(EMBEDDED_NODE)
                 .map(|it| Entry { key: Provided::Node.name().into(), ..it.clone() }),
+            nodes: None,
             resources,
             secrets,
             copied_secrets: document

@@ -1,12 +1,13 @@
 //! What a condition or a property may run, and what it may read.
 
-use pipeline_expression::{Call, FACTS_VARIABLE, Reads, Source, Usage, may_read};
+use pipeline_expression::{Call, FACTS_VARIABLE, Function, Reads, Source, Usage, may_read};
 use pipeline_model::{Entry, Origin, caseless};
 use pipeline_plan::{MODE_VARIABLE, Part, Site};
 
 use super::{Gate, Party};
 use crate::authors::Authors;
 use crate::capability::{Capability, Need};
+use crate::violation::violation;
 
 /// What the runner itself defines for every file.
 const PROVIDED_VARIABLES: [&str; 2] = [MODE_VARIABLE, FACTS_VARIABLE];
@@ -32,7 +33,7 @@ impl Gate<'_> {
             let is_of_interest = self.has_secrets
                 || may_read(
                     site.text,
-                    &[Reads::Secret, Reads::Output, Reads::File, Reads::Template],
+                    &[Reads::Secret, Reads::Output, Reads::File, Reads::Template, Reads::Nodes],
                 );
             if ours.is_none() && !(confined.is_empty() && is_of_interest) {
                 return;
@@ -41,6 +42,12 @@ impl Gate<'_> {
         let Ok(inputs) = self.analysis.inputs(site) else { return };
         inputs.usage.calls.iter().for_each(|call| self.call(party, call, site.origin));
         inputs.files.iter().for_each(|file| self.file_read(party, file, site.origin));
+        if site.part == Part::Target && inputs.reads_nodes() {
+            let message =
+                format!("{} lists the nodes, so any layer could steer it.", party.subject);
+            let refusal = violation(message, site.origin).help("Name the computer in a variable.");
+            self.violations.push(refusal);
+        }
         if !confined.is_empty() {
             self.outside_reads(Party { authors: &confined, ..party }, &inputs.usage, site.origin);
         }
@@ -58,6 +65,7 @@ impl Gate<'_> {
                 let what = "calls secret with a computed name";
                 self.require(party, Need::Every(Capability::Secrets), origin, what);
             }
+            (Reads::Nodes, _) => self.lists_nodes(party, origin),
             // Files, values and outputs are judged as inputs of their own. The rest is the node's own business.
             (
                 Reads::File
@@ -70,6 +78,10 @@ impl Gate<'_> {
                 _,
             ) => {}
         }
+    }
+
+    pub(super) fn lists_nodes(&mut self, party: Party<'_>, origin: Option<&Origin>) {
+        self.require_name(party, Capability::Functions, Function::Nodes.name(), origin);
     }
 
     /// The environment and the caller's session hold the pipeline's own secrets.

@@ -27,6 +27,9 @@ impl Gate<'_> {
         }
         // Whoever wrote the template chose the names in it.
         let authors = known.map_or_else(|| party.authors.clone(), |(_, by)| party.authors.with(by));
+        if file.reads_nodes {
+            self.lists_nodes(Party { authors: &authors, ..party }, origin);
+        }
         for value in &file.values {
             self.reads_name(Party { authors: &authors, ..party }, value.entry, origin);
         }

@@ -22,6 +22,7 @@ pub(super) struct FileState {
     parameters: RefCell<Map>,
     files: OnceCell<Files>,
     node_keys: OnceCell<Value>,
+    nodes: OnceCell<Value>,
     /// Those that hold a secret, as they were written.
     sealed_parameters: RefCell<Map>,
     graph: OnceCell<Rc<Graph>>,
@@ -65,6 +66,9 @@ impl FileState {
         self.files.get_or_init(|| configuration.library.files.clone());
         if let Some(keys) = &configuration.node_keys {
             self.node_keys.get_or_init(|| keys.value.clone());
+        }
+        if let Some(nodes) = &configuration.nodes {
+            self.nodes.get_or_init(|| nodes.value.clone());
         }
         self.sealed_parameters.replace(sealed_parameters);
         self.variables.replace(variables);
@@ -186,6 +190,10 @@ impl RunningFile for FileState {
 
     fn node_keys(&self) -> Option<Value> {
         self.node_keys.get().cloned()
+    }
+
+    fn nodes(&self) -> Option<Value> {
+        self.nodes.get().cloned()
     }
 
     fn node_name(&self) -> Text {
