@@ -16,7 +16,7 @@ $selection = switch ($Extent) {
 
 if ($Extent -ne 'Quick') {
     $packages = @{ 'openssh-server' = '/usr/sbin/sshd'; git = 'git'; 'git-lfs' = 'git-lfs' }
-    & "$PSScriptRoot/Install-DebianPackage.ps1" ($Extent -eq 'Full' ? $packages + @{ sudo = 'sudo'; chromium = 'chromium' } : $packages)
+    & "$PSScriptRoot/Install-DebianPackage.ps1" ($Extent -eq 'Full' ? $packages + @{ sudo = 'sudo'; chromium = 'chromium'; haproxy = 'haproxy' } : $packages)
     & "$PSScriptRoot/Test-Style.ps1" -Platform $platform
 }
 & "$PSScriptRoot/Invoke-CargoTest.ps1" -Platform $platform -ArgumentList $selection

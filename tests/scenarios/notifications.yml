@@ -85,48 +85,126 @@
   config: *service
   mode: Set
   env: &own { PIPELINERUNNER_STATE_DIRECTORY: state }
-  engine: { Test A: $drift, Set A: 'Write-Information (Get-Content state/notifications/*.json); @{}' }
-  run: Start-DscRunner @start; @(Get-ChildItem state -Recurse -File -Force).Count
-  log: ['{"Version":1,"Node":"node","Resource":"T/R/r","Notifiers":["T/A/a"]}']
+  engine: { Test A: $drift, Set A: 'Write-Information (Get-ChildItem state -Recurse -Filter notified-* | Get-Content); @{}' }
+  run: Start-DscRunner @start; @(Get-ChildItem state -Recurse -Filter notified-*).Count
+  log: ['{"Version":2,"Node":"node","Resource":"T/R/r","Notifiers":["T/A/a"],…}']
   output: ['0']
 
-- name: Test, a preview and a file without notify leave no trace
+- name: Test and a preview leave no trace
   config: *service
-  files: { plain.yml: 'resources: [{ type: T/A, name: a, properties: {} }]' }
   env: *own
   engine: { Test A: $drift }
   run: |
     Start-DscRunner node.yml -EngineAction $engine
     Start-DscRunner node.yml -EngineAction $engine -Mode Set -WhatIf
-    Start-DscRunner plain.yml -EngineAction $engine -Mode Set
     Test-Path state
   output: ['False']
 
-- name: nothing is set when the record cannot be written
-  config: *service
+- name: nothing is called when the node's state cannot be kept
+  config: 'resources: [{ type: T/A, name: a, properties: {} }]'
   files: { state: a file }
   mode: Set
   env: *own
-  engine: { Test A: $drift }
-  calls: [Test A, Get A, Test B, Get B, Test R, Get R]
+  calls: []
   errors:
-    - NotificationFailed node.yml:2 … Notifications cannot be kept in … Set PIPELINERUNNER_STATE_DIRECTORY to …
+    - NodeStateFailed node.yml:1 … The node's state cannot be kept in … PIPELINERUNNER_STATE_DIRECTORY on that machine …
 
-- name: a damaged record is delivered, and one of a later release is left alone
+- name: a record that is damaged, or of a later release, fails the node and is left alone
   config: *service
   files: *helper
   env: *own
   run: |
-    foreach ($text in '{"Vers', '{"Version":2}') {
-        $null = ./Run.ps1 Set A -Failing R
-        Set-Content state/notifications/*.json $text
+    $null = ./Run.ps1 Set A -Failing R
+    $record = Get-ChildItem state -Recurse -Filter notified-*
+    foreach ($text in (Get-Content $record).Replace('"Version":2', '"Version":3'), '{"Vers') {
+        Set-Content $record $text
         ./Run.ps1 Set
     }
-    Get-Content state/notifications/*.json
+    Get-Content $record
   output:
-    - '[R] Unchanged Unchanged Changed'
-    - '[] Error Error Error The notification of [T/R/r] in … has version 2, which this release cannot read.'
-    - '{"Version":2}'
+    - &unreadable "[] Unchanged Unchanged Unchanged Error A notification is damaged, or was written by a later release. … delete '…notified-….json' on the runner."
+    - *unreadable
+    - '{"Vers'
+
+- name: it follows its resource into another case, and to a new name
+  config: *service
+  files: *helper
+  run: |
+    foreach ($name in 'R', 'restart') {
+        $null = ./Run.ps1 Set A -Failing R
+        (Get-Content node.yml) -creplace '(?<=T/R/|T/R, name: )\w+', $name | Set-Content node.yml
+        ./Run.ps1 Set; ./Run.ps1 Set
+    }
+  output: [&once '[R] Unchanged Unchanged Changed', &settled '[] Unchanged Unchanged Unchanged', *once, *settled]
+
+- name: one whose resource is gone fails every run, until its file is deleted
+  config: *service
+  files: *helper
+  run: |
+    $null = ./Run.ps1 Set A -Failing R
+    Set-Content node.yml 'resources: [{ type: T/A, name: a, properties: {} }]'
+    ./Run.ps1 Test
+    ($told = ./Run.ps1 Set)
+    Remove-Item $told.Split("'")[-2]
+    ./Run.ps1 Set
+  output:
+    - &gone "[] Unchanged Error [T/R/r] was notified by [T/A/a] in an earlier run, and the configuration no longer has it. … To drop it, delete '…' on the runner."
+    - *gone
+    - '[] Unchanged'
+
+- name: a new name is not guessed among several
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {}, notify: [T/R/r, T/S/s] }
+      - { type: T/R, name: r, properties: {}, refreshOnly: true }
+      - { type: T/S, name: s, properties: {}, refreshOnly: true }
+  files: *helper
+  run: |
+    $null = ./Run.ps1 Set A -Failing R
+    (Get-Content node.yml) -notmatch 'T/R, name' -replace 'T/R/r, ' | Set-Content node.yml
+    ./Run.ps1 Set
+  output: ['[] Unchanged Unchanged Error [T/R/r] was notified …']
+
+- name: a run whose tags leave the resource out is not green
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {}, notify: T/R/r }
+      - { type: T/R, name: r, properties: {}, refreshOnly: true }
+      - { type: T/B, name: b, properties: {}, tags: other }
+  files: *helper
+  run: $null = ./Run.ps1 Set A -Failing R; ./Run.ps1 Set -Other @{ Tag = 'other' }; ./Run.ps1 Set
+  output: ['[] Skipped Unchanged Skipped Drifted [T/R/r] … -Tag or -SkipTag leaves it out. …', *once]
+
+- name: a notifier that failed keeps its notification, while another's is delivered
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {}, notify: T/R/r }
+      - { type: T/B, name: b, properties: {}, notify: T/R/r }
+      - { type: T/R, name: r, properties: {} }
+  files: *helper
+  run: |
+    $going = @{ RunnerSettings = @{ OnDependencyFailure = 'Continue' } }
+    ./Run.ps1 Set A, B -Failing B -Other $going; ./Run.ps1 Set B -Failing B -Other $going; ./Run.ps1 Set; ./Run.ps1 Set
+  output: ['[A B R] Changed Error Changed', '[B] Unchanged Error Unchanged', *once, *settled]
+
+- name: many notifiers share one record, also along a link between two instances
+  files:
+    repo/Datum.yml: &datum |
+      ResolutionPrecedence: ['Projects\$($Node.ProjectPresence)\$($Node.Project)']
+      PipelineRunnerSettings: { ConfigurationVersion: 0.1, PipelineRunnerVersion: 1.0 }
+    repo/Composites/Files.yml: 'resources: [{ type: T/A, name: a, properties: {} }, { type: T/A, name: b, properties: {} }, { type: T/A, name: c, properties: {} }]'
+    repo/Composites/Services.yml: 'resources: [{ type: T/R, name: r, properties: {} }, { type: T/R, name: s, properties: {} }]'
+    repo/Projects/Prod/web.yml: |
+      resources:
+        - { type: Composite/Files, name: files, notify: Composite/Services/services }
+        - { type: Composite/Services, name: services, refreshOnly: true }
+  env: *own
+  engine: { Test A: $drift, Set R: throw 'no' }
+  run: |
+    $null = Invoke-DscRunner -ConfigurationSourcePath repo -Mode Set -EngineAction $engine -ErrorAction Ignore
+    @(Get-ChildItem state -Recurse -Filter notified-*).Count
+    "$((Invoke-DscRunner -ConfigurationSourcePath repo -Mode Set -EngineAction { @{ InDesiredState = $true } }).Configurations.Results.Outcome)"
+  output: ['2', Unchanged Unchanged Unchanged Changed Changed]
 
 - name: another node, or another folder's, does not get it
   config: *service
@@ -145,9 +223,7 @@
     one/.git/config: &origin |
       [remote "origin"]
           url = https://example.test/ops/estate.git
-    one/Datum.yml: &datum |
-      ResolutionPrecedence: ['Projects\$($Node.ProjectPresence)\$($Node.Project)']
-      PipelineRunnerSettings: { ConfigurationVersion: 0.1, PipelineRunnerVersion: 1.0 }
+    one/Datum.yml: *datum
     one/Projects/Prod/web.yml: *service
     two/.git/HEAD: *head
     two/.git/config: *origin
@@ -159,6 +235,55 @@
     Invoke-DscRunner -ConfigurationSourcePath two -Mode Set -EngineAction { @{ InDesiredState = $true } } -ThrottleLimit 2 |
         ForEach-Object { $_.Configurations.Results.Outcome }
   output: [Unchanged, Unchanged, Changed]
+
+- name: two configurations of one repository each get their own, from compiled files and from a fork too
+  files: &twins
+    one/.git/HEAD: *head
+    one/.git/config: *origin
+    one/prod/Datum.yml: *datum
+    one/prod/Projects/Live/localhost.yml: *service
+    one/stage/Datum.yml: *datum
+    one/stage/Projects/Live/localhost.yml: *service
+  engine: &breaking { Test A: $drift, Set R: throw 'no' }
+  run: |
+    Copy-Item one fork -Recurse -Force
+    (Get-Content one/.git/config) -replace 'ops/', 'me/' | Set-Content fork/.git/config
+    'prod', 'stage' | ForEach-Object { Build-DatumConfiguration -ConfigurationPath one/$_ -OutputPath (New-Item out/$_ -ItemType Directory) -AllowedRoot . }
+    foreach ($way in @('ConfigurationSourcePath', 'one'), @('ConfigurationSourcePath', 'fork'), @('ConfigurationDirectory', 'out')) {
+        $null = Invoke-DscRunner -ConfigurationSourcePath one/prod -Mode Set -EngineAction $engine -ErrorAction Ignore
+        $changes = foreach ($name in 'stage', 'prod', 'prod') {
+            $source = @{ $way[0] = "$($way[1])/$name" }
+            $run = Invoke-DscRunner @source -Mode Set -EngineAction { @{ InDesiredState = $true } }
+            "$($run.Status) $($run.ChangeCount)"
+        }
+        $changes -join ', '
+    }
+  output: [&theirs 'Completed 0, Completed 1, Completed 0', *theirs, *theirs]
+
+- name: it is delivered through a link, and after its configuration has moved
+  unix: It makes a symbolic link.
+  files: *twins
+  engine: *breaking
+  run: |
+    $null = New-Item link -ItemType SymbolicLink -Target "$PWD/one/prod"
+    foreach ($path in 'link', 'one/live') {
+        $null = Invoke-DscRunner -ConfigurationSourcePath one/prod -Mode Set -EngineAction $engine -ErrorAction Ignore
+        if ($path -ne 'link') { Rename-Item one/prod live }
+        (Invoke-DscRunner -ConfigurationSourcePath $path -Mode Set -EngineAction { @{ InDesiredState = $true } }).ChangeCount
+    }
+  output: ['1', '1']
+
+- name: another repository that configures the same node is not held to it
+  files:
+    one/.git/HEAD: *head
+    one/.git/config: *origin
+    one/web.yml: *service
+    app/.git/HEAD: *head
+    app/.git/config: "[remote \"origin\"]\nurl = https://example.test/app.git"
+    app/web.yml: 'resources: [{ type: T/App, name: app, properties: {} }]'
+    Run.ps1: *script
+  run: $null = ./Run.ps1 Set A -Failing R -Path one/web.yml; ./Run.ps1 Set -Path app/web.yml; ./Run.ps1 Set -Path one/web.yml
+  output: ['[] Unchanged', *once]
 
 - name: a target whose session is a stand-in has its records on the runner
   config: |

@@ -24,7 +24,7 @@ const FOREIGN_VARIABLES: [&str; 9] = [
 const CREATE_NO_WINDOW: u32 = 0x0800_0000;
 
 /// Its processes find the built module and the sandbox's `Modules/` on `PSModulePath`, and use the
-/// sandbox's `tmp/` as their temporary directory and its `.state/` for pending notifications.
+/// sandbox's `tmp/` as their temporary directory and its `.state/` for the nodes' state.
 pub struct Sandbox {
     root: PathBuf,
     environment: Vec<(String, OsString)>,

@@ -1,7 +1,7 @@
 //! The secrets that a document holds in clear, which only their names give away.
 
 use pipeline_model::redaction::{Redactor, SHORTEST_SECRET, marks_secret, sensitive_words};
-use pipeline_model::{Entry, Map, Value, boolean_word, caseless};
+use pipeline_model::{Entry, Map, Value, boolean_word};
 use pipeline_secrets::uses_secret;
 
 use super::{COPIED_SECRETS, refers_to_node};
@@ -44,7 +44,7 @@ impl<'a> PlainSecrets<'a> {
             return false;
         }
         let Some(text) = value.written_text().filter(|it| !it.is_empty()) else { return false };
-        let folded = caseless::fold(name);
+        let folded = name.to_ascii_lowercase();
         let looks_the_part = if sensitive_words(name).all(|word| word == "key") {
             folded != "key" && !folded.contains("public") && marks_secret(name, &text)
         } else {

@@ -61,6 +61,7 @@ impl SshServer {
         fs::write(server.path("known-hosts"), format!("[127.0.0.1]:{} {host_key}", server.port()))
             .unwrap();
         server.set_env("HOME", server.folder.path());
+        server.set_env("PIPELINERUNNER_STATE_DIRECTORY", server.state());
         server.set_env("POWERSHELL_TELEMETRY_OPTOUT", "1");
         server.set_env("FAR_PWSH", &*POWERSHELL);
         if let Some(dotnet) = std::env::var_os("DOTNET_ROOT") {
@@ -111,6 +112,11 @@ impl SshServer {
     /// The home folder of every session.
     pub fn home(&self) -> &Path {
         self.folder.path()
+    }
+
+    /// What stands for its `/var/tmp`, so that each server is a machine of its own.
+    pub fn state(&self) -> PathBuf {
+        self.path("state")
     }
 
     /// Adds lines to `sshd_config` for later connections. They come first, and so they win.
@@ -202,6 +208,10 @@ fn write_configuration(folder: &Path) {
         fs::write(folder.join(name), text).unwrap();
     }
     fs::create_dir(folder.join("bin")).unwrap();
+    fs::create_dir(folder.join("state")).unwrap();
+    #[cfg(unix)]
+    fs::set_permissions(folder.join("state"), std::os::unix::fs::PermissionsExt::from_mode(0o1777))
+        .unwrap();
     for (name, script) in FAR_SIDE_SCRIPTS {
         fs::write(folder.join(name), script).unwrap();
         #[cfg(unix)]
