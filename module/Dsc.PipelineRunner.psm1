@@ -41,6 +41,11 @@ function ConvertTo-RunnerArray([psobject] $Value) {
     else { , $Value }
 }
 
+function ConvertTo-RunnerList([psobject] $Value) {
+    $hasKeys = $Value -is [array] -and ($Value[0] -is [Collections.IDictionary] -or $Value[0] -is [Management.Automation.PSCustomObject])
+    if ($hasKeys) { , [Collections.ArrayList] $Value } else { , $Value }
+}
+
 function Protect-List([psobject] $Value) {
     $items = @($Value)
     # Around a key that is not there, @( ) makes a list of one null.

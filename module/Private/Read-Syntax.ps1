@@ -118,11 +118,16 @@ function Test-ArrayLoop([Ast] $Node) {
     ($Node.Arguments.Count -gt 1 -or $Node.Arguments[0].Extent.Text -notmatch '^\$|^\{\s*param\b|\$args\b')
 }
 
+function Test-ShadowedKey([Ast] $Node) {
+    $Node.GetType() -eq [MemberExpressionAst] -and -not $Node.Static -and $Node.Member.Value -in 'Address', 'Rank' -and -not (Test-Assigned $Node)
+}
+
 # Pairs of a use and an operand (see native/expression/src/operands.rs).
 function Get-Operand([Ast] $Node) {
     if ($Node -is [IfStatementAst]) { foreach ($clause in $Node.Clauses) { 'Truth', $clause.Item1 } }
     elseif ($Node -is [TernaryExpressionAst]) { 'Truth', $Node.Condition }
     elseif (Test-ArrayLoop $Node) { 'Array', $Node.Expression }
+    elseif (Test-ShadowedKey $Node) { 'Items', $Node.Expression }
     elseif ($Node -isnot [BinaryExpressionAst]) { if ((Get-Position $Node.Child) -eq 'logic') { 'Truth', $Node.Child } }
     elseif ($Node.Operator -eq 'Join') { 'Text', $Node.Left }
     elseif ($Node.Operator -eq 'Format') { if ($Node.Right -isnot [ArrayLiteralAst]) { 'Array', $Node.Right } }
@@ -239,7 +244,7 @@ foreach ($node in $tree.FindAll({ $true }, $true)) {
         }
     }
     if ($node -is [IfStatementAst] -or $node -is [TernaryExpressionAst] -or $node -is [BinaryExpressionAst] -or $node.Child -or
-        ($kind -eq 'method call' -and (Test-ArrayLoop $node))) {
+        ($node -is [MemberExpressionAst] -and ((Test-ArrayLoop $node) -or (Test-ShadowedKey $node)))) {
         $pairs = @(Get-Operand $node)
         for ($index = 0; $index -lt $pairs.Count; $index += 2) {
             $use, $operand = $pairs[$index, ($index + 1)]

@@ -22,6 +22,26 @@
     - 'Another run has locked the node on the runner: <user> on …, with commit 0123456789abcdef0123456789abcdef01234567, started at 20…Z. It was not freed within 1 s.'
     - Unchanged Unchanged
 
+- name: the runner and its child PowerShell share a lock within a run, and keep each other out between runs
+  config: |
+    resources:
+      - { type: T/A, name: a, properties: {} }
+      - { type: T/B, name: b, properties: {}, target: { action: Process } }
+  files:
+    here.yml: 'resources: [{ type: T/A, name: a, properties: {} }]'
+    child.yml: 'resources: [{ type: T/A, name: a, properties: {}, target: { action: Process } }]'
+  run: |
+    $run = @{ NodeName = 'node'; Mode = 'Set'; LockTimeoutSeconds = 0; ErrorAction = 'Ignore' }
+    "$((Start-DscRunner node.yml @run -EngineAction $engine).Results.Outcome)"
+    foreach ($pair in @('here.yml', 'child.yml'), @('child.yml', 'here.yml')) {
+        $null = Start-DscRunner $pair[0] @run -EngineAction {
+            if ($args[0].Method -eq 'Test') { Set-Content told (Start-DscRunner $pair[1] @run -EngineAction $engine).Results.ErrorMessage }
+            @{ InDesiredState = $true }
+        }
+        Get-Content told
+    }
+  output: [Unchanged Unchanged, 'Another run has locked the node on [localhost]: …', 'Another run has locked the node on the runner: …']
+
 - name: a run does not overwrite what one that started later has set
   config: *two
   engine: { Test A: $drift, Test B: $drift }

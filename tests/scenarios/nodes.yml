@@ -13,9 +13,11 @@
       resources:
         - type: T/Pool
           name: pool
+          preCondition: (nodes).Variables.Address -contains '10.0.0.2'
           properties:
             Names: $((nodes).Name)
             Urls: $((nodes | Where-Object Role -eq web).Variables.Url -join ' ')
+            Hosts: $((nodes | Where-Object Role -eq web).Variables.Address -join ',')
             Text: $(template 'pool.j2')
     repo/pool.j2: "{% for it in Nodes if it.Role == 'web' %}{{ it.Name }}={{ it.Variables.Address }}:{{ it.Variables.Port }}/{{ it.Variables.Mode2 }} {% endfor %}"
     repo/Projects/Prod/web1.yml: |
@@ -29,6 +31,7 @@
     Pool:
       Names: String lb web1 Web2
       Urls: String http://10.0.0.1 http://10.0.0.2
+      Hosts: String 10.0.0.1,10.0.0.2
       Text: String web1=10.0.0.1:80/0644 Web2=10.0.0.2:8080/0644
 
 - name: compiled files share one list, and say when it is missing
@@ -49,7 +52,7 @@
 - name: a comparison and a retry see through it
   files: *fleet
   run: |
-    (Get-Content repo/Projects/Prod/lb.yml) -notmatch 'Urls' | Set-Content repo/Projects/Prod/lb.yml
+    (Get-Content repo/Projects/Prod/lb.yml) -notmatch 'Urls|Hosts|preCondition' | Set-Content repo/Projects/Prod/lb.yml
     Copy-Item repo before -Recurse
     $null = Invoke-DscRunner -ConfigurationSourcePath repo -EngineAction $engine -ReportPath reports
     Add-Content repo/Projects/Prod/web1.yml 'Rack: 1'
@@ -106,11 +109,30 @@
     - "lb.yml:2 … 'Address' there. It is a variable: write Variables.Address."
     - "lb.yml:2 … 'Role' there. It is a key of the node's own file: leave out 'Variables'."
     - lb.yml:2 … 'Rack' there. …
-    - lb.yml:2 The list of nodes leaves out 'AdminPassword', …
+    - lb.yml:2 The list of nodes leaves out the 'AdminPassword' of 'web1', …
     - lb.yml:2 The template 'pool.j2' fails at line 1…Adress…
     - ''
     - ''
     - ''
+
+- name: a node has no text, and a template cannot take a withheld key for an optional one
+  files: *fleet
+  run: |
+    Set-Content repo/Projects/Prod/web1.yml 'variables: { DbPassword: postgres, Service: postgresql }'
+    Set-Content repo/pool.j2 '{% for it in Nodes if it.Variables.Service is defined %}{{ it.Name }}{% endfor %}'
+    foreach ($text in 'nodes', '(nodes) -join 1', '(nodes)[0]', 'nodes | Select-Object Name', 'nodes | % { "$_.Name" }', 'template pool.j2') {
+        Set-Content repo/Projects/Prod/lb.yml "resources: [{ type: T/A, name: a, properties: { Text: '`$($text)' } }]"
+        "$((Test-DscRunnerConfiguration repo).Where({ $_.Severity -eq 'Error' }).Message)"
+    }
+  output: [&none …stands in a text and has none…, *none, *none, *none, *none, "The list of nodes leaves out the 'Service' of 'web1', …"]
+
+- name: where an expression runs a command, a comparison shows what has changed in the list
+  files: *fleet
+  run: |
+    Copy-Item repo before -Recurse
+    (Get-Content repo/Projects/Prod/web1.yml) -replace '10.0.0.1', '10.0.0.9' | Set-Content repo/Projects/Prod/web1.yml
+    (Compare-DscRunnerConfiguration before repo).Properties.Where({ $_.Property -like 'Hosts*' }).After
+  output: ['{"web1":{"Variables":{"Address":"10.0.0.9","Url":"http://10.0.0.9"}}}']
 
 - name: another node's error fails the one that lists it, and no other
   files: *fleet
@@ -138,7 +160,7 @@
 - name: a policy decides who lists them
   files: *fleet
   run: |
-    (Get-Content repo/Projects/Prod/lb.yml) -notmatch 'Urls' | Set-Content repo/Projects/Prod/lb.yml
+    (Get-Content repo/Projects/Prod/lb.yml) -notmatch 'Urls|Hosts|preCondition' | Set-Content repo/Projects/Prod/lb.yml
     $judge = {
         "{ PolicyVersion: 1, Default: Allow, Layers: [{ Name: team, Paths: [$($args[0])], Capabilities: { Functions: [$($args[1])] } }, { Name: platform, Paths: ['*'] }] }" |
             Set-Content repo/Policy.yml

@@ -76,6 +76,46 @@
     - PartialSuccess [web1 web2] web1@1 web2@1
     - -NodeProperty Role = web -SkipTag migrate
 
+- name: a retry that asks for a further tag runs it on every node, and later retries keep it
+  files: *fleet
+  run: |
+    $null = ./Run.ps1 web2 @{ Tag = 'app'; Node = 'web*' }
+    ./Run.ps1 web2+ @{ RetryFrom = 'reports'; Tag = 'migrate', 'app' }
+    ./Run.ps1 -Other @{ RetryFrom = 'reports' }
+    ./Run.ps1 -Other @{ RetryFrom = 'reports'; Node = 'db1' }
+  output:
+    - Failed [web1 web1+ web2 web2+] web1@1 web2@1
+    - Completed [web2 web2+] web1@1 web2@1
+    - -Node db1 leaves none of the nodes that the run of -RetryFrom was for.
+
+- name: a merge of separate runs passes on the tags that they share, and is refused where they differ
+  files: *fleet
+  run: |
+    foreach ($tag in 'migrate', 'app') {
+        $null = ./Run.ps1 web1 @{ Node = 'web1'; SkipTag = 'migrate'; ReportPath = 'first' }
+        $null = ./Run.ps1 -Other @{ Node = 'web2'; SkipTag = $tag; ReportPath = 'second' }
+        $null = Merge-DscRunnerResult -Path first, second -ReportPath merged
+        ./Run.ps1 -Other @{ RetryFrom = 'merged' }
+    }
+  output: ['PartialSuccess [web1] web1@1 web2@1', … is a merge of runs with different tags.]
+
+- name: a slip in -RetryFrom spares the report that was meant, and a whole retry is no longer partial
+  files: *fleet
+  run: |
+    $null = ./Run.ps1 web2
+    ./Run.ps1 -Other @{ RetryFrom = 'reprots' }
+    $null = ./Run.ps1 -Other @{ RetryFrom = 'reports'; Tag = 'migrate' }
+    ./Run.ps1 -Other @{ RetryFrom = 'reports' }
+    (Get-Content reports/report.json | ConvertFrom-Json).Partial
+  output: [… There is no reprots …, 'Completed [web2 web2+] db1@1 web1@1 web2@1', 'False']
+
+- name: the report of a configuration beside this one is refused, in Git and outside
+  files: *fleet
+  run: |
+    'repo/stage', 'repo/prod', 'stage', 'prod' | ForEach-Object { Copy-Item repo/Datum.yml, repo/Layers, repo/Roles, repo/Projects (New-Item $_ -ItemType Directory) -Recurse }
+    foreach ($top in 'repo', '.') { $null = ./Run.ps1 -Source $top/stage; ./Run.ps1 -Other @{ RetryFrom = 'reports' } -Source $top/prod }
+  output: ["… was of another configuration, 'stage/Datum.yml'.", "… was of another configuration, '…/stage/Datum.yml'."]
+
 - name: another repository's report is refused, also the second time
   files: *fleet
   run: |
@@ -121,7 +161,7 @@
   files: *fleet
   run: |
     ./Run.ps1 -Other @{ Canary = 'web1'; Shard = '1/2' }
-    Set-Content repo/Projects/Prod/db1.yml 'resources: [{ type: T/Db, name: db, properties: {}, preCondition: false }]'
+    Set-Content repo/Projects/Prod/db1.yml 'resources: [{ type: T/Db, name: db, properties: {}, preCondition: false, notify: T/R/r }, { type: T/R, name: r, properties: {}, refreshOnly: true }]'
     ./Run.ps1 -Other @{ Canary = 'db1', 'web1'; Tag = 'app' }
     ./Run.ps1 -Other @{ Canary = 'db1' }
   log: ["The rollout stopped, because no resource ran on its canary 'db1'."]

@@ -128,7 +128,7 @@ function Write-State([bool] $IsNotification) {
 
 try {
     switch ($Action) {
-        Read { @{ Files = @(Read-State); Now = [DateTimeOffset]::UtcNow.ToUnixTimeMilliseconds() } }
+        Read { @{ Files = @(Read-State); Now = [long] ([datetime]::UtcNow - [datetime]::new(1970, 1, 1)).TotalMilliseconds } }
         Take { Lock-Node; [bool] $Store.NodeLock }
         Join { $Store.NodeLock = Open-Lock lock Read; [bool] $Store.NodeLock }
         Unlock { if ($Store.NodeLock) { $Store.NodeLock.Dispose(); $Store.NodeLock = $null } }

@@ -5,14 +5,15 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
 
-use pipeline_expression::{NodeKey, Provided, Reads, may_read, spots};
-use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text};
+use pipeline_expression::{Provided, Reads, may_read, spots};
+use pipeline_model::{Diagnostic, Entry, Map, Result, Text};
 use pipeline_plan::{Analysis, Content, EMBEDDED_NODE, FileRead, Part, texts_in};
 use pipeline_policy::FilesRead;
 use pipeline_secrets::uses_secret;
 use pipeline_template::{EMBEDDED_FILES, NameUse, embedding_of, real_path};
 
 use crate::handlers::Properties;
+use crate::listing::NodeRead;
 
 /// The files of one node.
 #[derive(Default)]
@@ -21,8 +22,8 @@ pub(crate) struct Embedding {
     contents: BTreeMap<Text, Vec<Rc<Content>>>,
     /// Where they read `Node`.
     node_uses: Vec<NameUse>,
-    /// Each text that lists the nodes, with the keys that it reads of them.
-    pub listings: Vec<(Option<Origin>, Vec<NodeKey>)>,
+    /// One for each text that lists the nodes.
+    pub node_reads: Vec<NodeRead>,
     /// One for each call whose file cannot be had.
     pub errors: Vec<Diagnostic>,
 }
@@ -47,7 +48,13 @@ impl Embedding {
                     .usage
                     .node_keys
                     .retain(|it| it.is_certain || !matches!(site.part, Part::Script(_)));
-                embedding.listings.push((site.origin.cloned(), inputs.usage.node_keys));
+                let templates =
+                    inputs.files.iter().filter(|it| it.reads_nodes).filter_map(FileRead::opened);
+                embedding.node_reads.push(NodeRead {
+                    origin: site.origin.cloned(),
+                    templates: templates.flat_map(|it| it.sources.values().cloned()).collect(),
+                    keys: inputs.usage.node_keys,
+                });
             }
             for file in inputs.files {
                 let node_uses = file.uses_of(Provided::Node).filter(|_| !is_node_hidden);

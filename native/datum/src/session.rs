@@ -184,11 +184,11 @@ impl<'a> Session<'a> {
     }
 
     fn name_node_list(&self, node: &Node, embedding: &Embedding, document: &mut Map) {
-        for (origin, reads) in &embedding.listings {
+        for read in &embedding.node_reads {
             let mistakes = match self.listing.get_or_init(|| self.list_nodes()) {
                 Some(Listing { list, keys }) => {
                     document.insert(NODE_LIST, list.file_name.clone());
-                    keys.check(reads)
+                    keys.check(read)
                 }
                 None => vec![Diagnostic::error(
                     "NoNodeList",
@@ -196,7 +196,9 @@ impl<'a> Session<'a> {
                 )],
             };
             self.problems.extend(
-                mistakes.into_iter().map(|it| it.at(origin.as_ref()).on_node(node.name.clone())),
+                mistakes
+                    .into_iter()
+                    .map(|it| it.at(read.origin.as_ref()).on_node(node.name.clone())),
             );
         }
     }

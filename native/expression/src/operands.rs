@@ -36,6 +36,8 @@ pub(crate) enum Use {
     TextBeforeIndex,
     /// It is asked what only an array answers. A variable's list is none, so that scripts can add to it.
     Array,
+    /// Its items are asked for a key, such as `Address`, that an array would answer itself.
+    Items,
 }
 
 #[derive(Debug)]
@@ -45,7 +47,7 @@ pub(crate) struct Operand {
 }
 
 impl Use {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Truth,
         Self::Flag,
         Self::BesideNo,
@@ -56,6 +58,7 @@ impl Use {
         Self::Text,
         Self::TextBeforeIndex,
         Self::Array,
+        Self::Items,
     ];
 
     pub(crate) fn named(name: &str) -> Option<Self> {
@@ -93,6 +96,7 @@ impl Operand {
             Use::Text => ("$(ConvertTo-RunnerText Text $(".to_owned(), "))"),
             Use::TextBeforeIndex => ("$(ConvertTo-RunnerText TextBeforeIndex (".to_owned(), "))"),
             Use::Array => ("(ConvertTo-RunnerArray (".to_owned(), "))"),
+            Use::Items => ("(ConvertTo-RunnerList (".to_owned(), "))"),
             Use::Result => ("Protect-List (".to_owned(), ")"),
             usage @ (Use::SameVersion | Use::OrderedVersion) => {
                 (format!("(Resolve-Version {usage:?} ("), "))")
@@ -131,7 +135,9 @@ pub(crate) fn may_ask_for_truth(source: &str) -> bool {
 }
 
 pub(crate) fn may_want_array(source: &str) -> bool {
-    [".ForEach", "-f ", "-f$", "-is"].into_iter().any(|word| mentions(source, word))
+    [".ForEach", "-f ", "-f$", "-is", ".Address", ".Rank"]
+        .into_iter()
+        .any(|word| mentions(source, word))
 }
 
 pub(crate) fn may_make_text(script: &str) -> bool {

@@ -192,7 +192,7 @@ impl Parsed {
             Use::Truth | Use::Flag | Use::BesideNo => of_truth,
             Use::SameVersion | Use::OrderedVersion | Use::Numeral => of_versions,
             Use::Text | Use::TextBeforeIndex => of_text,
-            Use::Array => of_arrays,
+            Use::Array | Use::Items => of_arrays,
             Use::Result => false,
         })
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use pipeline_model::Text;
 use pipeline_model::caseless::{self, Caseless};
 
-use crate::file_result::FileResult;
+use crate::file_result::{FileResult, Revision};
 use crate::run_summary::{Conclusion, RunSummary};
 use crate::status::{FileStatus, Outcome};
 
@@ -55,9 +55,13 @@ impl RunSummary {
         let (heading, before) = (&mut self.heading, earlier.heading.clone());
         heading.repository = heading.repository.take().or(before.repository);
         (heading.filter, heading.filter_parameters) = (before.filter, before.filter_parameters);
+        heading.source = heading.source.take().or(before.source);
         heading.shard = before.shard;
         heading.sharded_nodes = heading.sharded_nodes.take().or(before.sharded_nodes);
-        heading.is_partial |= before.is_partial;
+        // A report before version 1.3 says so only of the whole run.
+        let was_partial =
+            |it: &Revision| it.tags.is_some() || (it.fingerprint.is_none() && before.is_partial);
+        heading.is_partial |= self.files.iter().any(|file| was_partial(&file.revision));
     }
 }
 

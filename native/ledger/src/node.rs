@@ -106,7 +106,8 @@ impl NodeLedger {
     /// Whether any resource was put to the engine, or in a dry run would have been.
     pub(crate) fn has_tried_a_resource(&self) -> bool {
         let would_be_tried = |outcome| self.mode == Mode::DryRun && outcome != Outcome::Skipped;
-        self.records.iter().any(|record| record.attempts > 0 || would_be_tried(record.outcome))
+        let mut telling = self.records.iter().filter(|it| it.set_invoked || !it.is_refresh_only);
+        telling.any(|record| record.attempts > 0 || would_be_tried(record.outcome))
     }
 
     /// How many resources have their record.

@@ -25,6 +25,8 @@ pub struct ResourceResult {
     pub drifted: Option<bool>,
     pub set_invoked: bool,
     pub forced_by_notify: bool,
+    /// Whether its Test counts for nothing.
+    pub is_refresh_only: bool,
     /// How often its steps were begun from Test.
     pub attempts: u16,
     pub differences: Vec<Difference>,
@@ -62,6 +64,7 @@ impl ResourceResult {
             drifted: None,
             set_invoked: false,
             forced_by_notify: false,
+            is_refresh_only: false,
             attempts: 0,
             differences: Vec::new(),
             state: None,

@@ -27,6 +27,8 @@ pub struct Heading {
     pub commit: Option<Text>,
     /// Without credentials.
     pub repository: Option<Text>,
+    /// Where the configuration lies: in that repository or, outside Git, on the runner.
+    pub source: Option<Text>,
     /// The parameters that chose the nodes and resources, such as `-Node web*`. It is empty when none did.
     pub filter: Option<Text>,
     /// The same as plain data, for a retry to keep to.

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use pipeline_hooks::Home;
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, document};
 use pipeline_plan::refuse_winget;
@@ -39,6 +40,15 @@ impl Documents {
     /// The folder that says which commit the documents are of.
     pub(crate) fn folder(&self) -> Option<&Path> {
         self.directory.as_deref().or_else(|| self.named.first()?.1.parent())
+    }
+
+    /// That from which `files` were compiled, or else their folder's.
+    pub(crate) fn home(&self, files: &[NodeFile]) -> Home {
+        let compiled_from = files.first().map(|it| pipeline_datum::home_of(&it.path));
+        compiled_from
+            .filter(|home| home.file.is_none())
+            .or_else(|| self.folder().map(Home::of))
+            .unwrap_or_default()
     }
 
     /// Whatever of the documents can be found, checked or not.

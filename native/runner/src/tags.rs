@@ -34,11 +34,14 @@ impl TagFilter {
     /// For a retry of a run that had `earlier`. What that left out by name stays out.
     pub(crate) fn following(&self, earlier: &Self) -> Self {
         let wanted = if self.wanted.is_empty() { &earlier.wanted } else { &self.wanted };
-        let added = self.skipped.iter().filter(|tag| !is_among(tag, &earlier.skipped));
-        Self {
-            wanted: wanted.clone(),
-            skipped: earlier.skipped.iter().chain(added).cloned().collect(),
-        }
+        Self { wanted: wanted.clone(), skipped: union(&earlier.skipped, &self.skipped) }
+    }
+
+    /// What the report of a run with these tags answers for, once a retry has asked for `more`.
+    pub(crate) fn widened_by(&self, more: &Self) -> Self {
+        let wanted =
+            if self.wanted.is_empty() { Vec::new() } else { union(&more.wanted, &self.wanted) };
+        Self { wanted, skipped: self.skipped.clone() }
     }
 
     /// The identities that do not run. A tagged resource brings what it depends on and what it
@@ -83,7 +86,9 @@ impl TagFilter {
         let Ok(Plan { graph, configuration, .. }) = &draft.plan else { return Ok(()) };
         let (left_out, resources) =
             (self.left_out(graph, &configuration.resources), &configuration.resources);
-        if resources.iter().any(|it| it.stage == Stage::Main && !left_out.contains(&it.identity)) {
+        if resources.iter().any(|it| {
+            it.stage == Stage::Main && !it.refresh_only && !left_out.contains(&it.identity)
+        }) {
             return Ok(());
         }
         let tags = self.in_words().unwrap_or_default();
@@ -106,4 +111,8 @@ fn has_any(resource: &Resource, tags: &[Text]) -> bool {
 
 fn is_among(tag: &str, tags: &[Text]) -> bool {
     tags.iter().any(|other| caseless::eq(other, tag))
+}
+
+fn union(first: &[Text], second: &[Text]) -> Vec<Text> {
+    first.iter().chain(second.iter().filter(|tag| !is_among(tag, first))).cloned().collect()
 }

@@ -1,7 +1,7 @@
 # Runs an estate on hosts as they are in start/, and returns all that the run called, wrote and said.
 param([hashtable] $Parameter, [int] $ThrottleLimit)
 
-Remove-Item hosts, reports, starters, .state -Recurse -Force -ErrorAction Ignore
+Remove-Item hosts, reports, starters, .state, sshd*/state/* -Recurse -Force -ErrorAction Ignore
 Copy-Item start hosts -Recurse
 $global:LASTEXITCODE = 0
 $written = try { Invoke-DscRunner @Parameter -ThrottleLimit $ThrottleLimit *>&1 } catch { "Threw: $_" }

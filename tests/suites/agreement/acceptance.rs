@@ -27,6 +27,9 @@ fn mistakes() -> Vec<Value> {
         content("$($Facts.Typo)"),
         content("$((reference 'typo').Content)"),
         content("$((using 'Witness/Thing/common0').Content)"),
+        content("$((nodes).Typo)"),
+        content("$(nodes | ForEach-Object { $_.Variables.Sealed })"),
+        content("$(template 'Files/nodes.j2')"),
         content("$(fileText 'Files/typo.txt')"),
         content("$(template 'Files/undefined.j2')"),
         content("$(template 'Files/filter.j2')"),
@@ -57,6 +60,8 @@ fn mistakes() -> Vec<Value> {
         json!({ "resourceCredential": { "action": "Static", "UserName": "a", "Password": "$Sealed" } }),
         content("$(if ($Legacy) { 'on' })"),
         json!({ "verifySet": "never" }),
+        json!({ "stage": "During" }),
+        json!({ "stage": "BeforeChange", "dependsOn": "Witness/Thing/common0" }),
         json!({ "postCondition": "$a = " }),
         json!({ "postExecutionScript": "1" }),
         json!({ "dependsOn": "Witness/Thing/typo" }),
@@ -86,6 +91,7 @@ fn estate_with(world: &World, seed: u64, mistake: Option<&Value>) -> Estate {
         ("fact", "{{ Facts.Typo }}"),
         ("key", "{{ [Limits.typo] | join }}"),
         ("rack", "{{ Node.Typo }}"),
+        ("nodes", "{{ Nodes[0].Typo }}"),
         ("order", "{{ Site > 1 }}"),
     ] {
         estate

@@ -28,7 +28,7 @@ fn respell(estate: &mut Estate, from: &str, to: &str) {
     }
 }
 
-const EDITS: [(&str, Edit); 29] = [
+const EDITS: [(&str, Edit); 31] = [
     ("what a variable asks for", |it, _, _| set_variable(it, "Prefix", json!("/opt"))),
     ("a word that guards", |it, _, _| set_variable(it, "Legacy", json!("yes"))),
     ("the order of a node's layers", |it, _, _| {
@@ -67,6 +67,10 @@ const EDITS: [(&str, Edit); 29] = [
     ("which properties are literal", |it, random, _| {
         change_layer(it, random, &json!({ "literal": "Content" }));
     }),
+    ("a stage", |it, random, _| {
+        change_layer(it, random, &json!({ "stage": "AfterChange", "dependsOn": [], "notify": [] }));
+    }),
+    ("another node's key", |it, _, _| it.file(&file_of("db2"))["Row"] = json!(2)),
     ("the order of resources", |it, random, _| it.resources(&it.any_layer(random)).reverse()),
     ("the case of a node's name", |it, _, _| {
         let node = it.files.remove(&file_of("db1")).unwrap();

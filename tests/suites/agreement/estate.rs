@@ -1,4 +1,5 @@
-//! A Datum repository that mixes tags, secrets, templates, composites, notifications, facts and targets.
+//! A Datum repository that mixes tags, secrets, templates, composites, notifications, stages, lists of
+//! nodes, facts and targets.
 
 #![expect(deprecated, reason = "X25519 keys are what age-keygen makes")]
 
@@ -17,7 +18,7 @@ pub(crate) const NODES: [&str; 4] = ["app1", "app2", "db1", "db2"];
 const BARE: [&str; 2] = ["\"<<", ">>\""];
 
 /// What a property's text can read. Those after [`PLAIN_TEXTS`] need a real run.
-const TEXTS: [&str; 31] = [
+const TEXTS: [&str; 33] = [
     "plain",
     "$Site v$Version mode $Bits",
     "mode $Bits, in $($Site -replace 'p$', 'ps')",
@@ -36,6 +37,8 @@ const TEXTS: [&str; 31] = [
     "$Alias $(@($Resolvers).Count) $('{0}/s' -f $Limits.burst)",
     "pw=[x={ $Node.SitePassword }=]",
     "$Copied",
+    "$((nodes).Count) $((nodes)[-1].Variables.Tier)",
+    "$(template 'Files/pool.j2')",
     "$Dsn",
     "$($Facts.Cores -gt 0)",
     "$(template 'Files/host.j2')",
@@ -50,7 +53,7 @@ const TEXTS: [&str; 31] = [
     "$(template 'Files/quoted.j2')",
     "$(template 'Files/own.j2')",
 ];
-const PLAIN_TEXTS: usize = 18;
+const PLAIN_TEXTS: usize = 20;
 
 const CONDITIONS: [&str; 7] = [
     "$Legacy",
@@ -204,6 +207,12 @@ impl Maker<'_> {
             resource["tags"] = self.random.choice(["web", "danger", "base", "base"]).into();
             resources.push(resource);
         }
+        if let Some(stage) =
+            self.random.choice([None, None, Some("BeforeChange"), Some("AfterChange")]).flatten()
+        {
+            resources
+                .push(with(self.resource(&format!("{layer}-stage")), &json!({ "stage": stage })));
+        }
         resources
     }
 
@@ -279,6 +288,7 @@ fn fixed_files() -> BTreeMap<String, Value> {
             "Files/quoted.j2",
             "user={{ Account }}\npassword={{ Sealed | replace('-', '+') }}\n".into(),
         ),
+        ("Files/pool.j2", "{% for it in Nodes if it.Role == 'db' %}{{ it | to_json }}{% endfor %}".into()),
         ("Files/own.j2", "{{ Own | replace('-', '+') }}".into()),
         ("Files/node.j2", "{{ Node.Role }} {{ Node.Rack }} {{ [Bits] | to_json }}".into()),
         ("Files/given.j2", "{% set Site = Site | default('none') %}{{ Site }} {{ soft | string | b64encode }} {{ Node.Rack }}".into()),

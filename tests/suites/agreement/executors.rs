@@ -56,7 +56,7 @@ const ROLLOUT: Case = Case {
     before: "Copy-Item start hosts -Recurse; $env:PIPELINERUNNER_SECRET_KEY = Get-Content key.txt
         $null = Invoke-DscRunner -ConfigurationSourcePath estate -Tag web -SecretKeyPath key.txt -ReportPath earlier *>&1",
     parameters: "ConfigurationSourcePath = 'estate'; Mode = 'Set'; RetryFrom = 'earlier'; Canary = 'app2'; Batch = 1
-        BatchBy = 'Role'; MaxFailure = 1; ReportPath = 'reports'",
+        BatchBy = 'Role'; MaxFailure = 1; LockTimeoutSeconds = 5; ReportPath = 'reports'",
     shows: &["Retrying 4 of the 4", "Batch 2 of 3: app1, db1", "Batch 3 of 3: db2"],
     ..PLAIN
 };

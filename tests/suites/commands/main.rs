@@ -8,6 +8,7 @@ mod interruption;
 mod parallel;
 mod policy;
 mod secrets;
+mod upgrading;
 
 use pipeline_test_support::Sandbox;
 use serde_json::{Value, json};

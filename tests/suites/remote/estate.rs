@@ -94,3 +94,33 @@ pub(crate) fn is_running(id: &str) -> bool {
         std::process::Command::new("ps").args(["-o", "stat=", "-p", id.trim()]).output().unwrap();
     listed.status.success() && !listed.stdout.trim_ascii().starts_with(b"Z")
 }
+
+/// Waits for what another process is to bring about.
+#[cfg(unix)]
+#[track_caller]
+pub(crate) fn until(holds: impl Fn() -> bool) {
+    let came = (0..6000).any(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        holds()
+    });
+    assert!(came, "it never happened");
+}
+
+/// Starts `script`, whose output goes to the sandbox's file `<name>.log`.
+#[cfg(unix)]
+pub(crate) fn start(sandbox: &Sandbox, name: &str, script: &str) -> std::process::Child {
+    let log = std::fs::File::create(sandbox.path(&format!("{name}.log"))).unwrap();
+    let script = sandbox.write(&format!("{name}.run.ps1"), script);
+    let mut command = sandbox.pwsh();
+    command.arg("-File").arg(script).stdout(log.try_clone().unwrap()).stderr(log).spawn().unwrap()
+}
+
+/// The notifications that are on record below `state`.
+#[cfg(unix)]
+pub(crate) fn records(state: &std::path::Path) -> Vec<std::path::PathBuf> {
+    let paths =
+        walkdir::WalkDir::new(state).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    paths
+        .filter(|path| path.file_name().unwrap().to_string_lossy().starts_with("notified-"))
+        .collect()
+}

@@ -10,7 +10,13 @@ mod failures;
 #[cfg(unix)]
 mod fleet_page;
 mod following_get;
+#[cfg(unix)]
+mod live_changes;
+#[cfg(unix)]
+mod locks;
 mod long_messages;
+#[cfg(unix)]
+mod notifications;
 mod pins;
 mod process;
 #[cfg(unix)]

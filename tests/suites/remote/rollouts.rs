@@ -1,13 +1,12 @@
 //! The manual's page on rollouts, over a real sshd.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
+use std::fs;
 
 use pipeline_test_support::{Sandbox, repository};
 use serde_json::{Value, json};
 use test_servers::SshServer;
 
-use crate::estate::{apply, deed, sandbox, server, with};
+use crate::estate::{apply, deed, records, sandbox, server, with};
 
 /// The page's first commands: those before its remark on the failed batch, and those after.
 fn commands() -> (String, String) {
@@ -52,68 +51,16 @@ fn the_example_goes_through_a_canary_a_failed_batch_a_fix_and_a_retry() {
     let nodes = json!({ "web01": "Changed", "db01": "Changed", "web02": "Error" });
     assert_eq!(report(&sandbox), json!(["Failed", nodes, ["web03"]]), "{outcome:?}");
     assert!(!sandbox.path("hosts/web03").exists());
-    assert_eq!((server.connections(), records(&server).len()), (3, 1));
+    assert_eq!((server.connections(), records(&server.state()).len()), (3, 1));
 
     fs::remove_dir(obstacle).unwrap();
     let outcome = sandbox.run(&retry);
 
-    let nodes = with(nodes, &json!({ "web02": "Changed", "web03": "Changed" }));
+    let nodes =
+        with(nodes, &json!({ "web01": "Unchanged", "web02": "Changed", "web03": "Changed" }));
     assert_eq!(report(&sandbox), json!(["Completed", nodes, []]), "{outcome:?}");
     assert_eq!(sandbox.read("hosts/web02/run/web.log"), "--port 8443\n");
-    assert_eq!((server.connections(), records(&server).len()), (5, 0));
-}
-
-fn records(server: &SshServer) -> Vec<fs::DirEntry> {
-    let folder = server.home().join(".dsc-pipelinerunner/notifications");
-    fs::read_dir(folder).unwrap().map(Result::unwrap).collect()
-}
-
-#[test]
-fn an_interrupted_set_is_not_retried_and_its_notification_waits_on_the_target() {
-    let sandbox = sandbox();
-    let Some(server) = server(&sandbox) else { return };
-    let dies = format!(
-        "[IO.File]::WriteAllText('{}', 'done'); Stop-Process $PID",
-        sandbox.path("file").display()
-    );
-    let file = json!({ "notify": "Fleet/Deed/restart", "retries": 3, "retryDelaySeconds": 0 });
-    let resources = [
-        with(deed(&sandbox, "file", &server.target(), &dies), &file),
-        with(deed(&sandbox, "restart", &server.target(), ""), &json!({ "refreshOnly": true })),
-    ];
-
-    let first = apply(&sandbox, &resources, "");
-
-    first.assert_outcomes(&["Interrupted", "Drifted"]);
-    assert_eq!(first.records[0]["Attempts"], 1);
-    assert!(!sandbox.path("restart").exists() && !sandbox.path(".state").exists());
-
-    let folder = records(&server)[0].path().parent().unwrap().to_owned();
-    fs::set_permissions(&folder, Permissions::from_mode(0o777)).unwrap();
-    apply(&sandbox, &resources, "").assert_message(1, "another account can write there");
-    fs::set_permissions(&folder, Permissions::from_mode(0o700)).unwrap();
-
-    apply(&sandbox, &resources, "").assert_outcomes(&["Unchanged", "Changed"]);
-    assert!(records(&server).is_empty());
-}
-
-#[test]
-fn a_record_is_cleared_on_a_target_whose_session_has_ended_since() {
-    let sandbox = sandbox();
-    let Some(server) = server(&sandbox) else { return };
-    let notify = json!({ "notify": "Fleet/Deed/restart" });
-    let after_all = json!({ "refreshOnly": true, "dependsOn": "Fleet/Deed/crash" });
-    let resources = [
-        with(deed(&sandbox, "one", &server.target(), ""), &notify),
-        with(deed(&sandbox, "two", &server.target(), ""), &notify),
-        deed(&sandbox, "crash", &server.target(), "Stop-Process $PID"),
-        with(deed(&sandbox, "restart", &Value::Null, ""), &after_all),
-    ];
-
-    let applied = apply(&sandbox, &resources, "OnDependencyFailure = 'Continue'");
-
-    applied.assert_outcomes(&["Changed", "Changed", "Interrupted", "Changed"]);
-    assert!(records(&server).is_empty());
+    assert_eq!((server.connections(), records(&server.state()).len()), (6, 0));
 }
 
 #[test]

@@ -1,36 +1,25 @@
-//! A host that counts every call as a step, and meets its fault at one of them.
+//! A host that counts every call as a step, at which its surroundings can bring about a fault.
 
 use std::path::PathBuf;
 use std::rc::Rc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex};
 
 use pipeline_model::host::{
     Cancellation, Contents, ExitCode, FakeHost, Invocation, Record, RunningFile, Script,
 };
 use pipeline_model::redaction::Secrets;
-use pipeline_model::{Handle, Host, Result, Text, Value, map};
-use pipeline_runner::workers::{Loss, WorkerState};
+use pipeline_model::{Handle, Host, Map, Result, Text, Value, map};
+use pipeline_runner::workers::WorkerState;
 
-use crate::estate::Estate;
+/// What a host's calls come to.
+pub(crate) trait Surroundings {
+    /// Comes with every call of `host`.
+    fn step(&self, host: &FaultyHost) -> Result<()>;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Fault {
-    Fail,
-    Cancel,
-    Kill,
-}
+    /// Returns whether the resource with these `properties` is in the desired state.
+    fn call_engine(&self, host: &FaultyHost, method: &str, properties: &Map) -> Result<bool>;
 
-/// What the caller and its workers share.
-pub(crate) struct World {
-    pub estate: Estate,
-    /// Each call of the engine that began, such as `Set a.Drifted`.
-    pub calls: Mutex<Vec<String>>,
-    pub answered: Mutex<Vec<String>>,
-    /// What `report.json` held when the caller's own process would have been killed.
-    pub report_at_the_kill: Mutex<Option<serde_json::Value>>,
-    fault: Option<(usize, Fault)>,
-    steps: AtomicUsize,
+    fn state_folder(&self) -> PathBuf;
 }
 
 /// What the caller can learn of a worker.
@@ -49,53 +38,22 @@ pub(crate) struct Remote {
 
 pub(crate) struct FaultyHost {
     pub fake: FakeHost,
-    world: Arc<World>,
-    own: Remote,
-    is_worker: bool,
-}
-
-impl World {
-    pub(crate) fn new(estate: Estate, fault: Option<(usize, Fault)>) -> Self {
-        let (calls, answered, report_at_the_kill, steps) = Default::default();
-        Self { estate, calls, answered, report_at_the_kill, fault, steps }
-    }
-
-    pub(crate) fn steps(&self) -> usize {
-        self.steps.load(Ordering::SeqCst)
-    }
+    world: Arc<dyn Surroundings>,
+    pub own: Remote,
+    pub is_worker: bool,
 }
 
 impl FaultyHost {
-    pub(crate) fn of_caller(world: Arc<World>) -> Self {
+    pub(crate) fn of_caller(world: Arc<dyn Surroundings>) -> Self {
         Self { fake: FakeHost::new(), world, own: Remote::default(), is_worker: false }
     }
 
-    pub(crate) fn of_worker(world: Arc<World>, own: Remote) -> Self {
+    pub(crate) fn of_worker(world: Arc<dyn Surroundings>, own: Remote) -> Self {
         Self { fake: FakeHost::new(), world, own, is_worker: true }
     }
 
     pub(crate) fn step(&self) -> Result<()> {
-        let step = self.world.steps.fetch_add(1, Ordering::SeqCst);
-        match self.world.fault.filter(|(at, _)| *at == step).map(|(_, fault)| fault) {
-            None => Ok(()),
-            Some(Fault::Fail) => Err(FakeHost::thrown("injected")),
-            Some(Fault::Cancel) => {
-                self.own.cancellation.cancel();
-                self.own.cancellation.check()
-            }
-            Some(Fault::Kill) if self.is_worker => {
-                self.own.line.lock().unwrap().ending = Some(WorkerState::Lost(Loss::Exited));
-                // Unlike a panic, this lets nothing clean up.
-                loop {
-                    std::thread::park();
-                }
-            }
-            Some(Fault::Kill) => {
-                let report = self.world.estate.report("report.json");
-                *self.world.report_at_the_kill.lock().unwrap() = report;
-                Ok(())
-            }
-        }
+        self.world.step(self)
     }
 
     /// For a call that has no way to fail.
@@ -108,17 +66,15 @@ impl FaultyHost {
         self.step().map(|()| &self.fake)
     }
 
-    /// The fault can come before the call, or after it has had its effect.
-    fn call_engine(&self, context: &Value) -> Result<Value> {
-        let member = |map: &Value, key| map.as_map().unwrap().get(key).unwrap().clone();
-        let [method, id] = [member(context, "Method"), member(&member(context, "Property"), "Id")];
-        let call = format!("{} {}", method.as_str().unwrap(), id.as_str().unwrap());
-        self.world.calls.lock().unwrap().push(call.clone());
-        self.step()?;
-        let has_drifted = call.starts_with("Test") && call.ends_with("Drifted");
-        self.world.answered.lock().unwrap().push(call);
-        Ok(map! { "InDesiredState" => !has_drifted }.into())
+    fn call_engine(&self, context: &Map) -> Result<Value> {
+        let properties = context.get("Property").and_then(Value::as_map).unwrap();
+        let is_right = self.world.call_engine(self, text_of(context, "Method"), properties)?;
+        Ok(map! { "InDesiredState" => is_right }.into())
     }
+}
+
+pub(crate) fn text_of<'a>(map: &'a Map, key: &str) -> &'a str {
+    map.get(key).and_then(Value::as_str).unwrap()
 }
 
 impl Host for FaultyHost {
@@ -144,7 +100,7 @@ impl Host for FaultyHost {
         let engine = Contents::ScriptBlock("engine".into());
         match invocation.script {
             Script::Block(block) if block.token() == Some(&engine) => {
-                Ok(vec![self.call_engine(&invocation.positional[0])?])
+                Ok(vec![self.call_engine(invocation.positional[0].as_map().unwrap())?])
             }
             _ => Ok(Vec::new()),
         }
@@ -197,7 +153,9 @@ impl Host for FaultyHost {
         if name == "PIPELINERUNNER_SECRET_KEY" {
             return None;
         }
-        self.pass().environment_variable(name)
+        let own = self.pass().environment_variable(name);
+        let is_state = name == "PIPELINERUNNER_STATE_DIRECTORY";
+        if is_state { Some(self.world.state_folder().display().to_string()) } else { own }
     }
 
     fn set_environment_variable(&self, name: &str, value: Option<&str>) -> Result<()> {

@@ -4,16 +4,19 @@
 mod estate;
 mod faulty_host;
 mod threads;
+mod two_runs;
+mod world;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use estate::{Estate, NODES};
-use faulty_host::{Fault, FaultyHost, World};
+use faulty_host::FaultyHost;
 use pipeline_model::host::{Contents, ExitCode};
 use pipeline_model::{Arguments, Handle, Value, map};
 use serde_json::Value as Json;
 use threads::Threads;
+use world::{Fault, World};
 
 /// What a run left behind.
 struct Aftermath {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use pipeline_model::{Arguments, Handle, Map, Result};
 use pipeline_runner::workers::{Isolation, Loss, WorkerNews, WorkerState, Workers};
 
-use crate::faulty_host::{FaultyHost, Remote, World};
+use crate::faulty_host::{FaultyHost, Remote, Surroundings};
 
 pub(crate) struct Threads<'a> {
-    pub world: Arc<World>,
+    pub world: Arc<dyn Surroundings + Send + Sync>,
     /// Starting a worker and each message from one are steps of the caller's.
     pub caller: &'a FaultyHost,
 }

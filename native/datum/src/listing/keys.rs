@@ -1,9 +1,9 @@
-//! Holding the keys that an expression reads to those that the list has. PowerShell would give null.
+//! Holding the keys that a text reads to those that the list has. PowerShell would give null for any other.
 
 use std::collections::BTreeMap;
 
 use pipeline_expression::NodeKey;
-use pipeline_model::{Diagnostic, Map, Text, Value, caseless, suggest};
+use pipeline_model::{Diagnostic, Map, Origin, Text, Value, caseless, suggest};
 
 use super::VARIABLES;
 
@@ -32,7 +32,16 @@ pub(crate) struct KnownKeys {
     variables: Names,
     /// Those of the maps within either.
     nested: Names,
-    withheld: Names,
+    /// By their folded forms: each key that was left out, and the first node that has it.
+    withheld: BTreeMap<String, (Text, Text)>,
+}
+
+/// What one text reads of the list.
+pub(crate) struct NodeRead {
+    pub origin: Option<Origin>,
+    pub keys: Vec<NodeKey>,
+    /// The sources of its templates that read the list.
+    pub templates: Vec<Text>,
 }
 
 /// By their folded forms.
@@ -49,12 +58,20 @@ impl KnownKeys {
         }
     }
 
-    pub(super) fn withhold(&mut self, keys: impl IntoIterator<Item = Text>) {
-        keys.into_iter().for_each(|key| self.withheld.add(&key));
+    pub(super) fn withhold(&mut self, key: &Text, node: &Text) {
+        self.withheld.entry(caseless::fold(key)).or_insert_with(|| (key.clone(), node.clone()));
     }
 
-    /// An error for each of the keys that one text `reads`, and that no node has there.
-    pub(crate) fn check(&self, reads: &[NodeKey]) -> Vec<Diagnostic> {
+    /// An error for each key that is read, and that no node has there or one has had withheld.
+    pub(crate) fn check(&self, NodeRead { keys, templates, .. }: &NodeRead) -> Vec<Diagnostic> {
+        // A template would take such a key for one that is merely optional.
+        let is_asked_for =
+            |(key, _): &&(Text, Text)| templates.iter().any(|source| asks_for(source, key));
+        let in_templates = self.withheld.values().filter(is_asked_for).map(withheld);
+        in_templates.chain(self.check_keys(keys)).collect()
+    }
+
+    fn check_keys(&self, reads: &[NodeKey]) -> Vec<Diagnostic> {
         let is_variables = |name: &str| caseless::eq(name, VARIABLES);
         let is_of_variables = |key: &NodeKey| key.parent.as_deref().is_some_and(is_variables);
         // As in `(nodes).Variables | ForEach-Object Port`.
@@ -69,8 +86,8 @@ impl KnownKeys {
                     || self.nested.has(name)
                     || (passes_variables_on && self.variables.has(name))
             };
-            if self.withheld.has(name) {
-                return Some(withheld(name));
+            if let Some(known) = self.withheld.get(&caseless::fold(name)) {
+                return Some(withheld(known));
             }
             (!is_known && !MEMBERS.iter().any(|it| caseless::eq(it, name)))
                 .then(|| self.unknown(name))
@@ -112,9 +129,23 @@ impl Names {
     }
 }
 
-fn withheld(name: &str) -> Diagnostic {
-    let message =
-        format!("The list of nodes leaves out '{name}', which holds a secret or an expression.");
+/// Whether a template has `Variables.<key>`, or tests a member `key`, or selects by it.
+fn asks_for(source: &str, key: &str) -> bool {
+    let (source, key) = (source.to_ascii_lowercase(), key.to_ascii_lowercase());
+    source.match_indices(&key).any(|(start, _)| {
+        let (before, after) = (&source[..start], &source[start + key.len()..]);
+        let is_whole = !after.starts_with(|it: char| it.is_alphanumeric() || it == '_');
+        let is_tested = before.ends_with('.') && after.starts_with(" is ");
+        is_whole
+            && (is_tested
+                || ["variables.", "variables['", "attr('"].iter().any(|it| before.ends_with(it)))
+    })
+}
+
+fn withheld((key, node): &(Text, Text)) -> Diagnostic {
+    let message = format!(
+        "The list of nodes leaves out the '{key}' of '{node}', which holds a secret, the text of one of its passwords, or an expression."
+    );
     Diagnostic::error("WithheldKey", message)
-        .help("Give a value that several nodes need to each, in a layer that they share.")
+        .help("Give a secret that several nodes need to each, in a layer that they share.")
 }

@@ -4,7 +4,7 @@ mod keys;
 
 use std::rc::Rc;
 
-pub(crate) use keys::KnownKeys;
+pub(crate) use keys::{KnownKeys, NodeRead};
 use pipeline_model::{Entry, Map, Result, Text, Value, caseless};
 use pipeline_plan::{Configuration, NodeList, PlainSecrets};
 use pipeline_secrets::uses_secret;
@@ -23,6 +23,8 @@ pub(crate) struct Listing {
 #[derive(Default)]
 pub(crate) struct Lister {
     nodes: Vec<Value>,
+    /// The name of the one that is being added.
+    current: Text,
     keys: KnownKeys,
 }
 
@@ -38,10 +40,13 @@ impl Lister {
         let values = configuration.values().map(|it| it.entry).chain(own.entries());
         let (nothing, values) = (Map::new(), values.cloned().chain(read).collect::<Vec<_>>());
         let secrets = PlainSecrets::of(&nothing, &values);
+        self.current = name.clone();
 
         // A node's own keys are not expanded, so a call in one would be listed as its source.
         let (calls, plain): (Vec<_>, Vec<_>) = own.entries().cloned().partition(holds_call);
-        self.keys.withhold(calls.into_iter().map(|entry| entry.key));
+        for entry in calls {
+            self.keys.withhold(&entry.key, name);
+        }
         let plain: Map = plain.into_iter().filter(|it| !caseless::eq(&it.key, NAME)).collect();
         let mut node = Map::from_iter([(NAME, name.clone())]);
         for entry in self.public_entries(&secrets, "", &plain).entries() {
@@ -61,7 +66,9 @@ impl Lister {
         let public = |entry: &Entry| {
             let value =
                 self.public(secrets, PlainSecrets::name_within(outer, &entry.key), &entry.value);
-            self.keys.withhold(value.is_none().then(|| entry.key.clone()));
+            if value.is_none() {
+                self.keys.withhold(&entry.key, &self.current);
+            }
             Some(Entry { value: value?, ..entry.clone() })
         };
         map.entries().filter_map(public).collect()

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::checkout::Checkout;
 use super::url::identity;
 
-/// The place of a `Datum.yml`, or of a ready-made file. What is unknown agrees with anything.
+/// The place of a `Datum.yml`, of a ready-made file or of a folder of those. What is unknown agrees with anything.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase", default)]
 pub struct Home {
@@ -34,7 +34,7 @@ impl Home {
             Some(name) if name == "Datum.yml" => folder.join(name),
             _ => file.canonicalize().unwrap_or(folder),
         };
-        let checkout = Checkout::around(file.parent().unwrap_or(&file));
+        let checkout = Checkout::around(file.parent().filter(|_| !file.is_dir()).unwrap_or(&file));
         let within = checkout.as_ref().and_then(|it| file.strip_prefix(&it.top).ok());
         Self {
             repository: checkout.and_then(|it| it.remote_url()).map(|url| identity(&url).into()),
@@ -48,10 +48,10 @@ impl Home {
         let last_two = |file: &str| Path::new(file).iter().rev().take(2).collect::<PathBuf>();
         match (&self.path, &other.path, &self.file, &other.file) {
             (Some(own), Some(path), ..) => {
-                own != path && self.top().is_none_or(|top| top.join(&**path).is_file())
+                own != path && self.top().is_none_or(|top| top.join(&**path).exists())
             }
             (None, None, Some(own), Some(file)) => {
-                last_two(own) != last_two(file) && Path::new(&**file).is_file()
+                last_two(own) != last_two(file) && Path::new(&**file).exists()
             }
             _ => false,
         }
@@ -63,7 +63,23 @@ impl Home {
         remotes.is_some_and(|(own, other)| !caseless::eq(own, other))
     }
 
+    /// The path in its repository, or else the whole.
+    pub fn place(&self) -> Option<Text> {
+        self.path.clone().or(self.file.clone())
+    }
+
+    pub fn at_place(place: &Text) -> Self {
+        let (own, is_whole) = (Some(place.clone()), Path::new(&**place).has_root());
+        if is_whole {
+            Self { file: own, ..Self::default() }
+        } else {
+            Self { path: own, ..Self::default() }
+        }
+    }
+
     fn top(&self) -> Option<&Path> {
-        Path::new(&**self.file.as_ref()?).ancestors().nth(self.path.as_ref()?.split('/').count())
+        Path::new(&**self.file.as_ref()?)
+            .ancestors()
+            .nth(Path::new(&**self.path.as_ref()?).iter().count())
     }
 }

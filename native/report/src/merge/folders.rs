@@ -5,7 +5,7 @@ use std::path::{Display, Path, PathBuf};
 
 use pipeline_ledger::{Conclusion, Heading, RunSummary, Shard};
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Diagnostic, Host, Result, Text};
+use pipeline_model::{Diagnostic, Entry, Host, Result, Text};
 
 use super::{Merged, refusal, shared};
 use crate::standing::counted;
@@ -46,14 +46,23 @@ fn read<'a>(host: &dyn Host, folder: &'a Path) -> Result<Part<'a>> {
 
 fn unite(parts: Vec<Part<'_>>) -> RunSummary {
     let headings = || parts.iter().map(|part| &part.summary.heading);
+    let is_shared =
+        |own: &&Entry| headings().all(|it| it.filter_parameters.get(&own.key) == Some(&own.value));
     let heading = Heading {
         mode: shared(headings().map(|it| it.mode)),
         started_at: headings().filter_map(|it| it.started_at).min(),
         commit: shared(headings().map(|it| it.commit.clone())),
         repository: shared(headings().map(|it| it.repository.clone())),
         filter: shared(headings().map(|it| it.filter.clone())),
-        filter_parameters: shared(headings().map(|it| Some(it.filter_parameters.clone())))
-            .unwrap_or_default(),
+        filter_parameters: parts[0]
+            .summary
+            .heading
+            .filter_parameters
+            .entries()
+            .filter(is_shared)
+            .cloned()
+            .collect(),
+        source: shared(headings().map(|it| it.source.clone())),
         shard: None,
         sharded_nodes: None,
         pipeline_run: None,

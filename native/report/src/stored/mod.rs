@@ -32,6 +32,7 @@ struct Stored<'a> {
     started_at: Option<Text>,
     commit: Option<Text>,
     repository: Option<Text>,
+    source: Option<Text>,
     filter: Option<Text>,
     #[serde(borrow)]
     filter_parameters: Option<&'a RawValue>,
@@ -85,6 +86,7 @@ pub fn read_report(command: &str, path: &Path) -> Result<RunSummary> {
             started_at: stored.started_at.and_then(|text| reading::moment(&text)),
             commit: stored.commit,
             repository: stored.repository,
+            source: stored.source,
             filter: stored.filter,
             filter_parameters: parameters.and_then(|it| it.as_map().cloned()).unwrap_or_default(),
             is_partial: stored.partial,

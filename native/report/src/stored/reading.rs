@@ -82,6 +82,7 @@ fn resource_result(data: &Value) -> ResourceResult {
         drifted: flag(data, "Drifted"),
         set_invoked: flag(data, "SetInvoked").unwrap_or(false),
         forced_by_notify: false,
+        is_refresh_only: false,
         attempts: number(data, "Attempts").unwrap_or_default(),
         differences: list(data, "Differences").iter().map(difference).collect(),
         state: None,

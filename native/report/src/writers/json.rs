@@ -53,6 +53,8 @@ struct RunReport<L, F, C> {
     failed_resources: F,
     configurations: C,
     #[serde(skip_serializing_if = "Option::is_none")]
+    source: Option<Text>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     filter_parameters: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     shard: Option<String>,
@@ -103,6 +105,7 @@ pub(crate) fn run_report_around(
         leading: Object(fields::run_leading(summary, totals)),
         failed_resources,
         configurations,
+        source: summary.heading.source.clone(),
         filter_parameters: (!parameters.is_empty()).then(|| parameters.clone().into()),
         shard: summary.heading.shard.map(|shard| shard.to_string()),
         sharded_nodes: summary.heading.sharded_nodes.clone(),

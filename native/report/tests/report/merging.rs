@@ -13,6 +13,7 @@ use crate::fixtures::*;
 
 fn heading(shard: Option<&str>) -> Heading {
     Heading {
+        source: None,
         filter_parameters: pipeline_model::Map::new(),
         mode: Some(Mode::Test),
         started_at: Some(UNIX_EPOCH + Duration::from_millis(1_800_000_000_123)),

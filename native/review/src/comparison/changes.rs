@@ -10,6 +10,7 @@ use pipeline_secrets::holds_encrypted;
 
 use super::fields::{Field, Fields};
 use super::modules::ModuleChange;
+use super::node_list::changed_nodes;
 use super::subjects::Node;
 
 /// Stands in the place of a resource's identity.
@@ -167,12 +168,17 @@ impl<'a> Pair<'a> {
             // What is a secret on one side is one on the other too.
             let is_secret =
                 old.iter().chain(&new).any(|it| it.is_secret || holds_encrypted(&it.value));
-            let show =
-                |field: &Field| if is_secret { REDACTED.into() } else { self.show(&field.value) };
+            let show = |field: &Field, other: Option<&Field>| match other {
+                _ if is_secret => REDACTED.into(),
+                Some(other) if field.is_node_list => {
+                    self.show(&changed_nodes(&field.value, &other.value))
+                }
+                _ => self.show(&field.value),
+            };
             let change = PropertyChange {
                 name: self.redact(name),
-                before: old.map(show),
-                after: new.map(show),
+                before: old.map(|it| show(it, new)),
+                after: new.map(|it| show(it, old)),
             };
             (change, sources(old, new))
         };

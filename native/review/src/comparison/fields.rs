@@ -20,6 +20,7 @@ pub(super) struct Field {
     pub is_secret: bool,
     /// Whether the value only lists the keys of a map, whose entries are fields of their own.
     pub is_key_order: bool,
+    pub is_node_list: bool,
     /// As `file:line`, from the configuration's root.
     pub source: Option<Text>,
     /// What was expanded to the value, and the variables and files that went into it.
@@ -85,6 +86,12 @@ impl<'a> Reader<'a> {
             value: entry.value.clone(),
             is_secret,
             is_key_order: false,
+            is_node_list: self
+                .analysis
+                .configuration
+                .nodes
+                .as_ref()
+                .is_some_and(|it| std::ptr::eq(it, entry)),
             source,
             made_from: None,
         };

@@ -7,6 +7,7 @@ mod changes;
 mod fields;
 mod markdown;
 mod modules;
+mod node_list;
 mod side;
 mod subjects;
 

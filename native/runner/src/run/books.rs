@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use pipeline_hooks::Provenance;
+use pipeline_hooks::{Home, Provenance};
 use pipeline_ledger::{Conclusion, Heading, Mode, RunSummary, Totals};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Text, Value};
 use pipeline_report::Reporting;
@@ -50,7 +50,11 @@ impl<'a> Books<'a> {
                 None
             }
             // What it holds may yet be wanted.
-            Err(refusal) if is_own_report => return Err(refusal),
+            Err(refusal)
+                if is_own_report || folder.as_deref().is_some_and(retry::holds_a_failure) =>
+            {
+                return Err(refusal);
+            }
             Err(refusal) => Some(refusal),
         };
         if let Some(folder) = &folder {
@@ -94,8 +98,9 @@ impl<'a> Books<'a> {
         heading.sharded_nodes = sharded_nodes;
     }
 
-    pub(super) fn attribute_to(&self, provenance: &Provenance) {
+    pub(super) fn attribute_to(&self, provenance: &Provenance, home: &Home) {
         let heading = &mut self.ledger.lock().heading;
+        heading.source = home.place();
         heading.commit = provenance.commit.as_deref().map(Text::from);
         heading.repository = provenance.repository.as_deref().map(Text::from);
     }

@@ -82,10 +82,11 @@ impl<'a> Run<'a, '_> {
 
     fn run_repository(&mut self, input: &RepositoryInput) -> Result<()> {
         let source = input.fetch(self.host, &self.request.job.options.catalog)?;
-        let job = self.job_for(&source.provenance)?;
+        let home = Home::of(&source.directory.join("Datum.yml"));
+        let job = self.job_for(&source.provenance, &home)?;
         let is_governed = input.policy.load(&source.directory)?.is_some();
         let mut job = job.with_settings(pipeline_datum::read_settings(&source.directory)?);
-        job.options.home = Some(Home::of(&source.directory.join("Datum.yml")));
+        job.options.home = Some(home);
         let runner = self.runner(&job)?;
         let cache =
             Cache::choose(self.host, input.cache.as_deref(), input.keeps_temporary_folders)?;
@@ -112,7 +113,7 @@ impl<'a> Run<'a, '_> {
     fn run_documents(&mut self, documents: &Documents, settings: &Map) -> Result<()> {
         let all = documents.resolve()?;
         let provenance = documents.folder().map(|folder| Provenance::of(self.host, folder));
-        let job = self.job_for(&provenance.unwrap_or_default())?;
+        let job = self.job_for(&provenance.unwrap_or_default(), &documents.home(&all))?;
         let runner = self.runner(&job.with_settings(settings.clone()))?;
         let files_of = |nodes: &[Text]| in_order(all.clone(), nodes);
         let chosen = self.choose(&runner, &all, files_of)?;
@@ -127,9 +128,9 @@ impl<'a> Run<'a, '_> {
     }
 
     /// The request's job, for the configuration that has been found.
-    fn job_for(&self, provenance: &Provenance) -> Result<Job> {
-        self.retry.as_ref().map_or(Ok(()), |retry| retry.check_repository(provenance))?;
-        self.books.attribute_to(provenance);
+    fn job_for(&self, provenance: &Provenance, home: &Home) -> Result<Job> {
+        self.retry.as_ref().map_or(Ok(()), |retry| retry.check_origin(provenance, home))?;
+        self.books.attribute_to(provenance, home);
         let mut job = self.request.job.clone();
         job.options.commit = provenance.commit.as_deref().map(Text::from);
         Ok(job)

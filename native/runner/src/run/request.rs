@@ -111,10 +111,8 @@ impl Request {
         Ok(Self { input, selection, filter_parameters, job, throttle_limit: NonZeroUsize::MIN })
     }
 
-    /// The filters in words, by which a merge tells the shards of one run.
     pub(super) fn describe_filters(&self) -> Text {
-        let tags = self.job.options.tags.in_words().map(|words| words.to_string());
-        self.selection.describe().into_iter().chain(tags).collect::<Vec<_>>().join(" ").into()
+        self.selection.filter.in_words(&self.job.options.tags)
     }
 
     pub(super) fn is_parallel(&self) -> bool {

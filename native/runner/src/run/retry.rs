@@ -4,10 +4,10 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pipeline_hooks::Provenance;
-use pipeline_ledger::{Heading, Mode, Revision, RunSummary};
+use pipeline_hooks::{Home, Provenance};
+use pipeline_ledger::{FileResult, Heading, Mode, Revision, RunSummary};
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Text};
+use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, Value};
 
 use super::request::Request;
 use crate::node_file::NodeFile;
@@ -16,17 +16,25 @@ use crate::runner::Runner;
 use crate::selection::{Chosen, Filter, Fleet, Selection, Share};
 use crate::tags::TagFilter;
 
-/// The earlier run, and the filters that it had.
+/// The earlier run, and the filters that the new report answers for.
 pub(super) struct Retry {
     earlier: Arc<RunSummary>,
     filter: Filter,
     tags: TagFilter,
+    /// Those two as the report stores them.
+    parameters: Map,
 }
 
 /// The report that `-RetryFrom` names, by itself or by its folder.
 pub(super) fn report_named_by(host: &dyn Host, arguments: &Arguments) -> Result<Option<PathBuf>> {
     let path = arguments.path(host, "RetryFrom")?;
     Ok(path.map(|path| if path.is_dir() { path.join("report.json") } else { path }))
+}
+
+/// Such a report is likely to be the one that was meant, and cannot pass for a success.
+pub(super) fn holds_a_failure(folder: &Path) -> bool {
+    let report = pipeline_report::read_report("Invoke-DscRunner", &folder.join("report.json"));
+    report.is_ok_and(|run| run.status().is_failure())
 }
 
 /// `is_own` says that the new report will take its place.
@@ -60,7 +68,7 @@ impl Retry {
         if let Some(own) = request.selection.shard.filter(|own| Some(*own) != *shard) {
             return Err(refusal(&format!("was not the shard {own}")));
         }
-        let parameters = Arguments(match filter.as_ref().filter(|words| !words.is_empty()) {
+        let mut parameters = match filter.as_ref().filter(|words| !words.is_empty()) {
             // A report before version 1.3 has its filters only in words.
             Some(words) if filter_parameters.is_empty() && *words != request.describe_filters() => {
                 return Err(refusal(&format!(
@@ -70,18 +78,35 @@ impl Retry {
             }
             Some(_) if filter_parameters.is_empty() => request.filter_parameters.clone(),
             _ => filter_parameters.clone(),
-        });
-        let (filter, tags) = (Filter::inherited(host, &parameters)?, TagFilter::of(&parameters));
-        request.job.options.tags = request.job.options.tags.following(&tags);
-        Ok(Self { earlier, filter, tags })
+        };
+        let given = Arguments(parameters.clone());
+        let (before, own) = (TagFilter::of(&given), &mut request.job.options.tags);
+        let ran_with_others = |file: &FileResult| {
+            file.revision.tags.is_some() && file.revision.tags != before.in_words()
+        };
+        if filter.is_none() && own.is_empty() && earlier.files.iter().any(ran_with_others) {
+            return Err(refusal("is a merge of runs with different tags")
+                .help("Give this run tags of its own."));
+        }
+        let tags = before.widened_by(own);
+        *own = own.following(&before);
+        if !tags.wanted.is_empty() {
+            parameters.insert("Tag", tags.wanted.iter().cloned().collect::<Value>());
+        }
+        Ok(Self { filter: Filter::inherited(host, &given)?, earlier, tags, parameters })
     }
 
-    pub(super) fn check_repository(&self, provenance: &Provenance) -> Result<()> {
-        match (self.earlier.heading.repository.as_deref(), provenance.repository.as_deref()) {
-            (Some(earlier), Some(own)) if !caseless::eq(earlier, own) => {
-                Err(refusal(&format!("was of the repository '{earlier}', not of '{own}'")))
-            }
-            _ => Ok(()),
+    /// Fails when the report is of another configuration than the one at `home`.
+    pub(super) fn check_origin(&self, provenance: &Provenance, home: &Home) -> Result<()> {
+        let Heading { repository, source, .. } = &self.earlier.heading;
+        if let Some((earlier, own)) = repository.as_deref().zip(provenance.repository.as_deref())
+            && !caseless::eq(earlier, own)
+        {
+            return Err(refusal(&format!("was of the repository '{earlier}', not of '{own}'")));
+        }
+        match source.as_ref().filter(|place| home.is_apart_from(&Home::at_place(place))) {
+            Some(place) => Err(refusal(&format!("was of another configuration, '{place}'"))),
+            None => Ok(()),
         }
     }
 
@@ -94,13 +119,13 @@ impl Retry {
         (selection, fleet): (&Selection, &dyn Fleet),
         files_of: impl FnOnce(&[Text]) -> Vec<NodeFile>,
     ) -> Result<(Chosen, RunSummary)> {
-        // Outside Git nothing else tells one configuration from another.
+        // The report may not say where its configuration lay.
         if self.earlier.node_names().next().is_some() && self.survivors(fleet.names()).is_empty() {
             return Err(refusal("had none of this configuration's nodes"));
         }
         let mut scope = self.filter.apply(host, fleet)?;
         let mut shard = self.earlier.heading.shard;
-        // A report of version 1.0 does not say how its nodes were chosen.
+        // A report of version 1.0, or a merge of separate runs, does not say how its nodes were chosen.
         if self.earlier.heading.filter.is_none() {
             (scope, shard) = (self.survivors(scope), None);
         }
@@ -108,7 +133,10 @@ impl Retry {
         let current = self.still_current(host, runner, &covered.nodes, files_of);
         let chosen = selection.choose_again(host, fleet, (&scope, &covered), &current)?;
         self.log(host, &covered.nodes, &current, &chosen);
-        Ok((chosen, self.earlier.brought_up_to_date(&covered.nodes, &current)))
+        let mut earlier = self.earlier.brought_up_to_date(&covered.nodes, &current);
+        earlier.heading.filter_parameters = self.parameters.clone();
+        earlier.heading.filter = earlier.heading.filter.map(|_| self.filter.in_words(&self.tags));
+        Ok((chosen, earlier))
     }
 
     /// Those of `nodes` that the report has.

@@ -6,6 +6,7 @@ use pipeline_model::{Arguments, Category, Diagnostic, Entry, Host, Result, Text,
 
 use super::fleet::{Fleet, no_such_key, texts_of};
 use super::patterns::{Unmatched, matching, matching_nodes};
+use crate::tags::TagFilter;
 
 #[derive(Clone)]
 pub(crate) struct Filter {
@@ -45,7 +46,13 @@ impl Filter {
         Ok(Self { unmatched: Unmatched::IsGone, ..Self::of(host, arguments)? })
     }
 
-    pub(super) fn describe(&self) -> Vec<String> {
+    /// With `tags`, by which a merge tells the shards of one run.
+    pub(crate) fn in_words(&self, tags: &TagFilter) -> Text {
+        let tags = tags.in_words().map(|words| words.to_string());
+        self.describe().into_iter().chain(tags).collect::<Vec<_>>().join(" ").into()
+    }
+
+    fn describe(&self) -> Vec<String> {
         let part = |parameter: &str, patterns: &[Text]| {
             (!patterns.is_empty()).then(|| format!("{parameter} {}", patterns.join(", ")))
         };

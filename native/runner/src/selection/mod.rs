@@ -10,12 +10,14 @@ use std::collections::{HashMap, HashSet};
 pub(crate) use filter::Filter;
 pub use fleet::{Fleet, in_order};
 use pipeline_ledger::{Batch, Shard};
-use pipeline_model::{Arguments, Host, Result, Text};
+use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Text};
 pub(crate) use rollout::{Rollout, idle_canary};
 use sha2::{Digest, Sha256};
 
+use crate::tags::TagFilter;
+
 pub struct Selection {
-    filter: Filter,
+    pub(crate) filter: Filter,
     pub shard: Option<Shard>,
     rollout: Rollout,
 }
@@ -60,11 +62,6 @@ impl Selection {
         })
     }
 
-    /// The filters in words.
-    pub fn describe(&self) -> Vec<String> {
-        self.filter.describe()
-    }
-
     pub fn choose(&self, host: &dyn Host, fleet: &dyn Fleet) -> Result<Chosen> {
         let matching = self.filter.apply(host, fleet)?;
         let share = Share::of(&matching, self.shard);
@@ -82,6 +79,14 @@ impl Selection {
     ) -> Result<Chosen> {
         let own: HashSet<_> = self.filter.apply(host, fleet)?.into_iter().collect();
         let matching: Vec<_> = scope.iter().filter(|it| own.contains(*it)).cloned().collect();
+        if matching.is_empty() && !scope.is_empty() {
+            let words = self.filter.in_words(&TagFilter::default());
+            let message =
+                format!("{words} leaves none of the nodes that the run of -RetryFrom was for.");
+            return Err(
+                Diagnostic::error("NodeNotFound", message).category(Category::ObjectNotFound)
+            );
+        }
         self.arrange(host, fleet, &matching, share, |name| !current.contains(name))
     }
 

@@ -119,6 +119,20 @@ impl SshServer {
         self.path("state")
     }
 
+    /// Lets sessions of any account work, and write to the sandbox's folder.
+    #[cfg(unix)]
+    pub fn open_to_all_accounts(&self, sandbox: &Sandbox) {
+        File::options().create(true).append(true).open(self.path("sessions")).unwrap();
+        for path in [sandbox.root(), self.home(), &self.path("sessions")] {
+            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o777)).unwrap();
+        }
+        // Each would close its cache folder in the shared home to the others.
+        for name in ["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"] {
+            let mut file = File::options().append(true).open(self.path("environment")).unwrap();
+            writeln!(file, "export {name}=\"$HOME/xdg-$(/usr/bin/id -u)\"").unwrap();
+        }
+    }
+
     /// Adds lines to `sshd_config` for later connections. They come first, and so they win.
     pub fn configure(&self, lines: &str) {
         fs::write(self.path("sshd_config"), format!("{lines}\n{}", self.read("sshd_config")))

@@ -12,7 +12,8 @@ const REASONS_WITHHELD: &str = "The resource holds a secret, so its reasons are 
 
 pub(in crate::file) fn blank_record(resource: &Resource) -> ResourceResult {
     let Resource { type_name, name, target, .. } = resource;
-    ResourceResult::new(type_name.clone(), name.clone(), target.action.clone())
+    let blank = ResourceResult::new(type_name.clone(), name.clone(), target.action.clone());
+    ResourceResult { is_refresh_only: resource.refresh_only, ..blank }
 }
 
 /// Fails `record` for a bad `type` or `name`, and returns the end of its line in the log.
