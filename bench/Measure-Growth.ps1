@@ -21,6 +21,7 @@ function Get-Resource([string] $Name, [string] $Value = 'text', [string] $Keys) 
 $engine = { @{ InDesiredState = $args[0].Property.Value -ne 'drifted' } }
 
 # Each makes the files of a repository of that size, and says how many resources pass in a run of it.
+# A third value is the run's mode.
 $dimensions = [ordered] @{
     'nodes'                       = 200, {
         param([int] $Size)
@@ -67,6 +68,18 @@ $dimensions = [ordered] @{
             )
         }, (2 * $Size)
     }
+    'notifiers of one resource'   = 1000, {
+        param([int] $Size)
+        @{ 'Layers/1' = 'resources:', (Get-Resource last) + (1..$Size | ForEach-Object { Get-Resource $_ drifted 'notify: Bench/Item/last' }) }, ($Size + 1), 'Set'
+    }
+    'members that notify as many' = 1000, {
+        param([int] $Size)
+        @{
+            'Composites/Files'    = , 'resources:' + (1..$Size | ForEach-Object { Get-Resource $_ drifted })
+            'Composites/Services' = , 'resources:' + (1..$Size | ForEach-Object { Get-Resource $_ -Keys 'refreshOnly: true' })
+            'Layers/1'            = 'resources:', '- { type: Composite/Files, name: a, notify: Composite/Services/b }', '- { type: Composite/Services, name: b }'
+        }, (2 * $Size), 'Set'
+    }
     'characters of a value'       = 1000000, {
         param([int] $Size)
         @{ 'Layers/1' = 'resources:', (Get-Resource 1 ('x' * $Size)) }, 1
@@ -93,19 +106,34 @@ lookup_options:
 
 # The least processor time of a compile and run.
 function Measure-Size([string] $Folder, [int] $Size, [scriptblock] $Make) {
-    $files, $expected = & $Make $Size
+    $files, $expected, $mode = & $Make $Size
     Save-Repository $Folder $files
     $times = foreach ($run in 1..$Runs) {
         [GC]::Collect()
         $start = [Environment]::CpuUsage.TotalTime
-        $result = Invoke-DscRunner -ConfigurationSourcePath $Folder -EngineAction $engine -InformationAction SilentlyContinue -WarningAction SilentlyContinue
+        $result = Invoke-DscRunner -ConfigurationSourcePath $Folder -Mode ($mode ?? 'Test') -EngineAction $engine -InformationAction SilentlyContinue -WarningAction SilentlyContinue
         ([Environment]::CpuUsage.TotalTime - $start).TotalSeconds
         if ($result.PassCount -ne $expected) { throw "$Folder did $($result.PassCount) of $expected." }
     }
     ($times | Measure-Object -Minimum).Minimum
 }
 
+# The least wall time of compiling 2,000 nodes, each of which has this value in one of its ten resources.
+function Measure-Listing([string] $Folder, [string] $Value) {
+    $files = @{ 'Layers/1' = 'variables: { Port: 80 }', 'resources:', (Get-Resource pool $Value) + (2..10 | ForEach-Object { Get-Resource $_ }) }
+    2..(2000 * $Scale) | ForEach-Object { $files["Projects/Live/node$_"] = 'Role: any', "variables: { Address: host$_ }" }
+    Save-Repository $Folder $files
+    Set-Content "$Folder/pool.j2" '{% for node in Nodes %}{{ node.Name }}:{{ node.Variables.Port }} {% endfor %}'
+    $times = foreach ($run in 1..$Runs) {
+        $output = [IO.Directory]::CreateDirectory("$Folder-$run").FullName
+        (Measure-Command { Build-DatumConfiguration -ConfigurationPath $Folder -OutputPath $output }).TotalSeconds
+        if ((Test-Path "$output/*.list") -ne ($Value -ne 'text')) { throw "$Folder listed its nodes, or did not." }
+    }
+    ($times | Measure-Object -Minimum).Minimum
+}
+
 $scratch = [IO.Directory]::CreateTempSubdirectory('growth').FullName
+$callersState, $env:PIPELINERUNNER_STATE_DIRECTORY = $env:PIPELINERUNNER_STATE_DIRECTORY, "$scratch/state"
 try {
     foreach ($name in $dimensions.Keys) {
         $size, $make = [int] ($dimensions[$name][0] * $Scale), $dimensions[$name][1]
@@ -113,7 +141,11 @@ try {
         $large, $small = (10 * $size), $size | ForEach-Object { Measure-Size "$scratch/$name $_" $_ $make }
         Get-Row ('{0:n0} {1}' -f (10 * $size), $name) $large ('{0:n0}' -f $size) $small -AtMost 12
     }
+    $plain = Measure-Listing "$scratch/plain" text
+    Get-Row 'Compile nodes that list all in a template' (Measure-Listing "$scratch/template" '$(template pool.j2)') 'Without' $plain -AtMost 3
+    Get-Row 'The same in an expression' (Measure-Listing "$scratch/code" '$((nodes | Where-Object Role -eq any).Name)') 'Without' $plain -AtMost 3
 }
 finally {
+    $env:PIPELINERUNNER_STATE_DIRECTORY = $callersState
     Remove-Item -LiteralPath $scratch -Recurse -Force
 }

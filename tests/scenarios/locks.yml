@@ -52,7 +52,7 @@
     }
   status: Failed
   calls: [Test A, Get A]
-  records: ['FAIL a: A run that started later has set the node on the runner in the meantime: … This run does not overwrite it.', 'SKIP b: … another run has the node.']
+  records: ['FAIL a: A run that started later has been applied to the node on the runner in the meantime: … This run does not overwrite it.', 'SKIP b: … the node is left to another run.']
   errors: [NodeSuperseded …]
 
 - name: it passes where there is nothing to overwrite

@@ -216,6 +216,7 @@
     ./Run.ps1 Set -Other @{ NodeName = 'second' }
     ./Run.ps1 Set -Path ./other/../node.yml
   output: ['[] Unchanged Unchanged Unchanged', '[] Unchanged Unchanged Unchanged', '[R] Unchanged Unchanged Changed']
+  warnings: ["[T/R/r] is still due for the configuration '…node.yml', and is left to it. … delete '…'."]
 
 - name: a parallel run delivers what a serial one left, also from another checkout
   files:
@@ -247,9 +248,10 @@
   engine: &breaking { Test A: $drift, Set R: throw 'no' }
   run: |
     Copy-Item one fork -Recurse -Force
+    Copy-Item one/prod, one/stage (New-Item export -ItemType Directory) -Recurse
     (Get-Content one/.git/config) -replace 'ops/', 'me/' | Set-Content fork/.git/config
     'prod', 'stage' | ForEach-Object { Build-DatumConfiguration -ConfigurationPath one/$_ -OutputPath (New-Item out/$_ -ItemType Directory) -AllowedRoot . }
-    foreach ($way in @('ConfigurationSourcePath', 'one'), @('ConfigurationSourcePath', 'fork'), @('ConfigurationDirectory', 'out')) {
+    foreach ($way in @('ConfigurationSourcePath', 'one'), @('ConfigurationSourcePath', 'fork'), @('ConfigurationDirectory', 'out'), @('ConfigurationSourcePath', 'export')) {
         $null = Invoke-DscRunner -ConfigurationSourcePath one/prod -Mode Set -EngineAction $engine -ErrorAction Ignore
         $changes = foreach ($name in 'stage', 'prod', 'prod') {
             $source = @{ $way[0] = "$($way[1])/$name" }
@@ -258,7 +260,8 @@
         }
         $changes -join ', '
     }
-  output: [&theirs 'Completed 0, Completed 1, Completed 0', *theirs, *theirs]
+  output: [&theirs 'Completed 0, Completed 1, Completed 0', *theirs, *theirs, *theirs]
+  warnings: [&unsure "[T/R/r] is still due for the configuration 'prod/Datum.yml', …", *unsure]
 
 - name: it is delivered through a link, and after its configuration has moved
   unix: It makes a symbolic link.

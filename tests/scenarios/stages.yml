@@ -63,6 +63,15 @@
     - '[B Out !Out !B Healthy In !In] a:Skipped out:Changed b:Changed healthy:Unchanged in:Changed'
     - 'out:BeforeChange b: healthy:AfterChange in:AfterChange'
 
+- name: AfterChange waits while tags leave out the resource that failed, and no longer
+  config: *pool
+  files: *helper
+  run: $null = ./Run.ps1 Set A, B -Failing B; 'a', 'a', 'b' | ForEach-Object { ./Run.ps1 Set -Other @{ Tag = $_ } }
+  output:
+    - &waiting '[A] a:Unchanged b:Skipped out:Unchanged healthy:Drifted in:Skipped'
+    - *waiting
+    - '[B Healthy In !In] a:Skipped b:Unchanged out:Unchanged healthy:Unchanged in:Changed'
+
 - name: a preview shows them without calling them, and leaves nothing due
   config: *pool
   files: *helper
@@ -120,6 +129,7 @@
       - { type: T/In, name: in, properties: {}, stage: AfterChange }
       - { type: T/B, name: b, properties: {}, stage: Before, notify: T/In/in }
       - { type: T/C, name: c, properties: {}, stages: AfterChange }
+      - { type: T/D, name: d, properties: { Was: $((reference 'log').State) }, stage: AfterChange }
   run: (Test-DscRunnerConfiguration node.yml).Where({ $_.Severity -eq 'Error' -and $_.Code -ne 'CircularDependency' }).ForEach({ "$($_.Line) $($_.Message)" })
   output:
     - 2 Resource [T/Out/out] has the stage BeforeChange, so it cannot depend on [T/A/a], which has no stage.
@@ -127,3 +137,4 @@
     - 4 Resource [T/A/a] has no stage, so it cannot depend on [T/In/in], which has the stage AfterChange.
     - 6 The 'stage' of resource [T/B/b] must be BeforeChange or AfterChange.
     - 7 …unknown key 'stages'.
+    - 8 Resource [T/D/d] calls reference 'log', which has the stage BeforeChange, and so may not have run.

@@ -1,9 +1,10 @@
 # Reads, locks or changes a node's state on this machine. native/remote/src/state describes it, and keeps
 # the runner's own alike.
-param([hashtable] $Store, [string] $Action, [string] $Node, [string[]] $Names, [string[]] $Texts)
+param([hashtable] $Store, [string] $Folder, [string] $Action, [string] $Node, [string[]] $Names, [string[]] $Texts)
 
 $isUnix = [Environment]::OSVersion.Platform -ne 'Win32NT'
-$shared, $private = if ($env:PIPELINERUNNER_STATE_DIRECTORY) { , [IO.Path]::GetFullPath($env:PIPELINERUNNER_STATE_DIRECTORY) * 2 }
+$named = if ($Folder) { $Folder } else { $env:PIPELINERUNNER_STATE_DIRECTORY }
+$shared, $private = if ($named) { , [IO.Path]::GetFullPath($named) * 2 }
 elseif ($isUnix) { '/var/tmp', [IO.Path]::Combine($HOME, '.dsc-pipelinerunner') }
 else {
     [Environment]::GetFolderPath('CommonApplicationData')

@@ -116,3 +116,44 @@ fn it_holds_between_accounts_and_one_run_may_use_two() {
     assert_eq!(sandbox.read("as-own"), format!("text 1.0.0 by {}", own.name));
     assert_eq!(try_once(&sandbox, &stranger), json!(["Changed", ""]));
 }
+
+#[test]
+fn a_stage_on_the_runner_has_the_lock_of_a_target_whose_session_has_ended() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    let after = |name, script: &str| {
+        with(deed(&sandbox, name, &Value::Null, script), &json!({ "stage": "AfterChange" }))
+    };
+    let cut =
+        format!("Stop-Process (Get-Content '{}'); Start-Sleep 2", sandbox.path("change").display());
+    let probe = PROBE
+        .replace("$env:PIPELINERUNNER_STATE_DIRECTORY", &format!("'{}'", server.state().display()));
+    let resources = [
+        deed(&sandbox, "change", &server.target(), "$PID"),
+        after("cut", &cut),
+        after("return", &probe),
+    ];
+
+    apply(&sandbox, &resources, "").assert_outcomes(&["Changed"; 3]);
+
+    assert_eq!((sandbox.read("return"), server.connections()), ("locked".into(), 2));
+}
+
+#[test]
+fn a_child_that_lacks_the_runners_variables_locks_in_the_same_place() {
+    let sandbox = sandbox();
+    let bare = format!(
+        "#!/bin/sh\nunset PIPELINERUNNER_STATE_DIRECTORY\nexec '{}' \"$@\"",
+        pipeline_test_support::pwsh().display()
+    );
+    let bare = sandbox.write("bare-pwsh", bare);
+    fs::set_permissions(&bare, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let mut first =
+        hold(&sandbox, Vec::new(), &json!({ "action": "Process", "powershellPath": bare }));
+
+    let refused = try_once(&sandbox, &Value::Null);
+
+    fs::remove_file(sandbox.path("hold")).unwrap();
+    first.wait().unwrap();
+    assert!(refused[1].as_str().unwrap().starts_with("Another run has locked"), "{refused}");
+}

@@ -25,11 +25,14 @@ fn it_lies_with_the_resource_that_is_notified() {
 
     apply(&sandbox, &file_and_restart(&sandbox, targets, "throw 'no'"), "")
         .assert_outcomes(&["Changed", "Error"]);
-    assert_eq!((records(&web.state()).len(), records(&proxy.state()).len()), (0, 1));
+    let resources = file_and_restart(&sandbox, targets, "'done'");
 
-    apply(&sandbox, &file_and_restart(&sandbox, targets, "'done'")[1..], "")
-        .assert_outcomes(&["Changed"]);
-    assert!(records(&proxy.state()).is_empty());
+    // The notifier's copy tells a run that no longer goes there, and is dropped once it is out of date.
+    apply(&sandbox, &[deed(&sandbox, "file", targets[0], "")], "")
+        .assert_outcomes(&["Unchanged", "Error"]);
+    apply(&sandbox, &resources[1..], "").assert_outcomes(&["Changed"]);
+    apply(&sandbox, &resources, "").assert_outcomes(&["Unchanged", "Unchanged"]);
+    assert!(records(&web.state()).is_empty() && records(&proxy.state()).is_empty());
 }
 
 #[test]
@@ -51,6 +54,19 @@ fn it_stays_with_its_notifier_for_a_machine_that_this_brings_up() {
     apply(&sandbox, &file_and_restart(&sandbox, targets, "'done'"), "")
         .assert_outcomes(&["Unchanged", "Changed"]);
     assert!(records(&web.state()).is_empty());
+}
+
+#[test]
+fn the_next_build_of_a_configuration_outside_git_gets_it() {
+    let (first, next) = (sandbox(), sandbox());
+    let Some(web) = server(&first) else { return };
+    let targets = [&web.target(); 2];
+
+    apply(&first, &file_and_restart(&first, targets, "throw 'no'"), "")
+        .assert_outcomes(&["Changed", "Error"]);
+
+    apply(&next, &file_and_restart(&first, targets, "'done'"), "")
+        .assert_outcomes(&["Unchanged", "Changed"]);
 }
 
 #[test]

@@ -53,6 +53,7 @@ Set-Variable start @{
     EngineAction   = $engine
 }
 
+$env:PIPELINERUNNER_STATE_DIRECTORY = Join-Path $Folder .state
 $before = Get-Surrounding
 $environment = @{}
 $Scenario.env.Keys.ForEach({ $environment[$_] = [Environment]::GetEnvironmentVariable($_) })

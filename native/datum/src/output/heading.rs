@@ -11,8 +11,7 @@ const SOURCE: &str = "# Source: ";
 
 /// Outside Git it says nothing of `home`, so that the same input gives the same bytes anywhere.
 pub(super) fn of(node: &str, home: &Home) -> String {
-    let portable =
-        home.path.is_some().then(|| serde_json::json!(Home { file: None, ..home.clone() }));
+    let portable = home.path.is_some().then(|| serde_json::json!(home.portable()));
     first_line(node) + &portable.map(|home| format!("{SOURCE}{home}\n")).unwrap_or_default()
 }
 

@@ -24,6 +24,14 @@ pub struct Home {
     pub file: Option<Text>,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relation {
+    Same,
+    /// It lies elsewhere, but nothing shows that it is not a copy, or has not been moved.
+    LikelyApart,
+    Apart,
+}
+
 impl Home {
     pub fn of(file: &Path) -> Self {
         let Some(folder) = file.parent().and_then(|it| it.canonicalize().ok()) else {
@@ -43,18 +51,31 @@ impl Home {
         }
     }
 
-    /// Whether `other` is sure to be another configuration: it lies elsewhere, and has not just been moved.
-    pub fn is_apart_from(&self, other: &Self) -> bool {
+    /// One that is no longer where it was has been moved, and so is the same.
+    pub fn relation_to(&self, other: &Self) -> Relation {
         let last_two = |file: &str| Path::new(file).iter().rev().take(2).collect::<PathBuf>();
-        match (&self.path, &other.path, &self.file, &other.file) {
-            (Some(own), Some(path), ..) => {
-                own != path && self.top().is_none_or(|top| top.join(&**path).exists())
+        let is_elsewhere = match (&self.path, &other.path, &self.file, &other.file) {
+            (Some(own), Some(path), ..) => match self.top() {
+                Some(top) if own != path && top.join(&**path).exists() => return Relation::Apart,
+                Some(_) => false,
+                None => own != path,
+            },
+            // One of the two is a copy of a checkout, without its `.git`.
+            (Some(path), None, _, Some(file)) | (None, Some(path), Some(file), _) => {
+                !Path::new(&**file).ends_with(&**path)
             }
             (None, None, Some(own), Some(file)) => {
                 last_two(own) != last_two(file) && Path::new(&**file).exists()
             }
             _ => false,
-        }
+        };
+        if is_elsewhere { Relation::LikelyApart } else { Relation::Same }
+    }
+
+    /// Without the runner's own path, which means nothing on another machine.
+    #[must_use]
+    pub fn portable(&self) -> Self {
+        Self { file: None, ..self.clone() }
     }
 
     /// Whether `other` has another remote. That may be a fork, or nothing to do with this one.

@@ -19,7 +19,7 @@ use pipeline_model::{Category, Diagnostic, Handle, Host, Map, Result, Value};
 use tempfile::TempDir;
 
 pub use self::export::{Export, WorkingTree};
-pub use self::home::Home;
+pub use self::home::{Home, Relation};
 pub use self::provenance::Provenance;
 pub use self::url::{is_git_url, mask_url};
 use crate::action::context_text;

@@ -15,6 +15,7 @@ use crate::configuration::{MODE_VARIABLE, published_name};
 use crate::graph::Graph;
 use crate::meant_by_reference;
 use crate::resource::Resource;
+use crate::stage::Stage;
 
 /// Finds by reading what evaluating a site would find, and some mistakes that it would not.
 pub struct Proofreader<'a> {
@@ -227,6 +228,7 @@ impl<'a> Proofreader<'a> {
 
     fn check_reference(&self, place: usize, name: &str) -> Option<Diagnostic> {
         let resources = &self.analysis.configuration.resources;
+        let is_before_change = |place: usize| resources[place].stage == Stage::BeforeChange;
         let (code, reason, help) = match self.first_place.get(&Caseless(name)) {
             None => {
                 let names: Vec<_> = resources.iter().map(|it| &*it.name).collect();
@@ -237,6 +239,11 @@ impl<'a> Proofreader<'a> {
                 });
                 ("UnknownReference", "is not the name of a resource", help)
             }
+            Some(&first) if is_before_change(first) && !is_before_change(place) => (
+                "ReferenceAcrossStages",
+                "has the stage BeforeChange, and so may not have run",
+                "Read that state with a resource of the same stage as this one.".to_owned(),
+            ),
             Some(&first) if self.is_sorted && first >= place => (
                 "ReferenceNotEarlier",
                 "does not run before it",

@@ -7,10 +7,11 @@ use pipeline_model::host::Script;
 use pipeline_model::{Host, Map, Result, Text, Value};
 use pipeline_plan::Address;
 
-use super::route::Route;
+use super::route::{BuiltIn, Route};
 use crate::channel::Channel;
 use crate::machine::{ForeignMachine, Machine, SessionMachine};
 use crate::session::Session;
+use crate::state::SessionStore;
 
 const SESSION_KINDS: [&str; 2] = ["PSSession", "CimSession"];
 
@@ -70,7 +71,15 @@ impl Connection {
         }
         let (runner, is_remote) = (route.runner.clone(), self.is_remote);
         self.machine = match self.channel.clone() {
-            Some(channel) => Rc::new(SessionMachine { channel, runner }),
+            Some(channel) => {
+                let is_child = matches!(route.action, Action::BuiltIn(BuiltIn::Process));
+                let folder = if is_child { runner.state.named(host)? } else { None };
+                Rc::new(SessionMachine {
+                    store: SessionStore { channel: channel.clone(), folder },
+                    channel,
+                    runner,
+                })
+            }
             None => Rc::new(ForeignMachine {
                 session: self.sessions.entries().next().cloned(),
                 is_remote,
@@ -80,10 +89,14 @@ impl Connection {
         Ok(())
     }
 
+    /// Whether its node's state is kept at its far end, and not by the runner's own process.
+    pub fn is_target(&self) -> bool {
+        self.machine.store().session_id().is_some()
+    }
+
     /// The machine that keeps its node's state, as messages call it.
     pub fn state_keeper(&self) -> String {
-        let session = self.machine.store().session_id();
-        session.map_or_else(|| "the runner".to_owned(), |_| format!("[{}]", self.name()))
+        if self.is_target() { format!("[{}]", self.name()) } else { "the runner".to_owned() }
     }
 
     pub(super) fn address(&self) -> Option<&Address> {

@@ -14,10 +14,11 @@ use super::{
 };
 use crate::channel::Channel;
 use crate::modules::Shipment;
-use crate::state::NodeStore;
+use crate::state::{NodeStore, SessionStore};
 
 pub(crate) struct SessionMachine {
     pub channel: Rc<Channel>,
+    pub store: SessionStore,
     /// Where shipped modules come from.
     pub runner: Rc<ThisMachine>,
 }
@@ -49,7 +50,7 @@ impl Machine for SessionMachine {
     }
 
     fn store(&self) -> &dyn NodeStore {
-        &*self.channel
+        &self.store
     }
 
     fn boot_identity(&self, host: &dyn Host) -> Result<Text> {

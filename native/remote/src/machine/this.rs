@@ -16,7 +16,7 @@ use crate::state::{NodeStore, StateFolder};
 
 #[derive(Default)]
 pub struct ThisMachine {
-    state: StateFolder,
+    pub(crate) state: StateFolder,
     catalogue: Catalogue,
     pub(super) shipper: Shipper,
     /// The table that holds the resources which the run has loaded.

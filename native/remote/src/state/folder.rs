@@ -36,9 +36,14 @@ impl StateFolder {
         Self { of_test, held: Cell::default() }
     }
 
-    fn places(&self, host: &dyn Host) -> Result<Places> {
+    /// The folder that stands in for the machine's own places, if one does.
+    pub(crate) fn named(&self, host: &dyn Host) -> Result<Option<PathBuf>> {
         let named = host.environment_setting(VARIABLE).map(|path| host.resolve_path(path.trim()));
-        Ok(match named.transpose()?.or_else(|| self.of_test.clone()) {
+        Ok(named.transpose()?.or_else(|| self.of_test.clone()))
+    }
+
+    fn places(&self, host: &dyn Host) -> Result<Places> {
+        Ok(match self.named(host)? {
             Some(folder) => Places { private: Some(folder.clone()), shared: folder },
             None => Places::of_machine(host),
         })

@@ -19,6 +19,7 @@ use std::time::SystemTime;
 
 pub use folder::StateFolder;
 use pipeline_model::{Category, Diagnostic, Host, Result, Text, caseless};
+pub(crate) use session::SessionStore;
 use sha2::{Digest, Sha256};
 
 const VARIABLE: &str = "PIPELINERUNNER_STATE_DIRECTORY";

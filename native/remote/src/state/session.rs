@@ -1,5 +1,7 @@
 //! A node's state at the far end of a session, whose process holds the lock.
 
+use std::path::PathBuf;
+use std::rc::Rc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use pipeline_model::{Failure, Host, Map, Result, Text, Value, map};
@@ -7,13 +9,19 @@ use pipeline_model::{Failure, Host, Map, Result, Text, Value, map};
 use super::{FileKind, Locking, NodeFolder, NodeState, NodeStore, StoredFile, unusable};
 use crate::channel::Channel;
 
-impl NodeStore for Channel {
+pub(crate) struct SessionStore {
+    pub channel: Rc<Channel>,
+    /// The runner's, for a child of its own: `sudo` would drop the variable that names it.
+    pub folder: Option<PathBuf>,
+}
+
+impl NodeStore for SessionStore {
     fn session_id(&self) -> Option<&Text> {
-        Some(self.id())
+        Some(self.channel.id())
     }
 
     fn read(&self, host: &dyn Host, node: &NodeFolder) -> Result<NodeState> {
-        let answer = ask(self, host, "Read", map! { "Node" => &*node.0 })?;
+        let answer = self.ask(host, "Read", map! { "Node" => &*node.0 })?;
         let member =
             |of: &Value, name| of.as_map().and_then(|it| it.get(name)).cloned().unwrap_or_default();
         let text = |of: &Value, name| member(of, name).scalar_text().unwrap_or_default();
@@ -30,14 +38,14 @@ impl NodeStore for Channel {
     }
 
     fn lock(&self, host: &dyn Host, node: &NodeFolder, how: Locking) -> Result<bool> {
-        let answer = ask(self, host, &format!("{how:?}"), map! { "Node" => &*node.0 })?;
+        let answer = self.ask(host, &format!("{how:?}"), map! { "Node" => &*node.0 })?;
         Ok(answer == Value::Bool(true))
     }
 
     /// Where this fails, the end of the session frees the lock.
     fn unlock(&self, host: &dyn Host) {
-        if !host.cancellation().is_cancelled() && self.is_open(host) {
-            _ = ask(self, host, "Unlock", Map::new());
+        if !host.cancellation().is_cancelled() && self.channel.is_open(host) {
+            _ = self.ask(host, "Unlock", Map::new());
         }
     }
 
@@ -51,22 +59,26 @@ impl NodeStore for Channel {
         let (names, texts): (Vec<_>, Vec<_>) =
             files.iter().map(|(name, text)| (Value::from(&**name), Value::from(&**text))).unzip();
         let parameters = map! { "Node" => &*node.0, "Names" => names, "Texts" => texts };
-        let paths = ask(self, host, &format!("Write{kind:?}"), parameters)?;
+        let paths = self.ask(host, &format!("Write{kind:?}"), parameters)?;
         Ok(paths.items().iter().filter_map(Value::scalar_text).collect())
     }
 
     fn remove(&self, host: &dyn Host, paths: &[Text]) -> Result<()> {
-        ask(self, host, "Remove", map! { "Names" => paths.iter().cloned().collect::<Value>() })
+        self.ask(host, "Remove", map! { "Names" => paths.iter().cloned().collect::<Value>() })
             .map(drop)
     }
 }
 
-fn ask(channel: &Channel, host: &dyn Host, action: &str, mut parameters: Map) -> Result<Value> {
-    parameters.insert("Action", action);
-    parameters.insert("Store", Value::Null);
-    let answer = channel.run(host, "Remote/Use-NodeState", parameters, None).map_err(|error| {
-        let is_of_session = error.is_cancellation() || error.is(Failure::ConnectionLost);
-        if is_of_session { error } else { unusable(&error.message) }
-    });
-    host.copy_as_data(&answer?)
+impl SessionStore {
+    fn ask(&self, host: &dyn Host, action: &str, mut parameters: Map) -> Result<Value> {
+        parameters.insert("Action", action);
+        parameters.insert("Store", Value::Null);
+        parameters.insert("Folder", self.folder.as_ref().map(|it| it.display().to_string()));
+        let answer =
+            self.channel.run(host, "Remote/Use-NodeState", parameters, None).map_err(|error| {
+                let is_of_session = error.is_cancellation() || error.is(Failure::ConnectionLost);
+                if is_of_session { error } else { unusable(&error.message) }
+            });
+        host.copy_as_data(&answer?)
+    }
 }

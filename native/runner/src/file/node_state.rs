@@ -5,7 +5,7 @@ use pipeline_model::{Diagnostic, Result, Text};
 use pipeline_plan::{LOCAL_TARGET, Stage};
 use pipeline_remote::{Connection, NodeFolder};
 
-use super::notifications::Undelivered;
+use super::notifications::{Placement, Undelivered};
 use super::{FileRun, Prepared};
 
 /// The type of a record that stands for no resource of the configuration.
@@ -38,14 +38,34 @@ impl FileRun<'_> {
         self.enter(prepared, &connection).map(|()| connection)
     }
 
-    /// Removes `files`, which are on record for `notified` or, with `None`, for the stage `AfterChange`.
-    pub(super) fn strike(
+    /// Takes the lock again wherever a session has ended, so that this run has all of the node.
+    pub(super) fn renew_locks(&mut self, prepared: &Prepared) -> Result<()> {
+        self.locks.connections().iter().try_for_each(|it| self.return_to(prepared, it).map(drop))
+    }
+
+    pub(super) fn put_on_record(
+        &mut self,
+        prepared: &Prepared,
+        placement: Placement,
+        is_earlier: bool,
+    ) -> Result<()> {
+        placement.0.into_iter().try_for_each(|(keeper, records)| {
+            let keeper = self.return_to(prepared, &keeper)?;
+            self.notifications.write(&keeper, records, is_earlier)
+        })
+    }
+
+    /// Leaves only `new` on record for `notified` or, with `None`, for the stage `AfterChange`.
+    /// They are written before the old ones go.
+    pub(super) fn replace_records(
         &mut self,
         prepared: &Prepared,
         notified: Option<&Text>,
-        files: Vec<(Connection, Text)>,
+        new: Placement,
     ) -> Result<()> {
-        for (keeper, path) in files {
+        let old = self.notifications.files_of(notified);
+        self.put_on_record(prepared, new, true)?;
+        for (keeper, path) in old {
             let keeper = self.return_to(prepared, &keeper)?;
             keeper.machine.store().remove(self.host, std::slice::from_ref(&path))?;
             self.notifications.forget(notified, &path);

@@ -4,9 +4,12 @@ use pipeline_ledger::{Event, Mode, Outcome, ResourceResult};
 use pipeline_model::{Result, Text};
 use pipeline_plan::{Resource, Stage};
 
-use super::notifications::Undelivered;
+use super::notifications::{Placement, Record, Undelivered};
 use super::resource::Evaluation;
 use super::{FileRun, Prepared};
+
+/// It keeps a record small.
+const MOST_UNFINISHED: usize = 1000;
 
 /// How far this run has come in changing the node.
 #[derive(Default)]
@@ -18,6 +21,8 @@ pub(super) struct Change {
     /// The resource of the stage `BeforeChange` that failed.
     pub failed_before: Option<Text>,
     pub first_failure: Option<Text>,
+    /// The resources that failed, or that a failure has kept from their Set.
+    unfinished: Vec<Text>,
     /// Whether another run has the node, so that no further resource may run.
     pub is_barred: bool,
 }
@@ -32,6 +37,8 @@ impl Change {
             }
             self.first_failure.get_or_insert(identity);
         }
+        let is_held = record.outcome == Outcome::Skipped && record.drifted == Some(true);
+        self.unfinished.extend((record.failed() || is_held).then(|| record.identity().into()));
     }
 }
 
@@ -80,12 +87,44 @@ impl FileRun<'_> {
         self.record(total, record)
     }
 
+    /// The resources that an earlier change has yet to finish, and that this run's tags leave out.
+    pub(super) fn left_unfinished(&self, prepared: &Prepared) -> Vec<Text> {
+        let unfinished = self.notifications.earlier_notifiers(None);
+        let known = unfinished.iter().filter_map(|it| prepared.graph.resolve(it));
+        known.filter(|it| prepared.left_out.contains(*it)).cloned().collect()
+    }
+
+    /// `None` when the node has no stage `AfterChange`.
+    pub(super) fn record_of_stage(
+        &self,
+        prepared: &Prepared,
+        unfinished: Vec<Text>,
+    ) -> Option<Record> {
+        let first = prepared.of_stage(Stage::AfterChange).first()?;
+        let mut record = self.notifications.record(&prepared.graph, &first.identity, unfinished);
+        record.is_for_stage = true;
+        Some(record)
+    }
+
+    /// Strikes the stage off, or notes what it still waits for.
     fn close_change(&mut self, prepared: &Prepared) -> Result<()> {
-        if self.runner.job.options.mode != Mode::Set || self.change.first_failure.is_some() {
+        if self.runner.job.options.mode != Mode::Set || self.change.is_barred {
             return Ok(());
         }
-        match self.strike(prepared, None, self.notifications.files_of(None)) {
-            Err(error) if !error.is_cancellation() => {
+        let mut unfinished =
+            [self.left_unfinished(prepared), self.change.unfinished.clone()].concat();
+        unfinished.truncate(MOST_UNFINISHED);
+        let (has_failed, mut placement) =
+            (self.change.first_failure.is_some(), Placement::default());
+        if let Some(record) = self.record_of_stage(prepared, unfinished).filter(|_| has_failed) {
+            self.notifications
+                .files_of(None)
+                .iter()
+                .for_each(|(keeper, _)| placement.add(keeper, &record));
+        }
+        match self.replace_records(prepared, None, placement) {
+            Err(error) if error.is_cancellation() => Err(error),
+            Err(error) if !has_failed => {
                 let message = format!("The stage has run, but is still on record as due: {error}");
                 let name = Stage::AfterChange.name().unwrap_or_default().into();
                 self.record_undelivered(
@@ -93,7 +132,8 @@ impl FileRun<'_> {
                     Undelivered { name, outcome: Outcome::Error, message },
                 )
             }
-            outcome => outcome,
+            // After a failure, the old record serves as well.
+            _ => Ok(()),
         }
     }
 }

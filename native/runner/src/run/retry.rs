@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use pipeline_hooks::{Home, Provenance};
+use pipeline_hooks::{Home, Provenance, Relation};
 use pipeline_ledger::{FileResult, Heading, Mode, Revision, RunSummary};
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, Value};
@@ -104,7 +104,10 @@ impl Retry {
         {
             return Err(refusal(&format!("was of the repository '{earlier}', not of '{own}'")));
         }
-        match source.as_ref().filter(|place| home.is_apart_from(&Home::at_place(place))) {
+        match source
+            .as_ref()
+            .filter(|place| home.relation_to(&Home::at_place(place)) != Relation::Same)
+        {
             Some(place) => Err(refusal(&format!("was of another configuration, '{place}'"))),
             None => Ok(()),
         }

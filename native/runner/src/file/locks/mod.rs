@@ -65,6 +65,11 @@ impl<'a> Locks<'a> {
         self.superseded.clone().map_or(Ok(()), Err)
     }
 
+    /// The connections through which it was locked, open or not.
+    pub(super) fn connections(&self) -> Vec<Connection> {
+        self.held.iter().map(|(connection, _)| connection.clone()).collect()
+    }
+
     pub(super) fn release(&mut self) {
         for (connection, _) in self.held.drain(..) {
             connection.machine.store().unlock(self.host);
@@ -125,7 +130,7 @@ fn describe_lock(connection: &Connection, state: &NodeState) -> String {
 
 fn superseded(connection: &Connection, later: &Stamp) -> Diagnostic {
     let message = format!(
-        "A run that started later has set the node on {} in the meantime: {later}. This run does not overwrite it.",
+        "A run that started later has been applied to the node on {} in the meantime: {later}. This run does not overwrite it.",
         connection.state_keeper()
     );
     Diagnostic::error("NodeSuperseded", message)

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use pipeline_hooks::Home;
+use pipeline_hooks::{Home, Relation};
 use pipeline_model::Text;
 use pipeline_remote::{NodeState, StoredFile};
 use serde::{Deserialize, Serialize};
@@ -49,8 +49,7 @@ impl Stamp {
             user: whoami::fallible::username().unwrap_or_default(),
             computer: whoami::fallible::hostname().unwrap_or_default(),
             commit: options.commit.clone(),
-            // Outside Git, two folders may well be two versions of one configuration.
-            home: Home { file: None, ..home.clone() },
+            home: home.portable(),
             started_at: milliseconds(options.started_at),
             started_here: milliseconds(state.now - running_for),
             locked_here: milliseconds(state.now),
@@ -69,7 +68,9 @@ impl Stamp {
     /// A run of the configuration at `home` that started after this one, and has had the node.
     pub(super) fn successor(&self, home: &Home, state: &NodeState) -> Option<Self> {
         let mut others = Self::all(state, LATEST).filter(|other| other.run != self.run);
-        others.find(|other| self.started_before(other) && !home.is_apart_from(&other.home))
+        others.find(|other| {
+            self.started_before(other) && home.relation_to(&other.home) != Relation::Apart
+        })
     }
 
     pub(super) fn as_file(&self, name: &str) -> (String, String) {

@@ -3,6 +3,7 @@
 //! A record is written before the notifier's Set and removed after the notified resource's, so a
 //! run that ends anywhere between the two leaves it for the next.
 
+mod placement;
 mod raised;
 mod record;
 mod undelivered;
@@ -11,8 +12,9 @@ use std::collections::{HashMap, HashSet};
 
 use pipeline_hooks::Home;
 use pipeline_model::{Host, Result, Text};
-use pipeline_plan::{Graph, Stage};
+use pipeline_plan::Graph;
 use pipeline_remote::{Connection, FileKind, NodeFolder, NodeState};
+pub(super) use placement::Placement;
 pub(super) use raised::Raised;
 pub(super) use record::Record;
 use record::{Addressee, Owner};
@@ -38,7 +40,7 @@ struct Stored {
     place: String,
     /// The sessions that may believe it, and remove it.
     keepers: Vec<Connection>,
-    /// False for one that this run has raised.
+    /// False for one that this run has raised, or has set aside.
     is_earlier: bool,
     /// Whether a result of this run has told of it.
     is_shown: bool,
@@ -57,16 +59,8 @@ impl<'a> Notifications<'a> {
         connection: &Connection,
         state: NodeState,
     ) {
-        let has_stage = !prepared.of_stage(Stage::AfterChange).is_empty();
         for file in state.files.into_iter().filter(|file| !is_stamp(file)) {
-            let Some((record, addressee)) = self.owner.read(&file, &prepared.graph, has_stage)
-            else {
-                self.host.verbose(|| {
-                    format!(
-                        "The notification '{}' is another node's or configuration's.",
-                        file.path
-                    )
-                });
+            let Some((record, addressee)) = self.owner.read(self.host, &file, prepared) else {
                 continue;
             };
             let keeper = file.is_trusted.then(|| connection.clone());
@@ -92,7 +86,7 @@ impl<'a> Notifications<'a> {
         records: Vec<Record>,
         is_earlier: bool,
     ) -> Result<()> {
-        let files: Vec<_> = records.iter().map(Record::as_new_file).collect();
+        let files: Vec<_> = records.iter().map(|it| it.clone().into_new_file(connection)).collect();
         let node = NodeFolder::of(&self.owner.node);
         let paths =
             connection.machine.store().write(self.host, &node, FileKind::Notification, &files)?;
@@ -118,6 +112,14 @@ impl<'a> Notifications<'a> {
         files
             .flat_map(|it| it.keepers.iter().map(|keeper| (keeper.clone(), it.path.clone())))
             .collect()
+    }
+
+    /// Disregards the copies of what `keeper` has for `notified`, which it may since have delivered.
+    /// Returns whether there are any.
+    pub(super) fn defer_to(&mut self, keeper: &Connection, notified: &Text) -> bool {
+        let known = self.on_record.get_mut(&addressee_of(Some(notified))).into_iter().flatten();
+        let copies = known.filter(|it| it.is_earlier && it.record.is_copy_from(keeper));
+        copies.map(|copy| copy.is_earlier = false).count() > 0
     }
 
     pub(super) fn has_outdated(&self, notified: &Text) -> bool {

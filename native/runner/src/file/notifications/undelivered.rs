@@ -22,7 +22,6 @@ enum Obstacle {
     Unreadable,
     OtherAccount,
     NoResource,
-    NoStage,
     LeftOut,
     FoundLate,
 }
@@ -41,7 +40,6 @@ impl Notifications<'_> {
                     Addressee::Unknown => Obstacle::Unreadable,
                     _ if !stored.is_believed() => Obstacle::OtherAccount,
                     Addressee::Stage => continue,
-                    Addressee::Missing if stored.record.is_for_stage => Obstacle::NoStage,
                     Addressee::Missing => Obstacle::NoResource,
                     Addressee::Resource(identity) => match prepared.resource(identity) {
                         None => Obstacle::NoResource,
@@ -64,7 +62,11 @@ impl Notifications<'_> {
 impl Obstacle {
     fn describe(self, name: Text, files: &[&Stored]) -> Undelivered {
         let notifiers = listed(&files[0].record.notifiers);
-        let notified = format!("[{name}] was notified by {notifiers} in an earlier run");
+        let notified = if files[0].record.is_for_stage {
+            format!("The stage AfterChange, with [{name}], is due from an earlier run")
+        } else {
+            format!("[{name}] was notified by {notifiers} in an earlier run")
+        };
         let (what, remedy) = match self {
             Self::Unreadable => (
                 "A notification is damaged, or was written by a later release".to_owned(),
@@ -78,19 +80,13 @@ impl Obstacle {
                 format!("{notified}, and the configuration no longer has it"),
                 "Put it back for one run to deliver it",
             ),
-            Self::NoStage => (
-                format!(
-                    "[{name}] has been due since a change, and the configuration no longer has the stage AfterChange"
-                ),
-                "Put it back for one run",
-            ),
             Self::LeftOut => (
                 format!("{notified}, and -Tag or -SkipTag leaves it out"),
                 "A Set run that includes it delivers it",
             ),
             Self::FoundLate => (
-                format!("{notified}, on a machine that this run reached only after its turn"),
-                "Make it depend on a resource there to deliver it",
+                format!("{notified}, which this run found only after its turn"),
+                "If the next run says the same, make it depend on a resource of that machine",
             ),
         };
         let mut places: Vec<_> =

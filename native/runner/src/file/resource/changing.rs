@@ -14,7 +14,7 @@ impl Evaluation<'_, '_> {
     pub(super) fn check_stage(&self) -> Step {
         let (change, mode) = (&self.run.change, self.run.runner.job.options.mode);
         if change.is_barred {
-            let message = "Resource skipped because another run has the node.".to_owned();
+            let message = "Resource skipped because the node is left to another run.".to_owned();
             return Err(Halt::Skipped { message, note: "another run" });
         }
         match self.resource.stage {
@@ -33,6 +33,9 @@ impl Evaluation<'_, '_> {
                 None if self.run.state.is_stopped() => {
                     Err(Halt::Due("It stays due, because the file was stopped."))
                 }
+                None if !self.run.left_unfinished(self.prepared).is_empty() => Err(Halt::Due(
+                    "It stays due, because -Tag or -SkipTag leaves out a resource that the change has yet to finish.",
+                )),
                 None => Ok(()),
             },
         }
@@ -62,10 +65,12 @@ impl Evaluation<'_, '_> {
 
     /// Comes before a Set, or the preview of one. Afterwards the resource may be held.
     pub(super) fn prepare_change(&mut self) -> Step {
-        self.permit_change()?;
         if self.resource.stage != Stage::Main {
-            return Ok(());
+            // It speaks for the whole node, from whichever machine.
+            self.run.renew_locks(self.prepared).map_err(|error| self.node_failed(&error))?;
+            return self.permit_change();
         }
+        self.permit_change()?;
         if self.run.runner.job.options.mode == Mode::Set {
             self.record_stage_as_due().map_err(|error| self.node_failed(&error))?;
         }

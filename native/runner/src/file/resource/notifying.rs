@@ -9,12 +9,13 @@ use crate::file::notifications::listed;
 
 impl Evaluation<'_, '_> {
     pub(super) fn read_notifications(&mut self) -> Step {
-        let identity = self.identity();
-        if self.run.runner.job.options.mode == Mode::Set
-            && self.run.notifications.has_outdated(identity)
-        {
-            let notifiers = self.run.notifications.earlier_notifiers(Some(identity));
-            self.replace_records(&notifiers).map_err(|error| self.not_kept("migrate", &error))?;
+        let (identity, notifications) = (self.identity(), &mut self.run.notifications);
+        let is_untidy = notifications.defer_to(&self.connection, identity)
+            || notifications.has_outdated(identity);
+        // Where it has been notified anew, its Set strikes them all off.
+        if is_untidy && self.run.runner.job.options.mode == Mode::Set && self.raised().is_empty() {
+            self.replace_records(&self.pending())
+                .map_err(|error| self.not_kept("migrate", &error))?;
         }
         self.due = self.pending().into_iter().filter(|it| !self.holds_back(it)).collect();
         Ok(())
