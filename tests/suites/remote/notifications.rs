@@ -60,7 +60,7 @@ fn it_stays_with_its_notifier_for_a_machine_that_this_brings_up() {
 fn the_next_build_of_a_configuration_outside_git_gets_it() {
     let (first, next) = (sandbox(), sandbox());
     let Some(web) = server(&first) else { return };
-    let targets = [&web.target(); 2];
+    let targets = [&web.target(), &web.target()];
 
     apply(&first, &file_and_restart(&first, targets, "throw 'no'"), "")
         .assert_outcomes(&["Changed", "Error"]);
