@@ -90,6 +90,15 @@
   output: [Name Project ProjectPresence Role Variables, Address Db Mode2 Port PublicKey Secrets Url Users, Host Name]
   hidden: [in-the-node, from-the-agent, DB_TOKEN, under-a-map, in-a-list]
 
+- name: nor one that a shared layer's handler copies for each node from elsewhere
+  files: *fleet
+  run: |
+    Set-Content (New-Item repo/Global/Db.yml -Force) 'Password: kept-elsewhere'
+    (Get-Content repo/Layers/All.yml).Replace('Port: 80', 'Port: 80, Dsn: "db://[x={ $Datum.Global.Db.Password }=]"') | Set-Content repo/Layers/All.yml
+    Build-DatumConfiguration -ConfigurationPath repo -OutputPath (New-Item out -ItemType Directory) -AllowedRoot .
+    'out/web1.yml', 'out/*.list' | ForEach-Object { (Get-Content $_ -Raw).Contains('kept-elsewhere') }
+  output: ['True', 'False']
+
 - name: a key that no node has is an error, however it is read
   files: *fleet
   run: |

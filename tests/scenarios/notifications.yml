@@ -218,6 +218,11 @@
   output: ['[] Unchanged Unchanged Unchanged', '[] Unchanged Unchanged Unchanged', '[R] Unchanged Unchanged Changed']
   warnings: ["[T/R/r] is still due for the configuration '…node.yml', and is left to it. … delete '…'."]
 
+- name: a folder that is gone hands it on to a copy, and to nothing else
+  files: { old/web.yml: *service, copy/web.yml: *service, app/web.yml: 'resources: [{ type: T/App, name: app, properties: {} }]', Run.ps1: *script }
+  run: $null = ./Run.ps1 Set A -Failing R -Path old/web.yml; Remove-Item old -Recurse; ./Run.ps1 Set -Path app/web.yml; ./Run.ps1 Set -Path copy/web.yml
+  output: ['[] Unchanged', *once]
+
 - name: a parallel run delivers what a serial one left, also from another checkout
   files:
     one/.git/HEAD: &head 'ref: refs/heads/main'

@@ -137,6 +137,11 @@
   log: ["The node 'web2' is no longer one of this run's, and is dropped from its report."]
   output: ['Completed [] web1@1']
 
+- name: so is the only one
+  files: *fleet
+  run: $null = ./Run.ps1 web2 @{ Node = 'web2' }; Remove-Item repo/Projects/Prod/web2.yml; ./Run.ps1 -Other @{ RetryFrom = 'reports' }
+  output: ['Completed [] ']
+
 - name: the retries of shards deal a new node, and merge only when all have been made
   files: *fleet
   run: |

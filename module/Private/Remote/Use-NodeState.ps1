@@ -1,9 +1,9 @@
 # Reads, locks or changes a node's state on this machine. native/remote/src/state describes it, and keeps
 # the runner's own alike.
-param([hashtable] $Store, [string] $Folder, [string] $Action, [string] $Node, [string[]] $Names, [string[]] $Texts)
+param([hashtable] $Store, [string] $Directory, [string] $Action, [string] $Node, [string[]] $Names, [string[]] $Texts)
 
 $isUnix = [Environment]::OSVersion.Platform -ne 'Win32NT'
-$named = if ($Folder) { $Folder } else { $env:PIPELINERUNNER_STATE_DIRECTORY }
+$named = if ($Directory) { $Directory } else { $env:PIPELINERUNNER_STATE_DIRECTORY }
 $shared, $private = if ($named) { , [IO.Path]::GetFullPath($named) * 2 }
 elseif ($isUnix) { '/var/tmp', [IO.Path]::Combine($HOME, '.dsc-pipelinerunner') }
 else {
@@ -129,6 +129,7 @@ function Write-State([bool] $IsNotification) {
 
 try {
     switch ($Action) {
+        Answer { $true }
         Read { @{ Files = @(Read-State); Now = [long] ([datetime]::UtcNow - [datetime]::new(1970, 1, 1)).TotalMilliseconds } }
         Take { Lock-Node; [bool] $Store.NodeLock }
         Join { $Store.NodeLock = Open-Lock lock Read; [bool] $Store.NodeLock }

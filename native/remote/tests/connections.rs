@@ -105,7 +105,7 @@ fn catalog() -> Catalog {
 fn connections() -> Connections {
     Connections::new(
         catalog(),
-        EngineName { name: "Direct".into(), is_inline: false },
+        EngineName { name: "Direct".into(), is_inline: false, uses_session: false },
         Rc::default(),
     )
 }

@@ -121,7 +121,8 @@ impl Runner {
 
 impl SelectedEngine {
     pub(crate) fn for_targets(&self) -> EngineName {
-        EngineName { name: self.name.clone(), is_inline: self.is_inline() }
+        let uses_session = matches!(self.engine, Ok(Engine::Inline(_) | Engine::Custom(_)));
+        EngineName { name: self.name.clone(), is_inline: self.is_inline(), uses_session }
     }
 
     pub(crate) fn is_inline(&self) -> bool {

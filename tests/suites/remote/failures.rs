@@ -3,7 +3,6 @@
 use std::fs::{self, Permissions};
 use std::net::TcpListener;
 use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
 
 use serde_json::json;
 
@@ -69,14 +68,19 @@ fn a_host_that_freezes_is_lost_and_one_that_is_busy_is_not() {
     target["options"]["ServerAliveInterval"] = 2.into();
     let scripts = [
         ("busy", "[Threading.Thread]::Sleep(12000)"),
-        ("frozen", "/bin/sh -c 'kill -STOP $PPID'"),
+        ("frozen", "/bin/sh -c 'kill -STOP $PPID; /bin/sleep 25; kill -KILL $PPID'"),
         ("next", ""),
     ];
 
     let applied = apply(&sandbox, &scripts.map(|(name, it)| deed(&sandbox, name, &target, it)), "");
-    Command::new("kill").args(["-KILL", &server.sessions()[0].to_string()]).status().unwrap();
 
     applied.assert_outcomes(&["Changed", "Interrupted", "Changed"]);
+    // It might have woken up, and gone on with its Set.
+    assert!(
+        applied.log.contains("A session that this run has lost still has the node locked"),
+        "{}",
+        applied.log
+    );
     applied.assert_message(
         1,
         "The connection to [127.0.0.1] was lost: It gave no sign of life for 8 seconds.",

@@ -20,7 +20,7 @@ fn files_match_powershell_s_own_in_any_culture_and_path() {
             $file.Results | Select-Object -ExcludeProperty Drifted, SetInvoked, Differences, Outcome, Restarted, Attempts | Export-Csv expected.csv
             (Get-Content expected.csv -Raw) -ceq (Get-Content -LiteralPath \"$folder/$($file.NodeName).csv\" -Raw)
         }
-        $written = Get-Content -LiteralPath $folder/report.json | ConvertFrom-Json | Select-Object -ExcludeProperty SchemaVersion
+        $written = Get-Content -LiteralPath $folder/report.json | ConvertFrom-Json | Select-Object -ExcludeProperty Source, SchemaVersion
         (ConvertTo-Json $written -Depth 9) -ceq (ConvertTo-Json $run -Depth 9)
         $case = ([xml] (Get-Content -LiteralPath $folder/web1.junit.xml)).testsuites.testsuite.testcase
         $case.name, $case.failure.message",

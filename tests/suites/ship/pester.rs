@@ -12,6 +12,8 @@ fn run_pester(modules: &[&str], pattern: &str) {
         sandbox.copy(folder, &format!("Modules/{name}"));
     }
     sandbox.set_env("PSModulePath", sandbox.path("Modules"));
+    // Each test then has a state of its own.
+    sandbox.set_env("PIPELINERUNNER_STATE_DIRECTORY", "");
     sandbox.set_env("TEST_FOLDER", repository().join("tests/pester"));
     succeeded(sandbox.run_bare(&format!(
         "$ErrorActionPreference = 'Stop'

@@ -78,10 +78,13 @@ impl Home {
         Self { file: None, ..self.clone() }
     }
 
-    /// Whether `other` has another remote. That may be a fork, or nothing to do with this one.
-    pub fn has_other_remote(&self, other: &Self) -> bool {
-        let remotes = self.repository.as_ref().zip(other.repository.as_ref());
-        remotes.is_some_and(|(own, other)| !caseless::eq(own, other))
+    /// Whether `other` has another remote or, outside Git, another folder. So it may be a fork or a copy
+    /// of this one, or have nothing to do with it.
+    pub fn may_be_unrelated(&self, other: &Self) -> bool {
+        match (&self.repository, &other.repository) {
+            (Some(own), Some(other)) => !caseless::eq(own, other),
+            _ => self.file.is_some() && other.file.is_some() && self.place() != other.place(),
+        }
     }
 
     /// The path in its repository, or else the whole.

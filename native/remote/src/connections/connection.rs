@@ -67,7 +67,8 @@ impl Connection {
             // A team's own code may have kept the session for other uses.
             let is_ours = self.own.is_some()
                 || matches!(&route.action, Action::Script(script) if script.in_module);
-            self.channel = Channel::new(host, self.name().into(), session, !is_ours)?.map(Rc::new);
+            let is_shared = !is_ours || route.engine.uses_session;
+            self.channel = Channel::new(host, self.name().into(), session, is_shared)?.map(Rc::new);
         }
         let (runner, is_remote) = (route.runner.clone(), self.is_remote);
         self.machine = match self.channel.clone() {
@@ -110,7 +111,7 @@ impl Connection {
     }
 
     /// False once the `PSSession` knows that it is gone. A `CimSession` has no state to ask.
-    pub fn is_open(&self, host: &dyn Host) -> bool {
+    pub(super) fn is_open(&self, host: &dyn Host) -> bool {
         self.channel.as_ref().is_none_or(|channel| channel.is_open(host))
     }
 

@@ -25,6 +25,8 @@ pub fn check_target_action(catalog: &Catalog, name: &str) -> Result<()> {
 pub struct EngineName {
     pub name: Text,
     pub is_inline: bool,
+    /// Whether it is a team's own, which may send commands of its own through the session.
+    pub uses_session: bool,
 }
 
 impl EngineName {
@@ -95,11 +97,12 @@ impl Connections {
         opened
     }
 
-    /// `connection` itself while it is open, else one that leads to the same place.
+    /// `connection` itself while it answers, else one that leads to the same place.
     pub fn renew(&mut self, host: &dyn Host, connection: &Connection) -> Result<Connection> {
         let Some(route) = &connection.route else { return Ok(connection.clone()) };
-        let cached = self.cached(host, &route.address);
-        cached.map_or_else(|| self.connect(host, route), Ok)
+        let cached =
+            self.cached(host, &route.address).filter(|it| it.machine.store().is_alive(host));
+        cached.map_or_else(|| self.reconnect(host, route), Ok)
     }
 
     /// Restarts the target through its session, waits until it has booted again, and reconnects.
@@ -132,6 +135,12 @@ impl Connections {
         });
         self.close_where(host, |other| other == address);
         None
+    }
+
+    fn reconnect(&mut self, host: &dyn Host, route: &Rc<Route>) -> Result<Connection> {
+        host.cancellation().check()?;
+        self.close_where(host, |other| *other == route.address);
+        self.connect(host, route)
     }
 
     fn connect(&mut self, host: &dyn Host, route: &Rc<Route>) -> Result<Connection> {

@@ -29,6 +29,11 @@ pub trait NodeStore {
     /// Tells one far side from another, even on the same computer. `None` for the runner's own.
     fn session_id(&self) -> Option<&Text>;
 
+    /// Whether its process still answers. A session that has died while idle goes on looking open.
+    fn is_alive(&self, _host: &dyn Host) -> bool {
+        true
+    }
+
     /// It changes nothing, and never waits.
     fn read(&self, host: &dyn Host, node: &NodeFolder) -> Result<NodeState>;
 

@@ -20,6 +20,10 @@ impl NodeStore for SessionStore {
         Some(self.channel.id())
     }
 
+    fn is_alive(&self, host: &dyn Host) -> bool {
+        self.channel.is_open(host) && self.ask(host, "Answer", Map::new()).is_ok()
+    }
+
     fn read(&self, host: &dyn Host, node: &NodeFolder) -> Result<NodeState> {
         let answer = self.ask(host, "Read", map! { "Node" => &*node.0 })?;
         let member =
@@ -73,7 +77,7 @@ impl SessionStore {
     fn ask(&self, host: &dyn Host, action: &str, mut parameters: Map) -> Result<Value> {
         parameters.insert("Action", action);
         parameters.insert("Store", Value::Null);
-        parameters.insert("Folder", self.folder.as_ref().map(|it| it.display().to_string()));
+        parameters.insert("Directory", self.folder.as_ref().map(|it| it.display().to_string()));
         let answer =
             self.channel.run(host, "Remote/Use-NodeState", parameters, None).map_err(|error| {
                 let is_of_session = error.is_cancellation() || error.is(Failure::ConnectionLost);

@@ -39,7 +39,9 @@ fn a_node_s_report_has_the_documented_fields_only() {
     let written = yaml(&folder.read("web.report.json"));
     assert_eq!(
         keys(&written),
-        format!("ConfigurationFile Status {COUNTS} {VERDICT} Mode StartedAt Results")
+        format!(
+            "ConfigurationFile Status {COUNTS} {VERDICT} Mode StartedAt Commit Fingerprint Results"
+        )
     );
     assert_eq!(keys(at(&written, "Results/1")), format!("{COLUMNS} Outcome"));
     assert_eq!(json(at(&written, "DurationSeconds")), "1.234");
@@ -83,7 +85,7 @@ fn state_is_written_without_late_secrets() {
 
     let written = yaml(&folder.read("web.state.json"));
     let expected = format!(
-        "SchemaVersion NodeName ConfigurationFile Mode StartedAt Engine Status {COUNTS} {VERDICT} StateCapture Results PolicyBypassed Rsop"
+        "SchemaVersion NodeName ConfigurationFile Mode StartedAt Commit Fingerprint Engine Status {COUNTS} {VERDICT} StateCapture Results PolicyBypassed Rsop"
     );
     assert_eq!(keys(&written), expected);
     assert_eq!(

@@ -47,7 +47,10 @@ fn a_summary_sums_its_files_and_lists_their_failures() {
 
 #[test]
 fn rsop_and_the_bypass_are_fields_only_when_they_apply() {
-    assert!(keys(&file_object(&mixed("a"))).ends_with("StartedAt FailedResources Results"));
+    assert!(
+        keys(&file_object(&mixed("a")))
+            .ends_with("StartedAt Commit Fingerprint FailedResources Results")
+    );
     let dry = FileResult { rsop: Some(yaml("{ Order: 1 }")), policy_bypassed: true, ..mixed("a") };
     assert!(keys(&file_object(&dry)).ends_with("Results Rsop PolicyBypassed"));
 }

@@ -89,16 +89,11 @@ impl FileRun<'_> {
         let blank = ResourceResult::new(NOTIFICATION.into(), name, LOCAL_TARGET.into());
         let record =
             ResourceResult { outcome, error_message: Some(message.as_str().into()), ..blank };
-        self.host.info(&self.host.sanitise(&format!(
-            "{} {} - {message}",
-            record.status(),
-            record.identity()
-        )));
+        let line = format!("{} {} - {message}", record.status(), record.identity());
+        self.host.info(&self.host.sanitise(&line));
         if outcome.is_error() {
-            self.host.report(
-                &Diagnostic::error("NotificationUndelivered", message)
-                    .on_node(self.file.name.clone()),
-            );
+            let error = Diagnostic::error("NotificationUndelivered", message);
+            self.host.report(&error.on_node(self.file.name.clone()));
         }
         self.tell(Event::BroughtForward(record.identity().into()))?;
         self.change.note(self.runner.job.options.mode, Stage::Main, &record);

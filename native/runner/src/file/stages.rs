@@ -114,23 +114,20 @@ impl FileRun<'_> {
         let mut unfinished =
             [self.left_unfinished(prepared), self.change.unfinished.clone()].concat();
         unfinished.truncate(MOST_UNFINISHED);
-        let (has_failed, mut placement) =
-            (self.change.first_failure.is_some(), Placement::default());
+        let has_failed = self.change.first_failure.is_some();
+        let mut placement = Placement::default();
         if let Some(record) = self.record_of_stage(prepared, unfinished).filter(|_| has_failed) {
-            self.notifications
-                .files_of(None)
-                .iter()
-                .for_each(|(keeper, _)| placement.add(keeper, &record));
+            for (keeper, _) in self.notifications.files_of(None) {
+                placement.add(&keeper, &record);
+            }
         }
         match self.replace_records(prepared, None, placement) {
             Err(error) if error.is_cancellation() => Err(error),
             Err(error) if !has_failed => {
                 let message = format!("The stage has run, but is still on record as due: {error}");
                 let name = Stage::AfterChange.name().unwrap_or_default().into();
-                self.record_undelivered(
-                    prepared,
-                    Undelivered { name, outcome: Outcome::Error, message },
-                )
+                let undelivered = Undelivered { name, outcome: Outcome::Error, message };
+                self.record_undelivered(prepared, undelivered)
             }
             // After a failure, the old record serves as well.
             _ => Ok(()),

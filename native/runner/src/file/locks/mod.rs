@@ -52,7 +52,7 @@ impl<'a> Locks<'a> {
                 let seconds = self.options.lock_timeout.as_secs();
                 host.info(&format!(
                     "{} Waiting up to {seconds} s.",
-                    describe_lock(connection, &state)
+                    self.describe(connection, &state)
                 ));
             }
             host.cancellation().sleep(pause)?;
@@ -94,17 +94,12 @@ impl<'a> Locks<'a> {
     /// Shares the lock when this run has it through another session, as it does beside `sudo`.
     fn join(&mut self, connection: &Connection, state: &NodeState) -> Result<bool> {
         let (host, store) = (self.host, connection.machine.store());
-        let is_beside = |(other, claim): &&(Connection, Text)| {
-            Stamp::has_claim(state, claim) && other.is_open(host)
-        };
-        let Some((other, claim)) = self.held.iter().find(is_beside).cloned() else {
-            return Ok(false);
-        };
-        // Only an answer shows that the other has held the lock all the while.
-        if store.lock(host, &self.node, Locking::Join)?
-            && other.machine.store().read(host, &self.node).is_ok()
-        {
-            self.held.push((connection.clone(), claim));
+        let beside: Vec<_> =
+            self.held.iter().filter(|(_, claim)| Stamp::has_claim(state, claim)).collect();
+        let is_any_alive = || beside.iter().any(|(other, _)| other.machine.store().is_alive(host));
+        // The second answer shows that the other has held the lock all the while.
+        if is_any_alive() && store.lock(host, &self.node, Locking::Join)? && is_any_alive() {
+            self.held.push((connection.clone(), beside[0].1.clone()));
             return Ok(true);
         }
         store.unlock(host);
@@ -114,18 +109,23 @@ impl<'a> Locks<'a> {
     fn timed_out(&self, connection: &Connection, state: &NodeState) -> Diagnostic {
         let seconds = self.options.lock_timeout.as_secs();
         let message =
-            format!("{} It was not freed within {seconds} s.", describe_lock(connection, state));
+            format!("{} It was not freed within {seconds} s.", self.describe(connection, state));
         Diagnostic::error("NodeLocked", message)
             .category(Category::ResourceUnavailable)
             .failure(Failure::NodeTaken)
             .help("Retry when that run has ended, or raise -LockTimeoutSeconds.")
     }
-}
 
-fn describe_lock(connection: &Connection, state: &NodeState) -> String {
-    let holder =
-        Stamp::holder(state).map_or("it has not said whose".to_owned(), |it| it.to_string());
-    format!("Another run has locked the node on {}: {holder}.", connection.state_keeper())
+    fn describe(&self, connection: &Connection, state: &NodeState) -> String {
+        let place = connection.state_keeper();
+        match Stamp::holder(state) {
+            Some(holder) if holder.run == self.options.run_id => {
+                format!("A session that this run has lost still has the node locked on {place}.")
+            }
+            Some(holder) => format!("Another run has locked the node on {place}: {holder}."),
+            None => format!("Another run has locked the node on {place}."),
+        }
+    }
 }
 
 fn superseded(connection: &Connection, later: &Stamp) -> Diagnostic {

@@ -24,7 +24,7 @@ const LATEST: &str = "latest-";
 #[serde(rename_all = "PascalCase", default)]
 pub(super) struct Stamp {
     version: u32,
-    run: Text,
+    pub run: Text,
     /// Differs each time that a run takes a lock, and so tells one machine from another.
     pub claim: Text,
     user: String,

@@ -86,7 +86,7 @@ impl Owner {
         let is_familiar = resource.or(notifier).is_some();
         match self.home.relation_to(&record.home) {
             _ if !caseless::eq(&record.node, &self.node) => return None,
-            Relation::Same if is_familiar || !self.home.has_other_remote(&record.home) => {}
+            Relation::Same if is_familiar || !self.home.may_be_unrelated(&record.home) => {}
             Relation::LikelyApart if is_familiar => {
                 host.warn(&record.left_alone(file));
                 return None;

@@ -16,11 +16,8 @@ impl Evaluation<'_, '_> {
     pub(super) fn record_link(&mut self, link: Link) -> Result<()> {
         let (prepared, mut placement) = (self.prepared, Placement::default());
         for notified in prepared.graph.follow(link) {
-            let record = self.run.notifications.record(
-                &prepared.graph,
-                notified,
-                vec![self.identity().clone()],
-            );
+            let notifiers = vec![self.identity().clone()];
+            let record = self.run.notifications.record(&prepared.graph, notified, notifiers);
             let theirs = self.machine_of(prepared.resource(notified))?;
             placement.add(theirs.as_ref().unwrap_or(&self.connection), &record);
             // The runner of the next run may be another, so it has no last word.
@@ -32,20 +29,21 @@ impl Evaluation<'_, '_> {
 
     /// It goes to each machine that is changed, which any later run tests.
     pub(super) fn record_stage_as_due(&mut self) -> Result<()> {
-        let (prepared, session) =
-            (self.prepared, self.connection.machine.store().session_id().cloned());
-        let record = self.run.record_of_stage(prepared, vec![self.identity().clone()]);
-        let Some(record) = record.filter(|_| !self.run.change.recorded_through.contains(&session))
-        else {
+        let prepared = self.prepared;
+        let session = self.connection.machine.store().session_id().cloned();
+        if self.run.change.recorded_through.contains(&session) {
             return Ok(());
-        };
+        }
+        let unfinished = vec![self.identity().clone()];
+        let Some(record) = self.run.record_of_stage(prepared, unfinished) else { return Ok(()) };
         let mut placement = Placement::default();
         placement.add(&self.connection, &record);
+        // The next run may be on another agent.
         if !self.connection.is_target() {
             let remote = prepared.of_stage(Stage::Main).iter().find(|it| !it.target.is_local());
-            self.machine_of(remote)?
-                .iter()
-                .for_each(|connection| placement.add(connection, &record));
+            if let Some(target) = self.machine_of(remote)? {
+                placement.add(&target, &record);
+            }
         }
         self.run.put_on_record(prepared, placement, false)?;
         self.run.change.recorded_through.push(session);

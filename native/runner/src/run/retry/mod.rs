@@ -1,13 +1,15 @@
 //! `-RetryFrom`: the earlier run that this one completes.
 
+mod report;
+
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pipeline_hooks::{Home, Provenance, Relation};
-use pipeline_ledger::{FileResult, Heading, Mode, Revision, RunSummary};
+use pipeline_ledger::{FileResult, Heading, Revision, RunSummary};
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, Value};
+pub(super) use report::{holds_a_failure, read, report_named_by};
 
 use super::request::Request;
 use crate::node_file::NodeFile;
@@ -23,37 +25,6 @@ pub(super) struct Retry {
     tags: TagFilter,
     /// Those two as the report stores them.
     parameters: Map,
-}
-
-/// The report that `-RetryFrom` names, by itself or by its folder.
-pub(super) fn report_named_by(host: &dyn Host, arguments: &Arguments) -> Result<Option<PathBuf>> {
-    let path = arguments.path(host, "RetryFrom")?;
-    Ok(path.map(|path| if path.is_dir() { path.join("report.json") } else { path }))
-}
-
-/// Such a report is likely to be the one that was meant, and cannot pass for a success.
-pub(super) fn holds_a_failure(folder: &Path) -> bool {
-    let report = pipeline_report::read_report("Invoke-DscRunner", &folder.join("report.json"));
-    report.is_ok_and(|run| run.status().is_failure())
-}
-
-/// `is_own` says that the new report will take its place.
-pub(super) fn read(report: &Path, mode: Mode, is_own: bool) -> Result<RunSummary> {
-    let earlier = pipeline_report::read_report("Invoke-DscRunner", report)?;
-    if earlier.files.is_empty() && earlier.not_run.is_empty() && earlier.status().is_failure() {
-        return Err(refusal("ended before it had chosen its nodes"));
-    }
-    if earlier.heading.mode == Some(Mode::DryRun) && mode != Mode::DryRun {
-        return Err(refusal("was a dry run, which proves nothing of the nodes that passed it"));
-    }
-    if earlier.heading.mode == Some(Mode::WhatIf) && mode != Mode::WhatIf {
-        return Err(refusal("was a preview with -WhatIf, which set nothing"));
-    }
-    if is_own && mode.is_rehearsal() && earlier.heading.mode != Some(mode) {
-        return Err(refusal(&format!("would lose its report to this run in {mode} mode"))
-            .help("Give this run another -ReportPath."));
-    }
-    Ok(earlier)
 }
 
 impl Retry {
@@ -104,10 +75,8 @@ impl Retry {
         {
             return Err(refusal(&format!("was of the repository '{earlier}', not of '{own}'")));
         }
-        match source
-            .as_ref()
-            .filter(|place| home.relation_to(&Home::at_place(place)) != Relation::Same)
-        {
+        let is_other = |place: &&Text| home.relation_to(&Home::at_place(place)) != Relation::Same;
+        match source.as_ref().filter(is_other) {
             Some(place) => Err(refusal(&format!("was of another configuration, '{place}'"))),
             None => Ok(()),
         }
@@ -122,8 +91,13 @@ impl Retry {
         (selection, fleet): (&Selection, &dyn Fleet),
         files_of: impl FnOnce(&[Text]) -> Vec<NodeFile>,
     ) -> Result<(Chosen, RunSummary)> {
-        // The report may not say where its configuration lay.
-        if self.earlier.node_names().next().is_some() && self.survivors(fleet.names()).is_empty() {
+        // Outside Git, nothing else may show that the report is another's.
+        let is_in_git =
+            self.earlier.heading.commit.is_some() && runner.job.options.commit.is_some();
+        if !is_in_git
+            && self.earlier.node_names().next().is_some()
+            && self.survivors(fleet.names()).is_empty()
+        {
             return Err(refusal("had none of this configuration's nodes"));
         }
         let mut scope = self.filter.apply(host, fleet)?;

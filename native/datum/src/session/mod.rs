@@ -1,11 +1,13 @@
 //! One compile: what its nodes share, and the steps for each.
 
+mod node_list;
+
 use std::cell::OnceCell;
 use std::rc::Rc;
 
 use pipeline_expression::Evaluator;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Text, Value, limits};
-use pipeline_plan::{Analysis, Configuration, Library, NODE_LIST, NodeList, Settings, Target};
+use pipeline_plan::{Analysis, Configuration, Library, NodeList, Settings, Target};
 use pipeline_policy::{Governance, Lineage};
 use pipeline_template::Files;
 
@@ -13,7 +15,7 @@ use crate::copied_secrets;
 use crate::embedding::{Embedding, may_need_embedding};
 use crate::governor::Governor;
 use crate::handlers::{self, Handlers, Interpreter, Properties};
-use crate::listing::{Lister, Listing};
+use crate::listing::Listing;
 use crate::merge::Merger;
 use crate::nodes::Node;
 use crate::precedence::Layer;
@@ -142,9 +144,7 @@ impl<'a> Session<'a> {
             self.warn_if_empty(&document, node);
             let governance = self.embed_and_govern(node, &keys, &mut document, lineage);
             copied_secrets::list_in(&mut document, &copied);
-            let listing =
-                self.listing.get().into_iter().flatten().find(|_| document.contains_key(NODE_LIST));
-            let node_list = listing.map(|it| it.list.clone());
+            let node_list = self.node_list_of(&document);
             Some(CompiledNode { name: node.name.clone(), document, governance, node_list })
         });
         finished.flatten()
@@ -181,62 +181,6 @@ impl<'a> Session<'a> {
         let governance = territory.attribute(&node.name, document, &lineage);
         self.problems.extend(governance.judge(analysis, choice.engine.as_deref()));
         Some(governance)
-    }
-
-    fn name_node_list(&self, node: &Node, embedding: &Embedding, document: &mut Map) {
-        for read in &embedding.node_reads {
-            let mistakes = match self.listing.get_or_init(|| self.list_nodes()) {
-                Some(Listing { list, keys }) => {
-                    document.insert(NODE_LIST, list.file_name.clone());
-                    keys.check(read)
-                }
-                None => vec![Diagnostic::error(
-                    "NoNodeList",
-                    "The nodes cannot be listed while one of them has an error.",
-                )],
-            };
-            self.problems.extend(
-                mistakes
-                    .into_iter()
-                    .map(|it| it.at(read.origin.as_ref()).on_node(node.name.clone())),
-            );
-        }
-    }
-
-    /// Every node is in it, whichever are being compiled. Their resources are not even merged.
-    fn list_nodes(&self) -> Option<Listing> {
-        let mut lister = Lister::default();
-        let mut add = |node: &Node| {
-            let mut findings = Vec::new();
-            let (document, _, keys) =
-                self.merge_layers(node, &["parameters", "variables"], &mut findings)?;
-            let configuration = Configuration::of(
-                &document,
-                self.target.clone(),
-                self.library.clone(),
-                &mut findings,
-            );
-            let own = keys.only(|_| true).map_err(|error| findings.push(error)).unwrap_or_default();
-            lister.add(&node.name, &own, &configuration, self.interpreter.sensitive_reads.take());
-            self.problems.extend(
-                findings
-                    .into_iter()
-                    .filter(Diagnostic::is_error)
-                    .map(|it| it.on_node(node.name.clone())),
-            );
-            Some(())
-        };
-        self.problems.unless_failed(|| {
-            for node in self
-                .repository
-                .nodes
-                .values()
-                .take_while(|_| self.problems.ok(self.host.cancellation().check()).is_some())
-            {
-                add(node);
-            }
-        })?;
-        self.problems.ok(lister.finish())
     }
 
     /// The handlers that see this node as `$Node`, and its layers from the highest down.
