@@ -72,6 +72,17 @@
     - *waiting
     - '[B Healthy In !In] a:Skipped b:Unchanged out:Unchanged healthy:Unchanged in:Changed'
 
+- name: a resource that failed may be the one that tags leave out under another name
+  config: *pool
+  files: *helper
+  run: |
+    $null = ./Run.ps1 Set B -Failing B
+    Set-Content node.yml (Get-Content node.yml -Raw).Replace('name: b,', 'name: c,')
+    ./Run.ps1 Set -Other @{ Tag = 'a' }; ./Run.ps1 Set
+  output:
+    - '[A] a:Unchanged c:Skipped out:Unchanged healthy:Drifted in:Skipped'
+    - '[A B Healthy In !In] a:Unchanged c:Unchanged out:Unchanged healthy:Unchanged in:Changed'
+
 - name: a preview shows them without calling them, and leaves nothing due
   config: *pool
   files: *helper

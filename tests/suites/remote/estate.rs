@@ -67,10 +67,14 @@ impl Applied {
 
 /// Applies the resources with the Direct engine. `settings` are the entries of a hashtable.
 pub(crate) fn apply(sandbox: &Sandbox, resources: &[Value], settings: &str) -> Applied {
+    apply_with(sandbox, resources, &format!("-RunnerSettings @{{ {settings} }}"))
+}
+
+pub(crate) fn apply_with(sandbox: &Sandbox, resources: &[Value], parameters: &str) -> Applied {
     sandbox.write("node.json", json!({ "resources": resources }).to_string());
     let outcome = sandbox.run(&format!(
         "$ErrorView = 'NormalView'
-        $file = Start-DscRunner node.json -Mode Set -Engine Direct -Verbose -RunnerSettings @{{ {settings} }}
+        $file = Start-DscRunner node.json -Mode Set -Engine Direct -Verbose {parameters}
         ConvertTo-Json @($file.Results) -Depth 4 -EnumsAsStrings -WarningAction Ignore | Set-Content records.json"
     ));
     let log = outcome.stdout + &outcome.stderr;

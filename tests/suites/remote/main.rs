@@ -27,4 +27,6 @@ mod shipping;
 mod side_by_side;
 #[cfg(unix)]
 mod ssh_config;
+#[cfg(unix)]
+mod stages;
 mod windows_powershell;

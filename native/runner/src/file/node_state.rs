@@ -1,11 +1,15 @@
 //! The node's state on the machines that a file reaches: reading it, and keeping it true.
 
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use pipeline_ledger::{Event, Mode, ResourceResult};
 use pipeline_model::{Diagnostic, Result, Text};
 use pipeline_plan::{LOCAL_TARGET, Stage};
 use pipeline_remote::{Connection, NodeFolder};
 
 use super::notifications::{Placement, Undelivered};
+use super::resource::Evaluation;
 use super::{FileRun, Prepared};
 
 /// The type of a record that stands for no resource of the configuration.
@@ -41,6 +45,22 @@ impl FileRun<'_> {
     /// Takes the lock again wherever a session has ended, so that this run has all of the node.
     pub(super) fn renew_locks(&mut self, prepared: &Prepared) -> Result<()> {
         self.locks.connections().iter().try_for_each(|it| self.return_to(prepared, it).map(drop))
+    }
+
+    /// Enters the machine of each ordinary resource, whether or not this run has work there.
+    /// Returns those that can be reached now.
+    pub(super) fn enter_whole_node(&mut self, prepared: &Prepared) -> Result<Vec<Connection>> {
+        self.renew_locks(prepared)?;
+        let (mut targets, mut machines) = (HashSet::new(), Vec::new());
+        for resource in prepared.of_stage(Stage::Main) {
+            if targets.insert(Arc::as_ptr(&resource.target))
+                && let Some(machine) = Evaluation::new(self, prepared, resource).reach_ahead()?
+            {
+                self.enter(prepared, &machine)?;
+                machines.push(machine);
+            }
+        }
+        Ok(machines)
     }
 
     pub(super) fn put_on_record(
@@ -96,7 +116,7 @@ impl FileRun<'_> {
             self.host.report(&error.on_node(self.file.name.clone()));
         }
         self.tell(Event::BroughtForward(record.identity().into()))?;
-        self.change.note(self.runner.job.options.mode, Stage::Main, &record);
+        self.change.note_failure(self.runner.job.options.mode, Stage::Main, &record);
         self.record(prepared.resources().len(), record)
     }
 }

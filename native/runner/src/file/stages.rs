@@ -1,7 +1,7 @@
 //! The order of a file's resources around a change.
 
 use pipeline_ledger::{Event, Mode, Outcome, ResourceResult};
-use pipeline_model::{Result, Text};
+use pipeline_model::{Diagnostic, Failure, Result, Text};
 use pipeline_plan::{Resource, Stage};
 
 use super::notifications::{Placement, Record, Undelivered};
@@ -21,7 +21,7 @@ pub(super) struct Change {
     /// The resource of the stage `BeforeChange` that failed.
     pub failed_before: Option<Text>,
     pub first_failure: Option<Text>,
-    /// The resources that failed, or that a failure has kept from their Set.
+    /// The ordinary resources that failed, or that a failure has kept from their Set.
     unfinished: Vec<Text>,
     /// Whether another run has the node, so that no further resource may run.
     pub is_barred: bool,
@@ -29,7 +29,7 @@ pub(super) struct Change {
 
 impl Change {
     /// In a preview, drift is only what would be set.
-    pub(super) fn note(&mut self, mode: Mode, stage: Stage, record: &ResourceResult) {
+    pub(super) fn note_failure(&mut self, mode: Mode, stage: Stage, record: &ResourceResult) {
         if record.outcome.is_error() || (mode == Mode::Set && record.failed()) {
             let identity = Text::from(record.identity());
             if stage == Stage::BeforeChange {
@@ -37,6 +37,9 @@ impl Change {
             }
             self.first_failure.get_or_insert(identity);
         }
+    }
+
+    fn note_unfinished(&mut self, record: &ResourceResult) {
         let is_held = record.outcome == Outcome::Skipped && record.drifted == Some(true);
         self.unfinished.extend((record.failed() || is_held).then(|| record.identity().into()));
     }
@@ -54,6 +57,7 @@ impl FileRun<'_> {
         if !self.change.has_begun {
             before.iter().try_for_each(|resource| self.run_resource(prepared, resource))?;
         }
+        self.prepare_after_change(prepared)?;
         self.report_undelivered(prepared, Stage::Main)?;
         after.iter().try_for_each(|resource| self.run_resource(prepared, resource))?;
         self.report_undelivered(prepared, Stage::AfterChange)?;
@@ -79,29 +83,59 @@ impl FileRun<'_> {
                 .any(|it| is_notified(Some(&it.identity)))
     }
 
+    /// The stage speaks for the whole node, however little of it this run has had to visit.
+    fn prepare_after_change(&mut self, prepared: &Prepared) -> Result<()> {
+        let will_run = self.runner.job.options.mode == Mode::Set
+            && !prepared.of_stage(Stage::AfterChange).is_empty()
+            && self.is_after_change_due(prepared)
+            && self.change.first_failure.is_none()
+            && !self.state.is_stopped();
+        if !will_run {
+            return Ok(());
+        }
+        let Err(error) = self.enter_whole_node(prepared) else { return Ok(()) };
+        self.change.is_barred |= error.is(Failure::NodeTaken);
+        self.fail_stage(prepared, "The stage cannot run, and stays due", error)
+    }
+
     fn run_resource(&mut self, prepared: &Prepared, resource: &Resource) -> Result<()> {
         let total = prepared.resources().len();
         self.show_progress(&resource.identity, self.account.finished().min(total), total);
         let record = Evaluation::new(self, prepared, resource).run()?;
-        self.change.note(self.runner.job.options.mode, resource.stage, &record);
+        self.change.note_failure(self.runner.job.options.mode, resource.stage, &record);
+        if resource.stage == Stage::Main {
+            self.change.note_unfinished(&record);
+        }
         self.record(total, record)
     }
 
     /// The resources that an earlier change has yet to finish, and that this run's tags leave out.
     pub(super) fn left_unfinished(&self, prepared: &Prepared) -> Vec<Text> {
-        let unfinished = self.notifications.earlier_notifiers(None);
-        let known = unfinished.iter().filter_map(|it| prepared.graph.resolve(it));
-        known.filter(|it| prepared.left_out.contains(*it)).cloned().collect()
+        let mut unfinished = self.notifications.earlier_notifiers(None);
+        unfinished.retain(|it| match prepared.graph.resolve(it) {
+            Some(known) => prepared.left_out.contains(known),
+            // It may have been renamed, to any of those that are left out.
+            None => !prepared.left_out.is_empty(),
+        });
+        unfinished.sort_unstable();
+        unfinished.dedup();
+        unfinished
     }
 
+    /// The stage waits for `others`, and for what this run has left unfinished so far.
     /// `None` when the node has no stage `AfterChange`.
     pub(super) fn record_of_stage(
         &self,
         prepared: &Prepared,
-        unfinished: Vec<Text>,
+        others: impl IntoIterator<Item = Text>,
     ) -> Option<Record> {
-        let first = prepared.of_stage(Stage::AfterChange).first()?;
-        let mut record = self.notifications.record(&prepared.graph, &first.identity, unfinished);
+        let first = &prepared.of_stage(Stage::AfterChange).first()?.identity;
+        let own = self.change.unfinished.iter().cloned();
+        let mut unfinished: Vec<_> = own.chain(others).take(MOST_UNFINISHED).collect();
+        if unfinished.is_empty() {
+            unfinished.push(first.clone());
+        }
+        let mut record = self.notifications.record(&prepared.graph, first, unfinished);
         record.is_for_stage = true;
         Some(record)
     }
@@ -111,26 +145,29 @@ impl FileRun<'_> {
         if self.runner.job.options.mode != Mode::Set || self.change.is_barred {
             return Ok(());
         }
-        let mut unfinished =
-            [self.left_unfinished(prepared), self.change.unfinished.clone()].concat();
-        unfinished.truncate(MOST_UNFINISHED);
         let has_failed = self.change.first_failure.is_some();
+        let record = self.record_of_stage(prepared, self.left_unfinished(prepared));
         let mut placement = Placement::default();
-        if let Some(record) = self.record_of_stage(prepared, unfinished).filter(|_| has_failed) {
+        if let Some(record) = record.filter(|_| has_failed) {
             for (keeper, _) in self.notifications.files_of(None) {
                 placement.add(&keeper, &record);
             }
         }
         match self.replace_records(prepared, None, placement) {
-            Err(error) if error.is_cancellation() => Err(error),
-            Err(error) if !has_failed => {
-                let message = format!("The stage has run, but is still on record as due: {error}");
-                let name = Stage::AfterChange.name().unwrap_or_default().into();
-                let undelivered = Undelivered { name, outcome: Outcome::Error, message };
-                self.record_undelivered(prepared, undelivered)
+            Err(error) if !has_failed || error.is_cancellation() => {
+                self.fail_stage(prepared, "The stage has run, but is still on record as due", error)
             }
             // After a failure, the old record serves as well.
             _ => Ok(()),
         }
+    }
+
+    fn fail_stage(&mut self, prepared: &Prepared, what: &str, cause: Diagnostic) -> Result<()> {
+        if cause.is_cancellation() {
+            return Err(cause);
+        }
+        let name = Stage::AfterChange.name().unwrap_or_default().into();
+        let message = format!("{what}: {cause}");
+        self.record_undelivered(prepared, Undelivered { name, outcome: Outcome::Error, message })
     }
 }

@@ -27,26 +27,29 @@ impl Evaluation<'_, '_> {
         self.run.put_on_record(prepared, placement, false)
     }
 
-    /// It goes to each machine that is changed, which any later run tests.
+    /// It goes to every machine of the node, since the next run may visit any one of them and no other.
     pub(super) fn record_stage_as_due(&mut self) -> Result<()> {
-        let prepared = self.prepared;
-        let session = self.connection.machine.store().session_id().cloned();
-        if self.run.change.recorded_through.contains(&session) {
+        let (prepared, identity) = (self.prepared, self.identity());
+        let session_of = |keeper: &Connection| keeper.machine.store().session_id().cloned();
+        if self.run.change.recorded_through.contains(&session_of(&self.connection)) {
             return Ok(());
         }
-        let unfinished = vec![self.identity().clone()];
-        let Some(record) = self.run.record_of_stage(prepared, unfinished) else { return Ok(()) };
+        // After a kill, nobody knows at which of these it came.
+        let coming = prepared.of_stage(Stage::Main).iter().map(|it| &it.identity);
+        let coming = coming.skip_while(|it| *it != identity);
+        let coming = coming.filter(|it| !prepared.left_out.contains(*it)).cloned();
+        let Some(record) = self.run.record_of_stage(prepared, coming) else { return Ok(()) };
+        let mut keepers = vec![self.connection.clone()];
+        if !self.run.change.has_begun {
+            keepers.extend(self.run.enter_whole_node(prepared)?);
+            self.run.locks.permit_change()?;
+        }
         let mut placement = Placement::default();
-        placement.add(&self.connection, &record);
-        // The next run may be on another agent.
-        if !self.connection.is_target() {
-            let remote = prepared.of_stage(Stage::Main).iter().find(|it| !it.target.is_local());
-            if let Some(target) = self.machine_of(remote)? {
-                placement.add(&target, &record);
-            }
+        for keeper in &keepers {
+            placement.add(keeper, &record);
         }
         self.run.put_on_record(prepared, placement, false)?;
-        self.run.change.recorded_through.push(session);
+        self.run.change.recorded_through.extend(keepers.iter().map(session_of));
         Ok(())
     }
 
@@ -71,8 +74,12 @@ impl Evaluation<'_, '_> {
         if Arc::ptr_eq(&other.target, &self.resource.target) {
             return Ok(Some(self.connection.clone()));
         }
-        let mut ahead = Evaluation::new(self.run, self.prepared, other);
-        let reached = ahead.connect(Connections::open_ahead).ok().map(|()| ahead.connection);
+        Evaluation::new(self.run, self.prepared, other).reach_ahead()
+    }
+
+    /// A failure is left for the resource's own turn.
+    pub(in crate::file) fn reach_ahead(mut self) -> Result<Option<Connection>> {
+        let reached = self.connect(Connections::open_ahead).ok().map(|()| self.connection);
         self.host.cancellation().check().map(|()| reached)
     }
 }
