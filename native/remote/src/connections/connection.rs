@@ -92,7 +92,12 @@ impl Connection {
 
     /// Whether its node's state is kept at its far end, and not by the runner's own process.
     pub fn is_target(&self) -> bool {
-        self.machine.store().session_id().is_some()
+        self.session_id().is_some()
+    }
+
+    /// The session through which its node's state is kept. `None` is the runner's own process.
+    pub fn session_id(&self) -> Option<&Text> {
+        self.machine.store().session_id()
     }
 
     /// The machine that keeps its node's state, as messages call it.

@@ -18,14 +18,13 @@ const NOTIFICATION: &str = "Notification";
 impl FileRun<'_> {
     /// Reads the node's state, once in each session. A Set run locks the node first.
     pub(super) fn enter(&mut self, prepared: &Prepared, connection: &Connection) -> Result<()> {
-        let store = connection.machine.store();
-        let session = store.session_id().cloned();
+        let session = connection.session_id().cloned();
         if self.entered.contains(&session) {
             return Ok(());
         }
         let state = match self.runner.job.options.mode {
             Mode::Set => self.locks.acquire(connection)?,
-            _ => store.read(self.host, &NodeFolder::of(&self.file.name))?,
+            _ => connection.machine.store().read(self.host, &NodeFolder::of(&self.file.name))?,
         };
         self.notifications.take_in(prepared, connection, state);
         self.entered.push(session);

@@ -30,8 +30,7 @@ impl Evaluation<'_, '_> {
     /// It goes to every machine of the node, since the next run may visit any one of them and no other.
     pub(super) fn record_stage_as_due(&mut self) -> Result<()> {
         let (prepared, identity) = (self.prepared, self.identity());
-        let session_of = |keeper: &Connection| keeper.machine.store().session_id().cloned();
-        if self.run.change.recorded_through.contains(&session_of(&self.connection)) {
+        if self.run.change.recorded_through.contains(&self.connection.session_id().cloned()) {
             return Ok(());
         }
         // After a kill, nobody knows at which of these it came.
@@ -49,7 +48,7 @@ impl Evaluation<'_, '_> {
             placement.add(keeper, &record);
         }
         self.run.put_on_record(prepared, placement, false)?;
-        self.run.change.recorded_through.extend(keepers.iter().map(session_of));
+        self.run.change.recorded_through.extend(keepers.iter().map(|it| it.session_id().cloned()));
         Ok(())
     }
 
