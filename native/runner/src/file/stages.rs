@@ -146,9 +146,10 @@ impl FileRun<'_> {
             return Ok(());
         }
         let has_failed = self.change.first_failure.is_some();
-        let record = self.record_of_stage(prepared, self.left_unfinished(prepared));
         let mut placement = Placement::default();
-        if let Some(record) = record.filter(|_| has_failed) {
+        if has_failed
+            && let Some(record) = self.record_of_stage(prepared, self.left_unfinished(prepared))
+        {
             for (keeper, _) in self.notifications.files_of(None) {
                 placement.add(&keeper, &record);
             }
