@@ -1,3 +1,5 @@
+using System.Collections;
+
 namespace Dsc.PipelineRunner.Commands;
 
 // The commands for starting a configuration and for reviewing a change to it.
@@ -34,4 +36,16 @@ public sealed class CompareDscRunnerConfigurationCommand : RunnerCmdlet
 
     [Parameter]
     public SwitchParameter RequirePolicy { get; set; }
+
+    [Parameter]
+    public Hashtable? RunnerSettings { get; set; }
+
+    [Parameter, ValidateNotNull]
+    public object? ConfigurationData { get; set; }
+
+    [Parameter, ValidateNotNull]
+    public Hashtable? ConfigurationParameter { get; set; }
+
+    [Parameter, ValidateNotNullOrWhiteSpace]
+    public string? ConfigurationName { get; set; }
 }

@@ -1,3 +1,5 @@
+using System.Collections;
+
 namespace Dsc.PipelineRunner.Commands;
 
 [Cmdlet(VerbsLifecycle.Build, "DatumConfiguration")]
@@ -19,6 +21,9 @@ public sealed class BuildDatumConfigurationCommand : RunnerCmdlet
     public SwitchParameter RequirePolicy { get; set; }
 
     [Parameter]
+    public Hashtable? RunnerSettings { get; set; }
+
+    [Parameter]
     public SwitchParameter SourceIsRemote { get; set; }
 }
 
@@ -27,6 +32,9 @@ public sealed class TestDatumConfigurationCommand : RunnerCmdlet
 {
     [Parameter(Position = 0, Mandatory = true)]
     public object? Datum { get; set; }
+
+    [Parameter]
+    public Hashtable? RunnerSettings { get; set; }
 }
 
 [Cmdlet(VerbsDiagnostic.Resolve, "DscDatumProject")]
@@ -49,6 +57,9 @@ public sealed class ResolveDscDatumProjectCommand : RunnerCmdlet
 
     [Parameter]
     public SwitchParameter RequirePolicy { get; set; }
+
+    [Parameter]
+    public Hashtable? RunnerSettings { get; set; }
 }
 
 [Cmdlet(VerbsDiagnostic.Trace, "DscRunnerValue")]
@@ -68,4 +79,7 @@ public sealed class TraceDscRunnerValueCommand : RunnerCmdlet
 
     [Parameter]
     public SwitchParameter RequirePolicy { get; set; }
+
+    [Parameter]
+    public Hashtable? RunnerSettings { get; set; }
 }

@@ -26,15 +26,24 @@ public abstract class InspectionCmdlet : RunnerCmdlet
 
     [Parameter]
     public SwitchParameter RequirePolicy { get; set; }
+
+    [Parameter]
+    public Hashtable? RunnerSettings { get; set; }
+
+    [Parameter, ValidateNotNull]
+    public object? ConfigurationData { get; set; }
+
+    [Parameter, ValidateNotNull]
+    public Hashtable? ConfigurationParameter { get; set; }
+
+    [Parameter, ValidateNotNullOrWhiteSpace]
+    public string? ConfigurationName { get; set; }
 }
 
 [Cmdlet(VerbsDiagnostic.Test, "DscRunnerConfiguration")]
 [OutputType(typeof(Diagnostic))]
 public sealed class TestDscRunnerConfigurationCommand : InspectionCmdlet
 {
-    [Parameter]
-    public Hashtable? RunnerSettings { get; set; }
-
     [Parameter]
     public SwitchParameter FailOnError { get; set; }
 }

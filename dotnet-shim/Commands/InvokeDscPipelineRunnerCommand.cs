@@ -1,3 +1,5 @@
+using System.Collections;
+
 namespace Dsc.PipelineRunner.Commands;
 
 [Cmdlet(VerbsLifecycle.Invoke, "DscPipelineRunner", DefaultParameterSetName = "ManagedIdentity", SupportsShouldProcess = true)]
@@ -45,6 +47,9 @@ public sealed class InvokeDscPipelineRunnerCommand : SettingCmdlet
 
     [Parameter]
     public SwitchParameter RequirePolicy { get; set; }
+
+    [Parameter]
+    public Hashtable? RunnerSettings { get; set; }
 
     [Parameter, ExistingDirectory]
     public string[]? ActionPath { get; set; }

@@ -79,8 +79,17 @@ public sealed class InvokeDscRunnerCommand : SettingCmdlet
     [Parameter(Mandatory = true, ParameterSetName = PassthroughDirectory)]
     public string? ConfigurationDirectory { get; set; }
 
-    [Parameter(ParameterSetName = PassthroughFile), Parameter(ParameterSetName = PassthroughDirectory)]
+    [Parameter]
     public Hashtable? RunnerSettings { get; set; }
+
+    [Parameter(ParameterSetName = PassthroughFile), ValidateNotNull]
+    public object? ConfigurationData { get; set; }
+
+    [Parameter(ParameterSetName = PassthroughFile), Parameter(ParameterSetName = PassthroughDirectory), ValidateNotNull]
+    public Hashtable? ConfigurationParameter { get; set; }
+
+    [Parameter(ParameterSetName = PassthroughFile), ValidateNotNullOrWhiteSpace]
+    public string? ConfigurationName { get; set; }
 
     [Parameter(ParameterSetName = PassthroughFile), Parameter(ParameterSetName = PassthroughDirectory)]
     public string? NodeName { get; set; }

@@ -146,8 +146,16 @@ $folders = foreach ($parent in [IO.DirectoryInfo]::new($module.ModuleBase).GetDi
         $code = $files["$($folder.Name).psd1"]
         if (-not $code) { $code = $files["$($folder.Name).psm1"] }
         if ($schema) { @{ Name = $folder.Name; Path = $code; SchemaPath = $schema; Schema = [IO.File]::ReadAllText($schema) } }
-        elseif ($files["$($folder.Name).schema.psm1"]) { @{ Name = $folder.Name; IsComposite = $true } }
+        elseif ($files["$($folder.Name).schema.psm1"]) { @{ Name = $folder.Name; CompositePath = $files["$($folder.Name).schema.psm1"] } }
     }
 }
 
-@{ Path = $module.Path; Files = @($read.psbase.Keys); Exports = $exports; Classes = @($classes); Folders = @($folders) }
+@{
+    Name         = $module.Name
+    Path         = $module.Path
+    Files        = @($read.psbase.Keys)
+    Exports      = $exports
+    Classes      = @($classes)
+    PlainClasses = @(foreach ($type in $types.psbase.Values) { if ($type.IsClass -and -not $type.Attributes) { $type.Name } })
+    Folders      = @($folders)
+}

@@ -21,6 +21,12 @@ foreach ($name in $Variables.Keys) {
     $ExecutionContext.SessionState.PSVariable.Set($name, $Variables[$name])
 }
 
+# DscWorkshop's layers name themselves with it. This one gives on every system what datum's does on Windows.
+function Get-DatumSourceFile([string] $Path) {
+    $relative = [IO.Path]::GetRelativePath($PWD.ProviderPath, $Path)
+    [IO.Path]::ChangeExtension($relative, [NullString]::Value).Replace('/', '\')
+}
+
 if (-not $Location.IsCurrent) { Set-Location -LiteralPath $Location.Path }
 
 # A hierarchy compiles to the same bytes on every machine.

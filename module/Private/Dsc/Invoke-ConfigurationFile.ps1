@@ -16,10 +16,9 @@ param(
     [Parameter(Mandatory)] [hashtable] $Given,
     # For the file's own param block.
     [Parameter(Mandatory)] [hashtable] $GivenToFile,
-    [Parameter(Mandatory)] [hashtable] $Variable,
     [hashtable] $GivenData,
-    # Whether the file is a composite, whose own calls declare nothing.
-    [Parameter(Mandatory)] [bool] $IsComposite,
+    # For a composite: $Node and its like, as properties.
+    [psobject] $Surroundings,
     # The commands that do nothing, and the user name of a credential that nobody was asked for.
     [Parameter(Mandatory)] [string[]] $NeverRun,
     [Parameter(Mandatory)] [string] $Unanswered,
@@ -105,17 +104,27 @@ function Receive-Call([string] $Name, [Collections.IDictionary] $Bound) {
         $arguments.Remove('InstanceName')
         Add-Declaration $Name ($instance ?? $Name) $arguments 0
     }
-    elseif ($Name -eq $Wanted -and -not $IsComposite) {
+    elseif ($Name -eq $Wanted -and -not $Surroundings) {
         Invoke-Wanted $arguments $data
     }
 }
 
 function Invoke-Wanted([hashtable] $Arguments, [hashtable] $Data) {
     foreach ($entry in $Given.GetEnumerator()) { $Arguments[$entry.Key] = $entry.Value }
-    $configurationData = Complete-ConfigurationData ($GivenData ?? $Data ?? @{ AllNodes = @() })
-    $declarations = [Collections.Generic.List[hashtable]]::new()
-    $calls.Add(@{ Declarations = $declarations; Inputs = $IsComposite ? @() : @($Arguments, $configurationData) })
-    Invoke-Body $Wanted $Arguments ($Variable + @{ ConfigurationData = $configurationData; AllNodes = $configurationData.AllNodes })
+    $declarations, $variables, $nodeData = [Collections.Generic.List[hashtable]]::new(), @{}, @{}
+    if ($Surroundings) {
+        foreach ($property in $Surroundings.psobject.Properties) { $variables[$property.Name] = $property.Value }
+        if ($Surroundings.NodeName) { $nodeData[$Surroundings.NodeName] = $Surroundings.Node }
+        $calls.Add(@{ Declarations = $declarations })
+    }
+    else {
+        $variables.ConfigurationData = Complete-ConfigurationData ($GivenData ?? $Data ?? @{ AllNodes = @() })
+        $variables.AllNodes = $variables.ConfigurationData.AllNodes
+        $Surroundings = [pscustomobject] $variables
+        $calls.Add(@{ Declarations = $declarations; Inputs = @($Arguments, $variables.ConfigurationData) })
+    }
+    if (-not $Surroundings.NodeName) { foreach ($node in $variables.AllNodes) { $nodeData["$($node.NodeName)"] = $node } }
+    Invoke-Body $Wanted $Arguments $variables
 }
 
 # The node named * gives its keys to the others.
@@ -189,13 +198,14 @@ function Invoke-InScope([scriptblock] $Block, [hashtable] $Arguments, [hashtable
 }
 
 function Enter-Node([string[]] $Name, [scriptblock] $Body) {
-    if ($currentNode -and $Name -and $currentNode -notin $Name) { throw "A Node block within the node '$currentNode' cannot name another." }
-    $selected = @(foreach ($each in $Name) { $configurationData.AllNodes.Where({ $_.NodeName -eq $each }, 'First')[0] ?? @{ NodeName = $each } })
-    $outerNode = $currentNode
-    foreach ($node in $selected.Where({ -not $outerNode -or $_.NodeName -eq $outerNode })) {
-        $currentNode = "$($node.NodeName)"
-        if (-not $currentNode.Trim()) { throw 'A Node block has an empty name.' }
-        Invoke-InScope $Body @{} @{ Node = $node; NodeName = $currentNode; SelectedNodes = $selected }
+    $outer = $Surroundings
+    if ($outer.NodeName -and $Name -and $outer.NodeName -notin $Name) { throw "A Node block within the node '$($outer.NodeName)' cannot name another." }
+    $selected = @(foreach ($each in $Name) { $nodeData["$each"] ?? @{ NodeName = $each } })
+    foreach ($each in $Name.Where({ -not $outer.NodeName -or $_ -eq $outer.NodeName })) {
+        if (-not "$each".Trim()) { throw 'A Node block has an empty name.' }
+        $own = @{ Node = $nodeData[$each] ?? @{ NodeName = $each }; NodeName = $each; SelectedNodes = $selected }
+        $Surroundings = [pscustomobject] ($own + @{ ConfigurationData = $outer.ConfigurationData; AllNodes = $outer.AllNodes })
+        Invoke-InScope $Body @{} $own
     }
 }
 
@@ -218,7 +228,15 @@ function Add-Declaration([string] $Keyword, [string] $Name, [hashtable] $Values,
     $isEmbedded = $syntax ? $syntax.NameMode -eq 'NoName' -and $Keyword -ne 'LocalConfigurationManager' : $IsSplatted -and -not $Name
     if ($isEmbedded) { return Copy-Value $Values }
 
-    $declaration = @{ Keyword = $Keyword; Name = $Name; Values = Copy-Value $Values; Line = $Line; Node = $currentNode; Configuration = $running[-1] }
+    $declaration = @{
+        Keyword       = $Keyword
+        Name          = $Name
+        Values        = Copy-Value $Values
+        Line          = $Line
+        Node          = $Surroundings.NodeName
+        Surroundings  = $Surroundings
+        Configuration = $running[-1]
+    }
     $declarations.Add($declaration)
     # One of the same file sees the variables of the block that uses it, so it runs here and now.
     if ($File.Bodies.ContainsKey($Keyword) -and $Keyword -notin $File.Imported -and $Keyword -notin $running) {
@@ -287,7 +305,7 @@ function Get-Failure([ErrorRecord] $Record) {
 
 Set-StrictMode -Off
 $calls, $skipped = [Collections.Generic.List[hashtable]]::new(), [Collections.Generic.List[string]]::new()
-$run, $running, $currentNode = @{ Guids = 0 }, @(), $null
+$run, $running = @{ Guids = 0 }, @()
 $culture = [cultureinfo]::CurrentCulture
 try {
     # A configuration gives the same resources on every machine.

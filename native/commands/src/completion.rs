@@ -26,7 +26,11 @@ pub(super) fn command(host: &dyn Host, module_root: &Path, arguments: &Arguments
 
 fn nodes(host: &dyn Host, bound: &Arguments) -> Result<Vec<Text>> {
     let written = REPOSITORY_PARAMETERS.iter().find_map(|parameter| bound.text(parameter));
-    Ok(Repository::open(host, &host.resolve_path(written.unwrap_or("."))?)?.node_names())
+    Ok(Repository::open(
+        host,
+        &pipeline_datum::data_folder(&host.resolve_path(written.unwrap_or("."))?),
+    )?
+    .node_names())
 }
 
 fn actions(

@@ -3,8 +3,11 @@
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, Value, map};
 use pipeline_policy::Choice;
 
-use crate::nodes::{self, Node};
-use crate::{Build, Repository, data, definition, governance, output, problems, trace, versions};
+use crate::nodes::{self, Node, Store};
+use crate::{
+    Build, Caller, Repository, data, data_folder, definition, governance, output, problems, trace,
+    tree, versions,
+};
 
 /// `Build-DatumConfiguration`.
 pub fn build_datum_configuration(host: &dyn Host, arguments: &Arguments) -> Result<()> {
@@ -26,23 +29,27 @@ pub fn test_datum_configuration(host: &dyn Host, arguments: &Arguments) -> Resul
     // A folder from `Get-Item` or `Resolve-Path` stands for its path, as text does.
     let [definition, full_name, provider_path] =
         host.members_of(datum, ["__Definition", "FullName", "ProviderPath"])?;
-    let definition = match (
-        definition,
-        full_name.or(provider_path).as_ref().unwrap_or(datum).as_str(),
-    ) {
-        (None, Some(path)) => definition_at(host, path)?,
-        (definition, _) => {
-            let [settings] =
-                host.members_of(&definition.unwrap_or_default(), ["PipelineRunnerSettings"])?;
-            map! { "PipelineRunnerSettings" => host.copy_as_data(&settings.unwrap_or_default())? }
-        }
-    };
-    problems::failure("", &versions::check(&definition))
+    let (definition, store) =
+        match (definition, full_name.or(provider_path).as_ref().unwrap_or(datum).as_str()) {
+            (None, Some(path)) => definition_at(host, path)?,
+            (definition, _) => {
+                let [settings] =
+                    host.members_of(&definition.unwrap_or_default(), ["PipelineRunnerSettings"])?;
+                let settings = host.copy_as_data(&settings.unwrap_or_default())?;
+                (map! { "PipelineRunnerSettings" => settings }, Store::Projects)
+            }
+        };
+    let definition =
+        definition::with_settings(&definition, &arguments.table(host, "RunnerSettings")?);
+    problems::failure("", &versions::check(&definition, store))
 }
 
-fn definition_at(host: &dyn Host, path: &str) -> Result<Map> {
+fn definition_at(host: &dyn Host, path: &str) -> Result<(Map, Store)> {
     let path = host.resolve_path(path)?;
-    definition::read(path.parent().filter(|_| path.is_file()).unwrap_or(&path))
+    let root = data_folder(path.parent().filter(|_| path.is_file()).unwrap_or(&path));
+    let definition = definition::read(&root)?;
+    let store = Store::of(&tree::read_stores(&root, &definition, &problems::Problems::default()));
+    Ok((definition, store))
 }
 
 /// `Resolve-DscDatumProject`.
@@ -55,11 +62,12 @@ pub fn resolve_dsc_datum_project(host: &dyn Host, arguments: &Arguments) -> Resu
         Some(given) => {
             let known = repository.node(&name).cloned().unwrap_or(Node {
                 name,
-                group: None,
+                store: repository.store,
+                folders: None,
                 stand_in: None,
             });
             let data = node_data(host, given)?;
-            if known.group.is_none()
+            if known.folders.is_none()
                 && let Some(key) = crate::DOCUMENT_KEYS.iter().find(|key| data.contains_key(key))
             {
                 let message = format!(
@@ -67,7 +75,7 @@ pub fn resolve_dsc_datum_project(host: &dyn Host, arguments: &Arguments) -> Resu
                     known.name
                 );
                 return Err(Diagnostic::error("InvalidNodeData", message)
-                    .help("Create its file under Projects."));
+                    .help(format!("Create its file under {}.", known.store.name())));
             }
             Node { stand_in: Some(data), ..known }
         }
@@ -99,7 +107,7 @@ pub fn trace_dsc_runner_value(host: &dyn Host, arguments: &Arguments) -> Result<
 
 /// `Get-DscCapabilityPolicyReport`.
 pub fn get_dsc_capability_policy_report(host: &dyn Host, arguments: &Arguments) -> Result<()> {
-    let root = arguments.required_path(host, "ConfigurationPath")?;
+    let root = data_folder(&arguments.required_path(host, "ConfigurationPath")?);
     let report = governance::report(host, &root, &Choice::of(host, arguments)?)?;
     if arguments.switch("AsText") {
         report.to_lines().iter().for_each(|line| host.output(&*host.sanitise(line)));
@@ -110,6 +118,6 @@ pub fn get_dsc_capability_policy_report(host: &dyn Host, arguments: &Arguments) 
 }
 
 fn open(host: &dyn Host, arguments: &Arguments) -> Result<Repository> {
-    let root = arguments.required_path(host, "ConfigurationPath")?;
-    Repository::open_under(host, &root, &Choice::of(host, arguments)?)
+    let root = data_folder(&arguments.required_path(host, "ConfigurationPath")?);
+    Repository::open_under(host, &root, &Caller::of(host, arguments)?)
 }

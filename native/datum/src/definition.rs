@@ -16,7 +16,13 @@ pub(crate) const PROTECTED_DATA: &str = "Datum.ProtectedData::ProtectedDatum";
 /// A handler that fails is always an error.
 const UNUSED_KEY: &str = "DatumHandlersThrowOnError";
 
-const KNOWN_KEYS: [&str; 7] = [
+/// Names the key under which the layers keep the settings of the Local Configuration Manager.
+pub(crate) const LCM_KEY_NAME: &str = "DscLocalConfigurationManagerKeyName";
+
+pub(crate) const SETTINGS: &str = "PipelineRunnerSettings";
+
+const KNOWN_KEYS: [&str; 8] = [
+    LCM_KEY_NAME,
     "ResolutionPrecedence",
     "PipelineRunnerSettings",
     "DatumStructure",
@@ -33,7 +39,7 @@ pub fn read_settings(root: &Path) -> Result<Map> {
         return Ok(Map::new());
     }
     let definition = read(root)?;
-    let mut settings = block(&definition, "PipelineRunnerSettings")?;
+    let mut settings = block(&definition, SETTINGS)?;
     let handler = definition.get("DatumHandlers").and_then(|it| it.as_map()?.get(PROTECTED_DATA));
     if let Some(options) = handler.and_then(|it| it.as_map()?.present("CommandOptions"))
         && !settings.contains_key("ProtectedData")
@@ -41,6 +47,20 @@ pub fn read_settings(root: &Path) -> Result<Map> {
         settings.insert("ProtectedData", options.clone());
     }
     Ok(settings)
+}
+
+/// `definition` with `given` laid over its settings. A block that is no map stays, to be refused.
+pub(crate) fn with_settings(definition: &Map, given: &Map) -> Map {
+    let mut whole = definition.clone();
+    if let Ok(written) = block(definition, SETTINGS)
+        && !given.is_empty()
+    {
+        let origin = definition.origin_of(SETTINGS).cloned();
+        let settings = written.entries().chain(given.entries()).cloned().collect::<Map>();
+        let value = settings.with_origin(written.origin().cloned()).into();
+        whole.insert_entry(Entry { key: SETTINGS.into(), value, origin });
+    }
+    whole
 }
 
 pub(crate) fn read(root: &Path) -> Result<Map> {

@@ -41,7 +41,8 @@ impl<'a> Layout<'a> {
         let mut stores = self.tree.children().unwrap_or_default();
         stores.retain(|store| composites.is_none_or(|folder| folder.path != store.path));
         let holds_layers = |store: &Item| {
-            caseless::eq(&store.name, nodes::STORE) || self.precedence.mentions(&store.name)
+            caseless::eq(&store.name, nodes::Store::of(self.tree).name())
+                || self.precedence.mentions(&store.name)
         };
         let stores = stores.into_iter().map(|store| (store, holds_layers(store)));
         let files = stores.chain(composites.map(|folder| (folder, true))).flat_map(

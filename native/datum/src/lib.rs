@@ -7,7 +7,6 @@
 mod budget;
 pub mod commands;
 mod composites;
-mod copied_secrets;
 mod data;
 mod definition;
 mod embedding;
@@ -21,6 +20,7 @@ mod output;
 mod precedence;
 mod problems;
 pub mod psd1;
+mod ready_made;
 mod repository;
 mod rules;
 mod session;
@@ -28,13 +28,16 @@ mod submodule;
 mod trace;
 mod tree;
 mod versions;
+mod workshop;
 
 pub use definition::read_settings;
 pub use nodes::is_plain_file_name;
 pub use output::{Build, build, home_of};
-pub use repository::Repository;
+pub use ready_made::expand_installed;
+pub use repository::{Caller, Repository};
 pub use session::{Compilation, CompiledNode};
 pub use tree::store_folders;
+pub use workshop::data_folder;
 
 /// The keys that are looked up for every node, in the order in which they are written.
 const DOCUMENT_KEYS: [&str; 5] =
@@ -42,6 +45,9 @@ const DOCUMENT_KEYS: [&str; 5] =
 
 /// The one key that a compiled file has only when a layer sets it.
 const DEFAULT_TARGET: &str = "defaultTarget";
+
+/// The key that lists the composites of a node under `AllNodes`.
+const CONFIGURATIONS: &str = "Configurations";
 
 /// Both divide a path into the tree, on every platform.
 const SEPARATORS: [char; 2] = ['/', '\\'];

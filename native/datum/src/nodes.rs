@@ -1,4 +1,4 @@
-//! The nodes of a repository: one for each data file `Projects/<group>/<name>`.
+//! The nodes of a repository: the data files `Projects/<group>/<name>`, or those under `AllNodes`.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +9,34 @@ use pipeline_model::{
 use crate::problems::Problems;
 use crate::tree::Item;
 
-pub(crate) const STORE: &str = "Projects";
+/// The folder of the nodes, which says what kind of repository it is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Store {
+    Projects,
+    /// DscWorkshop's layout, in which each node stands for a real computer.
+    AllNodes,
+}
+
+impl Store {
+    pub(crate) fn of(tree: &Item) -> Self {
+        let has = |store: Self| !matches!(tree.child(store.name()), Ok(None));
+        if has(Self::AllNodes) && !has(Self::Projects) { Self::AllNodes } else { Self::Projects }
+    }
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Projects => "Projects",
+            Self::AllNodes => "AllNodes",
+        }
+    }
+
+    pub(crate) fn rule(self) -> &'static str {
+        match self {
+            Self::Projects => "A node is a file Projects/<group>/<name>.yml.",
+            Self::AllNodes => "A node is a file <name>.yml under AllNodes.",
+        }
+    }
+}
 
 /// The keys of a node file that are its layer's data, not properties of `$Node`.
 const LAYER_KEYS: [&str; 3] = ["parameters", "variables", "resources"];
@@ -17,16 +44,21 @@ const LAYER_KEYS: [&str; 3] = ["parameters", "variables", "resources"];
 #[derive(Clone)]
 pub(crate) struct Node {
     pub(crate) name: Text,
-    /// Absent for a node that a caller describes and that has no file.
-    pub(crate) group: Option<Text>,
+    pub(crate) store: Store,
+    /// The folders between the store and its file. Absent for a node that a caller describes and
+    /// that has no file.
+    pub(crate) folders: Option<Vec<Text>>,
     /// What a caller gave in place of the file's data.
     pub(crate) stand_in: Option<Map>,
 }
 
 impl Node {
     pub(crate) fn file<'a>(&self, tree: &'a Item) -> Result<Option<&'a Item>> {
-        let Some(group) = &self.group else { return Ok(None) };
-        [STORE, group, &self.name].into_iter().try_fold(Some(tree), |folder, name| {
+        let Some(folders) = &self.folders else { return Ok(None) };
+        let path = [self.store.name()]
+            .into_iter()
+            .chain(folders.iter().chain([&self.name]).map(|it| &**it));
+        path.into_iter().try_fold(Some(tree), |folder, name| {
             folder.map_or(Ok(None), |folder| folder.child(name))
         })
     }
@@ -50,39 +82,45 @@ impl Node {
 
     /// `$Node`, before any handler in it has run.
     pub(crate) fn properties(&self, data: &Map) -> Map {
-        let own = map! { "Project" => self.name.clone(), "ProjectPresence" => self.group.clone() };
+        let (name, group) = (|| self.name.clone(), self.folders.iter().flatten().next().cloned());
+        let own = match self.store {
+            Store::Projects => map! { "Project" => name(), "ProjectPresence" => group },
+            Store::AllNodes => map! { "NodeName" => name(), "Environment" => group },
+        };
         let is_property =
             |entry: &&Entry| !LAYER_KEYS.iter().any(|key| caseless::eq(key, &entry.key));
         let mut all: Map =
             own.entries().chain(data.entries().filter(is_property)).cloned().collect();
         // Datum's own repositories derive `NodeName` from it.
-        if !all.contains_key("Name") {
+        if !all.contains_key("Name") || self.store == Store::AllNodes {
             all.insert("Name", self.name.clone());
         }
         all
     }
 }
 
-/// The nodes, under their folded names.
-pub(crate) fn discover(tree: &Item, problems: &Problems) -> BTreeMap<String, Node> {
-    let children = |folder| problems.ok(Item::children(folder)).unwrap_or_default();
-    let mut files = BTreeMap::<String, (&Item, &Item)>::new();
-    for group in problems.ok(tree.child(STORE)).flatten().map(children).unwrap_or_default() {
-        if !group.is_folder() {
-            warn_if_misplaced(group, problems);
-        }
-        for file in children(group) {
-            if !file.is_data_file() {
-                warn_if_misplaced(file, problems);
-            } else if let Some((_, first)) = files.insert(caseless::fold(&file.name), (group, file))
-            {
-                problems.add(same_name(first, file));
-            }
+/// The nodes, under their folded names. `is_layer` says which files under `AllNodes` are none.
+pub(crate) fn discover(
+    tree: &Item,
+    is_layer: impl Fn(&str) -> bool,
+    problems: &Problems,
+) -> BTreeMap<String, Node> {
+    let store = Store::of(tree);
+    let mut found = Vec::new();
+    if let Some(top) = problems.ok(tree.child(store.name())).flatten() {
+        find_files(store, top, &[], &mut found, problems);
+    }
+    found.retain(|(_, file)| store == Store::Projects || !is_layer(&file.name));
+    let mut files = BTreeMap::new();
+    for (folders, file) in found {
+        if let Some((_, first)) = files.insert(caseless::fold(&file.name), (folders, file)) {
+            problems.add(same_name(first, file));
         }
     }
-    let node = |(group, file): (&Item, &Item)| Node {
+    let node = |(folders, file): (Vec<Text>, &Item)| Node {
         name: file.name.clone(),
-        group: Some(group.name.clone()),
+        store,
+        folders: Some(folders),
         stand_in: None,
     };
     for (_, file) in files.values() {
@@ -91,10 +129,36 @@ pub(crate) fn discover(tree: &Item, problems: &Problems) -> BTreeMap<String, Nod
     files.into_iter().map(|(key, found)| (key, node(found))).collect()
 }
 
+/// Adds the node files in `folder`, to which `path` leads from the store.
+fn find_files<'a>(
+    store: Store,
+    folder: &'a Item,
+    path: &[Text],
+    found: &mut Vec<(Vec<Text>, &'a Item)>,
+    problems: &Problems,
+) {
+    let is_any_depth = store == Store::AllNodes;
+    for item in problems.ok(folder.children()).unwrap_or_default() {
+        if item.is_data_file() && (is_any_depth || path.len() == 1) {
+            found.push((path.to_vec(), item));
+        } else if item.is_folder() && (is_any_depth || path.is_empty()) {
+            find_files(
+                store,
+                item,
+                &[path, std::slice::from_ref(&item.name)].concat(),
+                found,
+                problems,
+            );
+        } else {
+            warn_if_misplaced(item, problems);
+        }
+    }
+}
+
 fn warn_if_misplaced(item: &Item, problems: &Problems) {
     if !item.data_files().is_empty() {
         let message = format!("'{}' is not a node, because of where it lies.", item.path.display());
-        let help = "A node is a file Projects/<group>/<name>.yml.";
+        let help = Store::Projects.rule();
         problems.add(
             Diagnostic::warning("MisplacedNodeFile", message).help(help).at(Some(&item.origin())),
         );

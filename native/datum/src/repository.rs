@@ -3,24 +3,54 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, caseless, suggest};
+use pipeline_import::{DEFAULT_ENGINE, Options};
+use pipeline_model::{
+    Arguments, Category, Diagnostic, Host, Map, Result, Text, Value, caseless, map, suggest,
+};
+use pipeline_plan::Settings;
 use pipeline_policy::Choice;
 
 use crate::composites::{self, Composites};
 use crate::governance::Layout;
 use crate::governor::Governor;
 use crate::handlers::Declared;
-use crate::nodes::{self, Node};
+use crate::nodes::{self, Node, Store};
 use crate::precedence::Precedence;
 use crate::problems::{self, Problems};
 use crate::rules::Rules;
 use crate::tree::{self, Item};
-use crate::{definition, versions};
+use crate::{definition, versions, workshop};
+
+/// What the caller of a command has a say in.
+#[derive(Clone, Default)]
+pub struct Caller {
+    pub policy: Choice,
+    /// `-RunnerSettings`, which are laid over those of `Datum.yml`.
+    pub settings: Map,
+    /// In a comparison: the folder at hand, which both sides take their surroundings from.
+    pub compared_in: Option<PathBuf>,
+}
+
+impl Caller {
+    pub fn of(host: &dyn Host, arguments: &Arguments) -> Result<Self> {
+        let (policy, settings) =
+            (Choice::of(host, arguments)?, arguments.table(host, "RunnerSettings")?);
+        Ok(Self { policy, settings, compared_in: None })
+    }
+
+    /// `written` settings, with the caller's laid over them.
+    pub fn settings_over(&self, written: &Map) -> Map {
+        written.entries().chain(self.settings.entries()).cloned().collect()
+    }
+}
 
 /// A folder with a `Datum.yml`.
 pub struct Repository {
     pub(crate) root: PathBuf,
     pub(crate) definition: Map,
+    pub(crate) settings: Settings,
+    pub(crate) store: Store,
+    pub(crate) import: Options,
     pub(crate) tree: Item,
     pub(crate) precedence: Precedence,
     pub(crate) rules: Rules,
@@ -36,23 +66,24 @@ impl Repository {
     /// Reads the definition and the composites, checks the versions and finds the nodes.
     /// The policy beside the definition, if there is one, governs all that is done with it.
     pub fn open(host: &dyn Host, root: &Path) -> Result<Self> {
-        Self::open_under(host, root, &Choice::default())
+        Self::open_under(host, root, &Caller::default())
     }
 
-    /// [`Repository::open`] for a caller that has a say in the policy.
-    pub fn open_under(host: &dyn Host, root: &Path, choice: &Choice) -> Result<Self> {
-        let governor = Governor::of(root, choice)?;
+    /// [`Repository::open`] for a caller that has a say.
+    pub fn open_under(host: &dyn Host, root: &Path, caller: &Caller) -> Result<Self> {
+        let governor = Governor::of(root, &caller.policy)?;
         let problems = Problems::default();
         let Some(definition) = problems.ok(definition::read(root)) else {
             if root.join("Datum.yml").exists() {
                 let tree = tree::read_stores(root, &Map::new(), &problems);
-                check_files(tree.child(nodes::STORE).ok().flatten(), &problems);
+                check_files(tree.child(Store::of(&tree).name()).ok().flatten(), &problems);
             }
             return Err(
                 problems::compile_failure(&problems.into_vec()).expect_err("it has an error")
             );
         };
-        let mut repository = Self::defined_by(host, root, definition, governor, &problems)?;
+        let mut repository =
+            Self::defined_by(host, root, &definition, governor, caller, &problems)?;
         if problems.has_errors() {
             // No node will be compiled, so nothing else would find the mistakes in these.
             check_files(repository.layer_stores(), &problems);
@@ -69,15 +100,32 @@ impl Repository {
     fn defined_by(
         host: &dyn Host,
         root: &Path,
-        definition: Map,
-        governor: Option<Governor>,
+        written: &Map,
+        mut governor: Option<Governor>,
+        caller: &Caller,
         problems: &Problems,
     ) -> Result<Self> {
-        problems.extend(versions::check(&definition));
+        let definition = definition::with_settings(written, &caller.settings);
+        let settings = definition::block(&definition, definition::SETTINGS).unwrap_or_default();
+        let (settings, of_tree) = (Settings::sound_among(&settings), Problems::default());
+        let tree = tree::read_stores(root, &definition, &of_tree);
+        let store = Store::of(&tree);
+        problems.extend(versions::check(&definition, store));
         definition::refuse_misspelt_keys(&definition, problems);
-        let tree = tree::read_stores(root, &definition, problems);
+        problems.extend(of_tree.into_vec());
         let precedence = Precedence::read(&definition, &tree, problems);
-        let layout = Layout { definition: &definition, tree: &tree, precedence: &precedence };
+
+        // A policy judges what the repository says, and what it implies. The caller is trusted.
+        let mut judged = written.clone();
+        if let Some(Governor { choice, .. }) = &mut governor
+            && store == Store::AllNodes
+            && !settings.chooses_engine()
+            && !choice.caller_chose_engine
+        {
+            choice.engine = Some(DEFAULT_ENGINE.into());
+            judged = definition::with_settings(written, &map! { "Engine" => DEFAULT_ENGINE });
+        }
+        let layout = Layout { definition: &judged, tree: &tree, precedence: &precedence };
         // Before the handlers are read, since that imports their modules.
         let findings = governor.as_ref().map(|governor| governor.admit(layout)).transpose()?;
         // A hierarchy that is older than composites may keep layers in a folder of that name.
@@ -86,11 +134,29 @@ impl Repository {
         } else {
             Composites::read(root, problems)
         };
+        let mut import = Options {
+            folder: root.to_owned(),
+            pins: settings.modules.pins().clone(),
+            steady: caller.compared_in.clone(),
+            ..Options::default()
+        };
+        // No layer of a policy owns what lies outside the folder.
+        if store == Store::AllNodes && governor.is_none() {
+            let roots = [root].into_iter().chain(caller.compared_in.as_deref());
+            workshop::add_modules(&mut import, &Vec::from_iter(roots));
+        }
         Ok(Self {
             root: root.to_owned(),
+            settings,
+            store,
+            import,
             rules: Rules::read(&definition, problems),
             handlers: Declared::read(host, &definition, problems),
-            nodes: nodes::discover(&tree, problems),
+            nodes: nodes::discover(
+                &tree,
+                |name| precedence.names_shared_file(store.name(), name),
+                problems,
+            ),
             warnings: findings.unwrap_or_default().into_vec(),
             governor,
             definition,
@@ -109,16 +175,16 @@ impl Repository {
         self.nodes.get(&caseless::fold(name)).ok_or_else(|| {
             let message = format!("There is no node '{name}' in '{}'.", self.root.display());
             let help = suggest::did_you_mean(name, self.nodes.values().map(|node| &*node.name));
-            Diagnostic::error("NodeNotFound", message).category(Category::ObjectNotFound).help(
-                help.unwrap_or_else(|| "A node is a file Projects/<group>/<name>.yml.".into()),
-            )
+            Diagnostic::error("NodeNotFound", message)
+                .category(Category::ObjectNotFound)
+                .help(help.unwrap_or_else(|| self.store.rule().into()))
         })
     }
 
     /// The stores of the nodes and of the layers that precedence entries spell out.
     pub(crate) fn layer_stores(&self) -> impl Iterator<Item = &Item> {
         self.tree.children().unwrap_or_default().into_iter().filter(|store| {
-            caseless::eq(&store.name, nodes::STORE) || self.precedence.names_store(&store.name)
+            caseless::eq(&store.name, self.store.name()) || self.precedence.names_store(&store.name)
         })
     }
 
@@ -128,18 +194,12 @@ impl Repository {
             format!("The repository '{}' has no nodes.", self.root.display()),
         )
         .category(Category::ObjectNotFound)
-        .help(self.where_nodes_belong())
+        .help(self.store.rule())
     }
 
-    pub(crate) fn where_nodes_belong(&self) -> String {
-        let rule = "A node is a file Projects/<group>/<name>.yml.";
-        // That is where Datum's own examples keep them.
-        match self.tree.child("AllNodes") {
-            Ok(Some(_)) => format!(
-                "{rule} Those under AllNodes are not read: rename that folder to Projects, in ResolutionPrecedence too."
-            ),
-            _ => rule.to_owned(),
-        }
+    /// The key of the layers' settings for the Local Configuration Manager.
+    pub(crate) fn lcm_key(&self) -> &str {
+        self.definition.get(definition::LCM_KEY_NAME).and_then(Value::as_str).unwrap_or("LcmConfig")
     }
 }
 

@@ -12,7 +12,7 @@ use pipeline_secrets::holds_encrypted;
 use crate::call::ResourceType;
 use crate::property_rule::{Inspection, Knowledge, check_credential, check_entry};
 use crate::schema::{Schema, Subject};
-use crate::{Engine, Engines, dsc};
+use crate::{Engine, Engines, WINDOWS_MODULE, dsc};
 
 /// How far an inspection goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -197,6 +197,10 @@ impl Engines {
         is_local: bool,
         depth: Depth,
     ) -> Result<Knowledge> {
+        // The runner's module of that name is PowerShell 7's, which has none of these resources.
+        if !is_local && caseless::eq(wanted.module_name, WINDOWS_MODULE) {
+            return Ok(Knowledge::Unseen);
+        }
         if depth == Depth::Full && matches!(engine, Engine::DscV2(_) | Engine::Direct) {
             let unreadable = |error: Diagnostic| {
                 if error.is_cancellation() {

@@ -37,8 +37,10 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Handle, Host, Result};
 use pipeline_plan::ModuleSettings;
 use pipeline_remote::ThisMachine;
+pub use powershell::{ExportedResource, Exports, WINDOWS_MODULE, mof_tokens};
 pub use property_rule::Inspection;
 pub use result::{MethodResult, flat_state};
+pub use schema::Property;
 pub use selection::resolve_auto;
 
 use crate::call::ResourceType;

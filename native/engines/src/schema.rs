@@ -23,7 +23,7 @@ impl Schema {
 /// A property that a configuration may set.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a qualifier of its own")]
-pub(crate) struct Property {
+pub struct Property {
     pub name: Text,
     /// The short .NET name of its type, or of its items' type. It is empty while that is unknown.
     pub element_type: Text,
@@ -56,7 +56,7 @@ impl Property {
     }
 
     /// Whether this is its type, or its items' type.
-    pub(crate) fn is(&self, type_name: &str) -> bool {
+    pub fn is(&self, type_name: &str) -> bool {
         caseless::eq(&self.element_type, type_name)
     }
 
@@ -100,6 +100,13 @@ impl<'a> Subject<'a> {
     pub(crate) fn find(&self, key: &str) -> Result<&'a Property> {
         self.named(key).ok_or_else(|| {
             let names: Vec<_> = self.properties.iter().map(|property| &*property.name).collect();
+            if caseless::eq(key, "PsDscRunAsCredential") {
+                let message = format!(
+                    "The Direct engine cannot run as another account, which [{key}] asks for {self}"
+                );
+                return Diagnostic::error("RunAsCredentialRequired", message)
+                    .help("Use DscV2 on a Windows PowerShell target, or connect as that account.");
+            }
             let help = suggest::did_you_mean(key, names.iter().copied())
                 .unwrap_or_else(|| format!("Its properties are {}.", names.join(", ")));
             Diagnostic::error("UnknownProperty", format!("Property [{key}] does not exist {self}"))

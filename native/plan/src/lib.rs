@@ -30,9 +30,9 @@ pub use analysis::{
 };
 pub use condition::Condition;
 pub use configuration::{
-    Borrowing, COPIED_SECRETS, Configuration, ConfigurationFile, EMBEDDED_NODE, MODE_VARIABLE,
-    NODE_LIST, NodeList, NodeLists, PlainSecrets, check_names, published_name, refers_to_node,
-    refuse_dsc_document, refuse_winget,
+    Borrowing, COPIED_SECRETS, Configuration, ConfigurationFile, EMBEDDED_NODE, Imported,
+    MODE_VARIABLE, NODE_LIST, NodeList, NodeLists, PlainSecrets, check_names, list_copied_secrets,
+    published_name, refers_to_node, refuse_dsc_document,
 };
 pub use credential::Credential;
 pub use graph::{Causes, Graph, Link};
@@ -42,9 +42,9 @@ pub use links::EdgeKind;
 pub use reader::Fault;
 pub use reference::meant_by_reference;
 pub use refusal::{fail_on_any, refuse_for_errors};
-pub use resource::{Resource, ScriptKey, faults_of};
+pub use resource::{Resource, ScriptKey, faults_of, instance_key};
 pub use settings::{
     GetPolicy, ModuleSettings, OnDependencyFailure, Reboot, Settings, Version, is_module_name,
 };
 pub use stage::Stage;
-pub use target::{Address, LOCAL_TARGET, ShellWord, Target, Transport, split_port};
+pub use target::{Address, LOCAL_TARGET, ShellWord, Target, TargetDefaults, Transport, split_port};

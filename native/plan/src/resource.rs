@@ -257,6 +257,23 @@ impl Resource {
     }
 }
 
+/// What tells an instance from the others of its type: the values of its `keys`, if all are known.
+pub fn instance_key<'a>(
+    type_name: &str,
+    keys: impl IntoIterator<Item = &'a Text>,
+    properties: &Map,
+) -> Option<Vec<String>> {
+    // Windows disregards case, but a path from the root is one of Unix.
+    let spell = |key: &Text| {
+        let text = properties.get(key)?.scalar_text()?;
+        Some(if text.starts_with('/') { text.to_string() } else { caseless::fold(&text) })
+    };
+    let mut identity =
+        keys.into_iter().map(spell).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
+    identity.push(caseless::fold(type_name));
+    Some(identity)
+}
+
 pub fn faults_of(resources: &[Resource]) -> impl Iterator<Item = Diagnostic> {
     resources.iter().flat_map(Resource::faults).map(|fault| fault.error.clone())
 }

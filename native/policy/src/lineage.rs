@@ -8,12 +8,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use pipeline_model::{Entry, Map, Origin, Text, Value, caseless};
+use pipeline_model::{Entry, Map, Origin, Result, Text, Value, caseless};
 use pipeline_plan::Borrowing;
 use pipeline_plan::is_expanded;
 use pipeline_plan::keys::DEFAULT_TARGET;
 
 use crate::authors::Authors;
+use crate::capability::Need;
 use crate::gate::Governance;
 use crate::policy::Owner;
 use crate::provenance::{FilesRead, Provenance, name_key};
@@ -108,6 +109,25 @@ impl Territory {
         }
         provenance.contributors = all;
         Governance { policy: self.policy.clone(), provenance }
+    }
+
+    /// Fails unless all who wrote `instance` may run code, which a composite of a module is.
+    /// `offers` are what the layers gave towards it, of which a merged list keeps no trace.
+    pub fn permit_composite(
+        &self,
+        name: &str,
+        instance: &Map,
+        offers: &[Entry],
+        lineage: &Lineage,
+    ) -> Result<()> {
+        let (attribution, mut authors) = (Attribution::new(self, lineage), Authors::default());
+        attribution.resource(instance, Inputs::Always, &mut authors);
+        for offer in offers {
+            attribution.entry(offer, Inputs::Always, &mut authors);
+        }
+        let what = format!("uses the composite '{name}', which is PowerShell code");
+        let mut origins = authors.iter().filter_map(|author| author.origin.as_ref());
+        origins.try_for_each(|origin| self.permit(origin, Need::Code, &what))
     }
 
     fn layer_entry(&self, path: &str, origin: Option<&Origin>) -> (String, Owner) {

@@ -8,7 +8,7 @@ use foldhash::HashMap;
 use pipeline_expression::Evaluator;
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Diagnostic, Host, Map, Result, Shape, Text, Value, map};
-use pipeline_plan::{Analysis, Configuration, Library, Resource, Settings, Target, Transport};
+use pipeline_plan::{Analysis, Configuration, Library, Resource, Settings, Target};
 
 use crate::authors::Authors;
 use crate::capability::{Capability, Need};
@@ -211,7 +211,7 @@ impl Report {
             governance.provenance.resources.values_mut().for_each(|own| own.join(authors));
             let configuration = Configuration::of(
                 &document,
-                default_target(sources),
+                &default_target(sources).into(),
                 no_files.clone(),
                 &mut Vec::new(),
             );
@@ -221,9 +221,7 @@ impl Report {
             );
 
             let target = &resource.target;
-            if !matches!(target.transport, Transport::Local | Transport::Process)
-                && Target::computer_name(&target.literals).is_none()
-            {
+            if !target.is_on_runner() && Target::computer_name(&target.literals).is_none() {
                 let message = format!(
                     "Resource [{}] has the target '{}', but names no computer.",
                     resource.identity, target.action

@@ -1,7 +1,7 @@
 //! Holding `PipelineRunnerSettings` to the values that a policy permits.
 
-use pipeline_model::{Diagnostic, Failure, Map, Origin, Text, Value, caseless};
-use pipeline_plan::LOCAL_TARGET;
+use pipeline_model::{Diagnostic, Entry, Failure, Map, Origin, Text, Value, caseless};
+use pipeline_plan::{LOCAL_TARGET, is_expanded};
 
 use crate::capability::{Capability, Need};
 use crate::pattern::Pattern;
@@ -56,7 +56,32 @@ impl Territory {
                 self.permit(origin, need, &format!("sets {key}")).err().filter(|_| is_used),
             );
         }
+        found.extend(
+            settings
+                .entry("DefaultTarget")
+                .into_iter()
+                .flat_map(|it| self.judge_default_target(it)),
+        );
         found
+    }
+
+    /// It is held to the limits of `Target`, whose place it takes.
+    fn judge_default_target(&self, setting: &Entry) -> Vec<Diagnostic> {
+        let whole_file = Origin::whole_file(self.root.join(DEFINITION));
+        let origin = setting.origin.as_ref().unwrap_or(&whole_file);
+        let action = setting.value.as_map().and_then(|block| block.entry("action"));
+        let as_target =
+            action.map(|it| Map::from_iter([Entry { key: "Target".into(), ..it.clone() }]));
+        let as_code = is_expanded(setting)
+            .then(|| self.permit(origin, Need::Code, "has an expression in DefaultTarget"));
+        [
+            self.permit(origin, Need::Flag(Capability::DefaultTarget), "sets DefaultTarget").err(),
+            as_target.and_then(|settings| self.judge_setting(&settings, "Target")),
+            as_code.and_then(Result::err),
+        ]
+        .into_iter()
+        .flatten()
+        .collect()
     }
 
     fn judge_setting(&self, settings: &Map, key: &str) -> Option<Diagnostic> {

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use pipeline_datum::Caller;
 use pipeline_model::host::ExitCode;
 use pipeline_model::{Arguments, Diagnostic, Host, Map, Origin, Result};
-use pipeline_policy::Choice;
 use pipeline_runner::{Examination, Job, NodeFile, Runner, SelectedEngine, examine};
 
 use crate::estate::Estate;
@@ -22,13 +22,14 @@ pub fn check(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<()> {
 }
 
 fn check_estate(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<Vec<Diagnostic>> {
-    let policy = Choice { lists_everything: true, ..Choice::of(host, arguments)? };
+    let mut caller = Caller::of(host, arguments)?;
+    caller.policy.lists_everything = true;
     let Estate { settings, files, diagnostics: mut findings, .. } =
-        Estate::open_under(host, arguments, policy)?;
+        Estate::open_under(host, arguments, caller)?;
     let runner = lenient_runner(job, &settings, &mut findings)?;
     findings.extend(runner.setting_warnings());
     findings.extend(runner.reporting.unknown_reporters());
-    let SelectedEngine { engine, warning, .. } = runner.select_engine(host);
+    let SelectedEngine { engine, warning, .. } = runner.select_engine(host, None);
     findings.extend(warning.map(|text| Diagnostic::warning("DscNotFound", text)));
     findings.extend(engine.err().map(|error| error.at(settings.origin_of("Engine"))));
     let (mut used, mut unseen) = (BTreeSet::new(), BTreeSet::new());

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use pipeline_datum::{Compilation, Repository};
+use pipeline_datum::{Caller, Compilation, Repository, data_folder};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, caseless};
 use pipeline_plan::Settings;
-use pipeline_policy::Choice;
 use pipeline_runner::{
-    Job, NodeFile, Runner, Selection, documents_in, in_order, refuse_for_documents, refuse_governed,
+    Import, ImportRequest, Job, NodeFile, Runner, Selection, documents_in, in_order,
+    refuse_for_documents, refuse_governed,
 };
 
+#[derive(Default)]
 pub(crate) struct Estate {
     pub settings: Map,
     /// The nodes that could be compiled.
@@ -22,30 +23,35 @@ pub(crate) struct Estate {
 }
 
 impl Estate {
-    /// Opens a Datum repository, a folder of compiled files, or one such file.
+    /// Opens a Datum repository, a folder of documents, or one document or script.
     pub(crate) fn open(host: &dyn Host, arguments: &Arguments) -> Result<Self> {
-        Self::open_under(host, arguments, Choice::of(host, arguments)?)
+        Self::open_under(host, arguments, Caller::of(host, arguments)?)
     }
 
     pub(crate) fn open_under(
         host: &dyn Host,
         arguments: &Arguments,
-        mut policy: Choice,
+        mut caller: Caller,
     ) -> Result<Self> {
         let path = arguments.required_path(host, "Path")?;
         let selection = Selection::of(host, arguments)?;
-        let settings = arguments.table(host, "RunnerSettings")?;
-        let root = if path.ends_with("Datum.yml") { path.parent().unwrap_or(&path) } else { &path };
+        let mut import = ImportRequest::of(host, arguments)?;
+        let root = data_folder(if path.ends_with("Datum.yml") {
+            path.parent().unwrap_or(&path)
+        } else {
+            &path
+        });
         if root.join("Datum.yml").is_file() || root.join("Projects").is_dir() {
-            policy.caller_chose_engine = settings.contains_key("Engine");
-            let written = pipeline_datum::read_settings(root).unwrap_or_default();
-            let settings: Map = written.entries().chain(settings.entries()).cloned().collect();
+            import.check_use(false, false)?;
+            caller.policy.caller_chose_engine = caller.settings.contains_key("Engine");
+            let settings =
+                caller.settings_over(&pipeline_datum::read_settings(&root).unwrap_or_default());
             let engine = Settings::sound_among(&settings).engine();
             // What `Auto` stands for depends on the machine of the run.
-            policy.engine = engine.ok().filter(|name| !caseless::eq(name, "Auto"));
-            return Ok(Self { settings, ..Self::compile(host, root, &selection, &policy)? });
+            caller.policy.engine = engine.ok().filter(|name| !caseless::eq(name, "Auto"));
+            return Ok(Self { settings, ..Self::compile(host, &root, &selection, &caller)? });
         }
-        refuse_for_documents("Dsc.PipelineRunner", &policy)?;
+        refuse_for_documents("Dsc.PipelineRunner", &caller.policy)?;
         let files = if path.is_dir() {
             documents_in(&path)?
         } else if path.is_file() {
@@ -54,28 +60,39 @@ impl Estate {
             let message = format!("The path '{}' does not exist.", path.display());
             return Err(Diagnostic::error("PathNotFound", message)
                 .category(Category::ObjectNotFound)
-                .help("Give the folder that holds Datum.yml, or a compiled file."));
+                .help("Give the folder that holds Datum.yml, a compiled file or a script."));
         };
         files.iter().try_for_each(|file| refuse_governed("Dsc.PipelineRunner", &file.path))?;
-        let chosen = selection.choose(host, &files)?;
-        let (files, batches) = (in_order(files, &chosen.nodes), chosen.batch_numbers());
-        Ok(Self { settings, files, batches, diagnostics: Vec::new() })
+        import.compared_in = caller.compared_in;
+        let import = Import::of(host, files, &import, &caller.settings)?;
+        Ok(Self { settings: caller.settings, ..Self::of_documents(host, import, &selection)? })
     }
 
-    /// For a command that depends on no setting but `Target`, so that a mistake in another does not stop it.
+    /// For a command that depends on no setting but those of targets, so that a mistake in another does not stop it.
     pub(crate) fn runner(job: Job, settings: &Map) -> Result<Runner> {
-        Runner::for_reading(
-            job.with_settings(settings.entry("Target").cloned().into_iter().collect()),
-        )
+        let of_targets =
+            ["Target", "DefaultTarget"].into_iter().filter_map(|key| settings.entry(key));
+        Runner::for_reading(job.with_settings(of_targets.cloned().collect()))
+    }
+
+    fn of_documents(host: &dyn Host, import: Import, selection: &Selection) -> Result<Self> {
+        if import.lacks_nodes() {
+            return Ok(Self { diagnostics: import.diagnostics_of(&[]), ..Self::default() });
+        }
+        let chosen = selection.choose(host, &import.files)?;
+        let diagnostics = import.diagnostics_of(&chosen.nodes);
+        let mut files = in_order(import.files, &chosen.nodes);
+        files.retain(|file| !diagnostics.iter().any(|it| it.node.as_ref() == Some(&file.name)));
+        Ok(Self { settings: Map::new(), files, batches: chosen.batch_numbers(), diagnostics })
     }
 
     fn compile(
         host: &dyn Host,
         root: &Path,
         selection: &Selection,
-        policy: &Choice,
+        caller: &Caller,
     ) -> Result<Self> {
-        let opened = Repository::open_under(host, root, policy);
+        let opened = Repository::open_under(host, root, caller);
         let mut batches = HashMap::new();
         let compilation = match opened {
             Ok(repository) => {

@@ -22,7 +22,7 @@ mod tags;
 mod usable_actions;
 pub mod workers;
 
-pub use documents::documents_in;
+pub use documents::{Import, ImportRequest, documents_in};
 pub use file::{Examination, examine, preview};
 pub use internal_error::{catch_internal_error, internal_error};
 pub use job::{Given, Job, Options};

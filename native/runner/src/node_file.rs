@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pipeline_datum::CompiledNode;
-use pipeline_model::{Category, Diagnostic, Result, Text};
+use pipeline_model::{Category, Diagnostic, Map, Result, Text};
 use pipeline_plan::ConfigurationFile;
 use pipeline_policy::Governance;
 use serde::{Deserialize, Serialize};
@@ -16,6 +16,11 @@ pub struct NodeFile {
     pub source: ConfigurationFile,
     /// Present when a policy governs the node.
     pub governance: Option<Arc<Governance>>,
+    /// Whether it was read from another format. Its document may then hold passwords.
+    pub is_imported: bool,
+    /// What a script's configuration data says of the node.
+    #[serde(skip)]
+    pub keys: Map,
 }
 
 impl NodeFile {
@@ -23,7 +28,7 @@ impl NodeFile {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().as_ref().into();
         let source =
             ConfigurationFile { shown_path: shown_path.into(), path, compiled: None, nodes: None };
-        Self { name, source, governance: None }
+        Self { name, source, governance: None, is_imported: false, keys: Map::new() }
     }
 
     pub fn at(path: PathBuf) -> Self {
@@ -40,7 +45,13 @@ impl NodeFile {
         let nodes = node.node_list.map(|list| list.nodes.clone());
         let source =
             ConfigurationFile { shown_path, path, compiled: Some(node.document.into()), nodes };
-        Self { name: node.name, source, governance: node.governance.map(Arc::new) }
+        Self {
+            name: node.name,
+            source,
+            governance: node.governance.map(Arc::new),
+            is_imported: false,
+            keys: Map::new(),
+        }
     }
 
     /// Reports are named after the node, so its name must stay inside their folder.

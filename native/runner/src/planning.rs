@@ -1,7 +1,8 @@
 //! From a file to its resources in the order of execution. A run, a dry run, the check and
 //! `Get-DscRunnerPlan` all go this way.
 
-use pipeline_model::{Diagnostic, Host, Result};
+use pipeline_ledger::Mode;
+use pipeline_model::{Diagnostic, Host, Result, Severity};
 use pipeline_plan::{Configuration, Graph, Resource, fail_on_any, faults_of, refuse_for_errors};
 
 use crate::fingerprint::Fingerprint;
@@ -26,8 +27,10 @@ pub struct Plan {
 impl Draft {
     pub fn of(file: &NodeFile, runner: &Runner) -> Self {
         let mut findings = Vec::new();
-        let loaded = file.load(runner.target.clone(), &runner.node_lists, &mut findings);
+        let loaded =
+            file.load(&runner.targets.for_node(&file.name), &runner.node_lists, &mut findings);
         let plan = loaded.map(|configuration| {
+            findings.extend(obstacles(&configuration, runner));
             let mut plan = Plan { configuration, graph: Graph::default(), order: None };
             if runner.rules.expand_notify.is_none() {
                 plan.link(&mut findings);
@@ -38,13 +41,18 @@ impl Draft {
     }
 
     /// Unknown when the file cannot be read.
+    pub(crate) fn configuration(&self) -> Option<&Configuration> {
+        self.plan.as_ref().ok().map(|plan| &plan.configuration)
+    }
+
+    /// Unknown likewise.
     pub(crate) fn resources(&self) -> Option<&[Resource]> {
-        Some(&self.plan.as_ref().ok()?.configuration.resources)
+        Some(&self.configuration()?.resources)
     }
 
     /// Unknown likewise.
     pub(crate) fn fingerprint(&self, host: &dyn Host, runner: &Runner) -> Option<Fingerprint> {
-        let configuration = &self.plan.as_ref().ok()?.configuration;
+        let configuration = self.configuration()?;
         Some(Fingerprint::of(runner.analysis(host, configuration), &runner.settings))
     }
 
@@ -110,6 +118,19 @@ impl Plan {
         self.graph = Graph::new(resources, findings);
         self.order = self.graph.order(resources).map_err(|cycle| findings.push(cycle)).ok();
     }
+}
+
+/// What keeps a node from a real run. A dry run needs no way to its computer, and warns of the rest.
+fn obstacles(configuration: &Configuration, runner: &Runner) -> Vec<Diagnostic> {
+    let mut unresolved = configuration.imported.unresolved.clone();
+    if runner.job.options.mode != Mode::DryRun {
+        return configuration.unreachable().into_iter().chain(unresolved).collect();
+    }
+    for problem in &mut unresolved {
+        problem.severity = Severity::Warning;
+        problem.message.push_str(" The node can be checked, but not run.");
+    }
+    unresolved
 }
 
 /// They are shown even when the file is refused, since they often explain why.

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use pipeline_datum::Caller;
 use pipeline_model::{Category, Diagnostic, Host, Origin, Result, Text};
 use pipeline_policy::Choice;
 
@@ -10,13 +11,15 @@ use crate::runner::{Runner, SelectedEngine};
 const INLINE_ENGINE: &str = "(inline engine script block)";
 
 impl Runner {
-    /// `choice`, for a compile whose nodes this runner will run.
-    pub(crate) fn policy_choice(&self, host: &dyn Host, choice: &Choice) -> Choice {
-        let selected = self.select_engine(host);
+    /// The choice of `caller`, for a compile whose nodes this runner will run.
+    pub(crate) fn policy_choice(&self, host: &dyn Host, caller: &Caller) -> Choice {
+        let selected = self.select_engine(host, None);
         Choice {
             engine: Some(selected.for_policy()),
-            caller_chose_engine: self.job.options.engine.name.is_some() || selected.is_inline(),
-            ..choice.clone()
+            caller_chose_engine: self.job.options.engine.name.is_some()
+                || selected.is_inline()
+                || caller.settings.contains_key("Engine"),
+            ..caller.policy.clone()
         }
     }
 }

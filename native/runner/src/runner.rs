@@ -1,13 +1,14 @@
 //! What the files of one run share.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
 use pipeline_engines::{Context, Engine, Engines};
 use pipeline_expression::Evaluator;
 use pipeline_ledger::Mode;
 use pipeline_model::actions::Hook;
-use pipeline_model::{Diagnostic, Host, Result, Text};
-use pipeline_plan::{Analysis, Configuration, NodeLists, Settings, Target};
+use pipeline_model::{Diagnostic, Host, Map, Result, Text};
+use pipeline_plan::{Analysis, Configuration, NodeLists, Settings, TargetDefaults};
 use pipeline_remote::{Catalogue, EngineName, StateFolder, ThisMachine};
 use pipeline_report::Reporting;
 use pipeline_secrets::Vault;
@@ -21,15 +22,17 @@ pub struct Runner {
     pub job: Job,
     pub settings: Settings,
     pub reporting: Reporting,
-    pub engines: Engines,
+    pub engines: Rc<Engines>,
+    /// Further ones, for the nodes that ask for these versions of modules.
+    engines_by_versions: RefCell<Vec<(Map, Rc<Engines>)>>,
+    warn_once: fn(&dyn Host, &str),
     pub(crate) machine: Rc<ThisMachine>,
     pub(crate) vault: Vault,
     pub(crate) evaluator: Evaluator,
     pub(crate) facts: KnownFacts,
     pub(crate) node_lists: NodeLists,
     pub(crate) rules: Rules,
-    /// Of a node that names none.
-    pub(crate) target: Target,
+    pub(crate) targets: TargetDefaults,
     /// A name or `Auto`, and the version by which `Auto` decides.
     engine: (Text, Option<Text>),
 }
@@ -73,7 +76,9 @@ impl Runner {
                 catalog,
                 pipeline_hooks::resolve_credential,
             )?,
-            engines: Engines::new(catalog.clone(), context),
+            engines: Engines::new(catalog.clone(), context).into(),
+            engines_by_versions: RefCell::default(),
+            warn_once,
             machine,
             vault: Vault::new(options.secret_keys.clone(), settings.protected_data.clone()),
             evaluator: if options.mode == Mode::DryRun {
@@ -84,10 +89,7 @@ impl Runner {
             facts: KnownFacts::default(),
             node_lists: NodeLists::default(),
             rules: Rules::find(catalog),
-            target: Target::of_setting(
-                settings.target.clone(),
-                catalog.team_actions(Hook::Target).collect(),
-            ),
+            targets: TargetDefaults::new(&settings, catalog.team_actions(Hook::Target).collect()),
             settings,
             job,
         })
@@ -105,7 +107,29 @@ impl Runner {
         [self.settings.warnings(), self.reporting.warnings()].concat()
     }
 
-    pub fn select_engine(&self, host: &dyn Host) -> SelectedEngine {
+    /// Those that use the versions of modules for which `configuration` asks.
+    pub(crate) fn engines_for(&self, configuration: Option<&Configuration>) -> Rc<Engines> {
+        let Some(asked) = configuration.map(|it| &it.imported.modules).filter(|it| !it.is_empty())
+        else {
+            return self.engines.clone();
+        };
+        let mut known = self.engines_by_versions.borrow_mut();
+        if let Some((_, engines)) = known.iter().find(|(versions, _)| versions == asked) {
+            return engines.clone();
+        }
+        let modules = self.settings.modules.with_defaults(asked);
+        let context = Context { modules, runner: self.machine.clone(), warn_once: self.warn_once };
+        let engines = Rc::new(Engines::new(self.job.options.catalog.clone(), context));
+        known.push((asked.clone(), engines.clone()));
+        engines
+    }
+
+    /// Where nobody has chosen one, a `configuration` from another format has its say.
+    pub fn select_engine(
+        &self,
+        host: &dyn Host,
+        configuration: Option<&Configuration>,
+    ) -> SelectedEngine {
         let (name, version) = &self.engine;
         if let Some(block) = &self.job.given.engine_action {
             return SelectedEngine {
@@ -114,6 +138,12 @@ impl Runner {
                 warning: None,
             };
         }
+        let is_chosen = self.job.options.engine.name.is_some()
+            || (self.job.options.engine.follows_settings && self.settings.chooses_engine());
+        let name = configuration
+            .and_then(|it| it.imported.engine.as_ref())
+            .filter(|_| !is_chosen)
+            .unwrap_or(name);
         let (name, warning) = pipeline_engines::resolve_auto(host, name, version.as_deref());
         SelectedEngine { engine: self.engines.named(&name), name, warning }
     }

@@ -33,7 +33,8 @@ pub(crate) fn missing<'a>(
     resource: &'a Resource,
 ) -> impl Iterator<Item = MissingAction<'a>> {
     let action = &resource.target.action;
-    let target = check_target_action(catalog, action).err();
+    let target =
+        check_target_action(catalog, action).err().filter(|_| !resource.target.is_undecided());
     let target = target.map(|cause| MissingAction { part: "target", key: "target", action, cause });
     let credentials = credentials(resource).filter_map(|(key, Credential { action, .. })| {
         let cause = check_credential_action(catalog, action).err()?;

@@ -5,6 +5,7 @@
 
 mod armoured;
 pub mod commands;
+mod credential_part;
 mod environment;
 mod keys;
 mod recipients;
@@ -15,11 +16,12 @@ mod sealed;
 mod vault;
 mod withholding;
 
+pub use credential_part::CredentialPart;
 pub use environment::from_environment;
 pub use run_key::RunKey;
 pub use sealed::{
     Form, Sealed, each_sealed, holds_encrypted, is_encrypted, is_protected_data,
-    line_of_ciphertext, uses_secret,
+    line_of_ciphertext, protected_data, uses_secret,
 };
 pub use vault::Vault;
 pub use withholding::WithheldKeys;

@@ -6,6 +6,8 @@ use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use pipeline_model::{Category, Diagnostic, Origin, Result, Value, caseless};
 
+use crate::credential_part::CredentialPart;
+
 pub(crate) const OPENING: &str = "AGE(";
 
 /// Every age file begins with `age`, which keeps SQL's `AGE(born)` from being taken for one.
@@ -21,6 +23,8 @@ pub enum Form {
     Armoured,
     /// Datum.ProtectedData's `[ENC=<base64>]`, alone.
     ProtectedData,
+    /// One part of a credential of that kind, such as `ENC.UserName(<base64>)`, alone or within text.
+    PartOf(CredentialPart),
     /// `$(secret 'NAME')`, alone or within text.
     Environment,
 }
@@ -39,6 +43,12 @@ pub struct Sealed {
 impl Sealed {
     pub fn is_encrypted(&self) -> bool {
         self.form != Form::Environment
+    }
+
+    /// Whether an `[ENC=…]` value says that it holds that type, such as `PSCredential`. That needs no key.
+    pub fn holds_type(&self, name: &str) -> bool {
+        let declaration = format!(".{name}</S>");
+        self.payload(None).is_ok_and(|xml| String::from_utf8_lossy(&xml).contains(&declaration))
     }
 
     /// The same value, as another text spells it at `place`.
@@ -88,7 +98,12 @@ pub(crate) fn damaged(origin: Option<&Origin>) -> Diagnostic {
 
 /// Such a value is opened only where it stands alone.
 pub fn is_protected_data(text: &str) -> bool {
-    find(text).iter().any(|sealed| sealed.form == Form::ProtectedData)
+    protected_data(text).is_some()
+}
+
+/// `text`, if it is an `[ENC=…]` value.
+pub fn protected_data(text: &str) -> Option<Sealed> {
+    find(text).into_iter().find(|sealed| sealed.form == Form::ProtectedData)
 }
 
 /// In the order of their places.
@@ -112,8 +127,13 @@ pub(crate) fn find(text: &str) -> Vec<Sealed> {
             b'$' => bracket - 1,
             _ => bracket.saturating_sub(OPENING.len() - 1),
         };
+        let any = || {
+            age_at(text, start)
+                .or_else(|| variable_at(text, start))
+                .or_else(|| part_at(text, bracket))
+        };
         if start >= searched
-            && let Some(sealed) = age_at(text, start).or_else(|| variable_at(text, start))
+            && let Some(sealed) = any().filter(|it| it.place.start >= searched)
         {
             searched = sealed.place.end;
             found.push(sealed);
@@ -145,6 +165,17 @@ pub(crate) fn age_at(text: &str, start: usize) -> Option<Sealed> {
         content: rest[..length].split_whitespace().collect(),
         place: start..start + OPENING.len() + length + usize::from(is_closed),
         is_closed,
+    })
+}
+
+fn part_at(text: &str, bracket: usize) -> Option<Sealed> {
+    let (part, start) = CredentialPart::ending(&text[..bracket])?;
+    let (content, after) = text[bracket + 1..].split_once(')')?;
+    Some(Sealed {
+        form: Form::PartOf(part),
+        content: content.to_owned(),
+        place: start..text.len() - after.len(),
+        is_closed: true,
     })
 }
 

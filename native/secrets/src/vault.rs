@@ -33,6 +33,21 @@ impl Vault {
             let secret = from_environment(host, &sealed.content);
             return secret.map(Value::String).map_err(|error| error.at(origin));
         }
+        let whole = self.open_whole(host, sealed, origin)?;
+        let Form::PartOf(part) = sealed.form else { return Ok(whole) };
+        let found = if let Value::Secret(secret) = &whole { part.of(secret) } else { None };
+        found.map(Value::String).ok_or_else(|| {
+            let why = format!("has no {part:?}, which a composite reads from it.");
+            unopened("SecretPartMissing", origin, &why)
+        })
+    }
+
+    fn open_whole(
+        &self,
+        host: &dyn Host,
+        sealed: &Sealed,
+        origin: Option<&Origin>,
+    ) -> Result<Value> {
         if let Some(known) = self.opened.borrow().get(&sealed.content) {
             return Ok(known.clone());
         }

@@ -7,9 +7,8 @@ use foldhash::HashMap;
 use pipeline_model::{Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, suggest};
 use pipeline_plan::Instances;
 
-use super::definition::Composite;
 use super::instance::Instance;
-use super::{Composites, Identity, composite_name, links, mistake};
+use super::{Composites, Identity, Installed, composite_name, links, mistake};
 use crate::budget::Budget;
 use crate::problems::with_help;
 
@@ -21,6 +20,7 @@ const MOST_LISTED_MEMBERS: usize = 16;
 
 pub(super) struct Expansion<'a> {
     composites: &'a Composites,
+    installed: Option<&'a Installed<'a>>,
     document: &'a Map,
     budget: Budget,
     resources: Vec<Value>,
@@ -39,11 +39,13 @@ impl<'a> Expansion<'a> {
     /// mistake among them.
     pub(super) fn run(
         composites: &'a Composites,
+        installed: Option<&'a Installed<'a>>,
         document: &'a Map,
         resources: &[Value],
     ) -> Result<(Value, Vec<Map>), Vec<Diagnostic>> {
         let mut expansion = Self {
             composites,
+            installed,
             document,
             budget: Budget::new(|most| {
                 too_large(&format!("Composites copy more than {most} values."))
@@ -75,12 +77,16 @@ impl<'a> Expansion<'a> {
     }
 
     fn add(&mut self, resource: &Value) -> Result<()> {
-        let instance =
-            resource.as_map().and_then(|map| Some((map, composite_name(map.get("type")?)?)));
-        let Some((instance, name)) = instance else {
+        let is_instance = |map: &&Map| {
+            map.get("type").and_then(composite_name).is_some()
+                || self.installed.is_some_and(|it| it.may_be_instance(map))
+        };
+        let Some(instance) = resource.as_map().filter(is_instance) else {
             self.resources.push(resource.clone());
             return Ok(());
         };
+        let kind = instance.get("type").unwrap_or(&Value::Null);
+        let name = composite_name(kind).or(kind.as_str()).unwrap_or_default();
         let Some(identity) = Identity::of(instance) else {
             let reason = format!("An instance of composite '{name}' has no 'name'.");
             return Err(mistake("InvalidCompositeInstance", &reason, instance.origin()));
@@ -91,20 +97,30 @@ impl<'a> Expansion<'a> {
         })
     }
 
-    fn add_members(&mut self, resource: &Map, identity: &Identity, name: &str) -> Result<()> {
+    fn members(&mut self, resource: &Map, identity: &Identity, name: &str) -> Result<Vec<Map>> {
+        if let Some(installed) = self.installed
+            && let Some(composite) = installed.composite_of(resource)?
+        {
+            self.enter(&name.into(), identity)?;
+            let instance = self.instance(resource, identity)?;
+            return instance.adopt(installed.members(&composite, resource)?);
+        }
         let composite = self.composites.find(identity, name, resource.origin_of("type"))?;
-        self.enter(composite, identity)?;
+        self.enter(&composite.name, identity)?;
+        self.instance(resource, identity)?.members(composite)
+    }
+
+    fn instance<'b>(&'b self, resource: &'b Map, identity: &'b Identity) -> Result<Instance<'b>> {
+        let instance =
+            Instance { resource, identity, document: self.document, budget: &self.budget };
+        instance.check_keys().map(|()| instance)
+    }
+
+    fn add_members(&mut self, resource: &Map, identity: &Identity, name: &str) -> Result<()> {
+        let members = self.members(resource, identity, name)?;
         self.expanded.push(resource.clone());
         let start = self.resources.len();
-        for member in (Instance {
-            resource,
-            identity,
-            composite,
-            document: self.document,
-            budget: &self.budget,
-        })
-        .members()?
-        {
+        for member in members {
             self.add(&member.into())?;
             if self.resources.len() - self.first_member > MOST_MEMBERS {
                 return Err(too_large(&format!(
@@ -119,13 +135,12 @@ impl<'a> Expansion<'a> {
         Ok(())
     }
 
-    fn enter(&mut self, composite: &Composite, identity: &Identity) -> Result<()> {
-        let earlier = self.chain.iter().position(|name| *name == composite.name);
-        self.chain.push(composite.name.clone());
+    fn enter(&mut self, composite: &Text, identity: &Identity) -> Result<()> {
+        let earlier = self.chain.iter().position(|name| name == composite);
+        self.chain.push(composite.clone());
         if let Some(start) = earlier {
             let reason = format!(
-                "Composite '{}' is recursive: {}.",
-                composite.name,
+                "Composite '{composite}' is recursive: {}.",
                 self.chain[start..].join(" -> ")
             );
             return Err(mistake("RecursiveComposite", &reason, None));
@@ -161,8 +176,10 @@ impl<'a> Expansion<'a> {
         let identity =
             Identity::of(&linked).map(|identity| identity.to_string()).unwrap_or_default();
         links::rewrite(&mut linked, |link, origin| {
-            composite_name(&link.into())
-                .map(|_| self.members_named(link, &identity, origin, count_named))
+            let is_to_instance = composite_name(&link.into()).is_some()
+                || self.instances.contains_key(&caseless::fold(link.trim()));
+            is_to_instance
+                .then(|| self.members_named(link, &identity, origin, count_named))
                 .transpose()
         })
         .map_err(|error| error.on_resource(identity.as_str()))?;

@@ -12,25 +12,28 @@ use crate::problems::with_help;
 pub(super) struct Instance<'a> {
     pub(super) resource: &'a Map,
     pub(super) identity: &'a Identity,
-    pub(super) composite: &'a Composite,
     /// The node's.
     pub(super) document: &'a Map,
     pub(super) budget: &'a Budget,
 }
 
 impl Instance<'_> {
-    pub(super) fn members(&self) -> Result<Vec<Map>> {
-        self.check_keys()?;
+    pub(super) fn members(&self, composite: &Composite) -> Result<Vec<Map>> {
         let tokens = Tokens {
             subject: &self.subject(),
-            arguments: &self.arguments()?,
-            defaults: &self.composite.defaults,
+            arguments: &self.arguments(composite)?,
+            defaults: &composite.defaults,
             document: self.document,
             budget: self.budget,
         };
-        let members = self.composite.members.iter().map(|member| tokens.replace_in_member(member));
+        let members = composite.members.iter().map(|member| tokens.replace_in_member(member));
         let mut members = members.collect::<Result<Vec<_>>>()?;
-        self.apply_overrides(&mut members)?;
+        self.apply_overrides(composite, &mut members)?;
+        self.adopt(members)
+    }
+
+    /// Gives `members` the instance's name, and the keys that it passes on.
+    pub(super) fn adopt(&self, mut members: Vec<Map>) -> Result<Vec<Map>> {
         self.rename(&mut members)?;
         members.iter_mut().try_for_each(|member| self.pass_on(member))?;
         Ok(members)
@@ -44,7 +47,8 @@ impl Instance<'_> {
         mistake(code, &format!("{} {reason}.", self.subject()), origin)
     }
 
-    fn check_keys(&self) -> Result<()> {
+    pub(super) fn check_keys(&self) -> Result<()> {
+        self.block(self.resource, "properties")?;
         if let Some(entry) = passed(self.resource, Passing::Refused).next() {
             let reason =
                 format!("sets '{}', which is not supported on a composite instance", entry.key);
@@ -68,8 +72,8 @@ impl Instance<'_> {
         }
     }
 
-    fn arguments(&self) -> Result<Map> {
-        let Composite { name, defaults, required, .. } = self.composite;
+    fn arguments(&self, composite: &Composite) -> Result<Map> {
+        let Composite { name, defaults, required, .. } = composite;
         let given = self.block(self.resource, "properties")?;
         if let Some(key) = given.keys().find(|key| !defaults.contains_key(key)) {
             let reason = format!("sets '{key}', which composite '{name}' does not declare");
@@ -90,7 +94,7 @@ impl Instance<'_> {
         Ok(defaults.entries().chain(given.entries()).cloned().collect())
     }
 
-    fn apply_overrides(&self, members: &mut [Map]) -> Result<()> {
+    fn apply_overrides(&self, composite: &Composite, members: &mut [Map]) -> Result<()> {
         let overrides = self.block(self.resource, "overrides")?;
         let name_of =
             |member: &Map| member.get("name").and_then(Value::scalar_text).unwrap_or_default();
@@ -99,7 +103,7 @@ impl Instance<'_> {
             if !names.iter().any(|name| caseless::eq(name, key)) {
                 let reason = format!(
                     "overrides '{key}', which is not a resource of composite '{}'",
-                    self.composite.name
+                    composite.name
                 );
                 let error =
                     self.mistake("UnknownCompositeMember", &reason, overrides.origin_of(key));

@@ -3,6 +3,7 @@
 mod definition;
 mod expansion;
 mod in_code;
+mod installed;
 mod instance;
 mod links;
 mod tokens;
@@ -15,6 +16,7 @@ use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value, casele
 
 use definition::Composite;
 use expansion::Expansion;
+pub(crate) use installed::{Installed, surroundings};
 
 use crate::problems::{Problems, with_help};
 use crate::tree::{self, Item};
@@ -46,12 +48,21 @@ impl Composites {
     }
 
     /// Replaces the instances among the resources of `document` with their members, and returns them.
-    pub(crate) fn expand(&self, document: &mut Map, node: &Text, problems: &Problems) -> Vec<Map> {
+    /// Without `installed`, those of modules stay as they are.
+    pub(crate) fn expand(
+        &self,
+        document: &mut Map,
+        node: &Text,
+        installed: Option<&Installed<'_>>,
+        problems: &Problems,
+    ) -> Vec<Map> {
         let resources = document.get("resources").map_or(&[][..], Value::items);
-        if !resources.iter().filter_map(Value::as_map).any(mentions_composite) {
+        if !resources.iter().filter_map(Value::as_map).any(|it| {
+            mentions_composite(it) || installed.is_some_and(|known| known.may_be_instance(it))
+        }) {
             return Vec::new();
         }
-        match Expansion::run(self, document, resources) {
+        match Expansion::run(self, installed, document, resources) {
             Ok((expanded, instances)) => {
                 links::set(document, "resources", expanded);
                 instances

@@ -45,7 +45,7 @@ impl Interpreter<'_> {
 
     fn keys_of_any_node(&self) -> &Map {
         self.node_keys.get_or_init(|| {
-            let nodes = nodes::discover(self.tree, &Problems::default());
+            let nodes = nodes::discover(self.tree, |_| false, &Problems::default());
             let files: Vec<_> =
                 nodes.values().filter_map(|node| node.data(self.tree).ok()).collect();
             files.iter().flat_map(Map::entries).cloned().collect()

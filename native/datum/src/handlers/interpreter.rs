@@ -144,7 +144,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// All of `$Datum`, built in PowerShell once for the handlers of modules to share.
-    pub(super) fn pinned_datum(&self) -> Result<Value> {
+    pub(crate) fn pinned_datum(&self) -> Result<Value> {
         self.pinned_datum.get_or_init(|| self.host.pin(&self.datum(&[Vec::new()])?)).clone()
     }
 

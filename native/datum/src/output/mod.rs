@@ -63,7 +63,9 @@ pub(crate) fn build_one(
     repository.governor.iter().for_each(|it| host.info(&it.territory.policy().summary()));
     guard::check(repository, output, output)?;
     let problems = Problems::default();
-    let nodes = Session::new(host, repository, &problems).compile(node).into_iter().collect();
+    let session = Session::new(host, repository, &problems);
+    let nodes = session.compile(node).into_iter().collect();
+    session.finish();
     let compilation = Compilation { nodes, diagnostics: problems.into_vec() };
     write(host, repository, compilation, output, Others::Keep).map(drop)
 }
@@ -93,5 +95,5 @@ fn no_output(repository: &Repository, output: &Path) -> Diagnostic {
     );
     Diagnostic::error("NoNodes", message)
         .category(Category::ObjectNotFound)
-        .help(format!("The repository has no nodes. {}", repository.where_nodes_belong()))
+        .help(format!("The repository has no nodes. {}", repository.store.rule()))
 }

@@ -4,8 +4,9 @@ use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value};
 
 use super::path::Segment;
 use crate::handlers::Handlers;
+use crate::nodes::Store;
 use crate::tree::Item;
-use crate::{DOCUMENT_KEYS, data, definition};
+use crate::{CONFIGURATIONS, DEFAULT_TARGET, DOCUMENT_KEYS, data, definition};
 
 pub(crate) struct Layer<'a> {
     /// The path, as it expanded for this node.
@@ -89,8 +90,12 @@ impl<'a> Layer<'a> {
         let problems = handlers.problems;
         match &self.position {
             Position::Data(Value::Map(map), _) => {
+                let known: &[&str] = match handlers.node.store {
+                    Store::Projects => &DOCUMENT_KEYS,
+                    Store::AllNodes => &[CONFIGURATIONS, DEFAULT_TARGET],
+                };
                 // No run reads `conditions`, and a node may well have a key such as `Resource: db`.
-                definition::note_near_misses(map, &DOCUMENT_KEYS, problems, |meant, value| {
+                definition::note_near_misses(map, known, problems, |meant, value| {
                     meant != "conditions" && matches!(value, Value::Map(_) | Value::List(_))
                 });
                 problems.ok(pipeline_plan::refuse_dsc_document(map));

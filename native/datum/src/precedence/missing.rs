@@ -3,9 +3,9 @@
 use pipeline_model::{Diagnostic, Origin, Value, caseless, suggest};
 
 use super::layer::{DeadEnd, Layer};
-use crate::DOCUMENT_KEYS;
 use crate::handlers::{Handlers, NodeKey};
-use crate::nodes::STORE;
+use crate::nodes::Store;
+use crate::{CONFIGURATIONS, DOCUMENT_KEYS};
 
 /// A larger folder has a file for each node, and a search of it for every node would be quadratic.
 const MOST_ALTERNATIVES: usize = 256;
@@ -87,14 +87,22 @@ pub(super) fn own_file(layers: &[Layer<'_>], handlers: &Handlers<'_>) -> Option<
         return None;
     }
     let among_nodes = layers.iter().filter(|layer| {
-        layer.name.split('/').next().is_some_and(|store| caseless::eq(store, STORE))
+        layer
+            .name
+            .split('/')
+            .next()
+            .is_some_and(|store| caseless::eq(store, handlers.node.store.name()))
     });
     let null_key =
         among_nodes.flat_map(|layer| keys_behind(layer, handlers)).find(|key| key.is_null);
     let data = file.value().ok()?.as_map();
     let node = &handlers.node.name;
-    let holds_data =
-        DOCUMENT_KEYS.iter().any(|key| data.is_some_and(|data| data.present(key).is_some()));
+    let (own_keys, entry) = match handlers.node.store {
+        Store::Projects => (None, r"Projects\$($Node.ProjectPresence)\$($Node.Project)"),
+        Store::AllNodes => (Some(&CONFIGURATIONS), r"AllNodes\$($Node.Environment)\$($Node.Name)"),
+    };
+    let mut keys = DOCUMENT_KEYS.iter().chain(own_keys);
+    let holds_data = keys.any(|key| data.is_some_and(|data| data.present(key).is_some()));
     let (cause, help) = match &null_key {
         Some(NodeKey { name, .. }) => (
             format!("its key '{name}' is null"),
@@ -102,7 +110,7 @@ pub(super) fn own_file(layers: &[Layer<'_>], handlers: &Handlers<'_>) -> Option<
         ),
         None if holds_data => (
             "no ResolutionPrecedence entry leads to it".to_owned(),
-            r"Add the entry Projects\$($Node.ProjectPresence)\$($Node.Project).".to_owned(),
+            format!("Add the entry {entry}."),
         ),
         None => return None,
     };

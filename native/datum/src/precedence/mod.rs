@@ -84,6 +84,12 @@ impl Precedence {
         })
     }
 
+    /// Whether an entry such as `AllNodes\$($Node.Environment)\All` makes files of that name layers.
+    pub(crate) fn names_shared_file(&self, store: &str, name: &str) -> bool {
+        let is = |segment: Option<&Segment>, wanted| matches!(segment, Some(Segment::Name(it)) if caseless::eq(it, wanted));
+        self.entries.iter().any(|it| is(it.segments.first(), store) && is(it.segments.last(), name))
+    }
+
     /// Whether an entry has the name of `store` anywhere in it, as a handler may.
     pub(crate) fn mentions(&self, store: &str) -> bool {
         self.entries.iter().any(|entry| caseless::contains(&entry.written, store))

@@ -1,23 +1,28 @@
 //! One compile: what its nodes share, and the steps for each.
 
+mod configurations;
 mod node_list;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
+use configurations::Listed;
 use pipeline_expression::Evaluator;
+use pipeline_import::Importer;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Text, Value, limits};
-use pipeline_plan::{Analysis, Configuration, Library, NodeList, Settings, Target};
+use pipeline_plan::{
+    Analysis, Configuration, Imported, Library, NodeList, TargetDefaults, list_copied_secrets,
+};
 use pipeline_policy::{Governance, Lineage};
 use pipeline_template::Files;
 
-use crate::copied_secrets;
+use crate::composites::Installed;
 use crate::embedding::{Embedding, may_need_embedding};
 use crate::governor::Governor;
 use crate::handlers::{self, Handlers, Interpreter, Properties};
 use crate::listing::Listing;
 use crate::merge::Merger;
-use crate::nodes::Node;
+use crate::nodes::{Node, Store};
 use crate::precedence::Layer;
 use crate::problems::Problems;
 use crate::repository::Repository;
@@ -57,7 +62,7 @@ impl Repository {
             }
             compiled.extend(problems.ok(self.node(name)).and_then(|node| session.compile(node)));
         }
-        drop(session);
+        session.finish();
         Compilation { nodes: compiled, diagnostics: problems.into_vec() }
     }
 
@@ -89,12 +94,20 @@ pub(crate) struct Session<'a> {
     interpreter: Interpreter<'a>,
     /// The repository's files, which are the same for every node.
     library: Rc<Library>,
-    /// Of a node that names none.
-    target: Target,
+    targets: TargetDefaults,
+    importer: Importer<'a>,
     /// Parses expressions, to find the files that they name and for the policy.
     evaluator: Evaluator,
     /// Made for the first node that lists the others. `None` when one of those has an error.
     listing: OnceCell<Option<Listing>>,
+}
+
+/// What the layers of one node have come to.
+struct Merged {
+    document: Map,
+    lineage: Lineage,
+    keys: Properties,
+    listed: Vec<Listed>,
 }
 
 impl<'a> Session<'a> {
@@ -112,19 +125,22 @@ impl<'a> Session<'a> {
             problems,
         );
         let library = Library::new(Files::Folder(repository.root.clone())).into();
-        let settings = repository.definition.get("PipelineRunnerSettings").and_then(Value::as_map);
-        let action = Settings::sound_among(&settings.cloned().unwrap_or_default()).target;
-        let target = Target::of_setting(action, [].into());
         Self {
             host,
             repository,
             problems,
             interpreter,
             library,
-            target,
+            targets: TargetDefaults::new(&repository.settings, [].into()),
+            importer: Importer::new(host, repository.import.clone()),
             evaluator: Evaluator::new(),
             listing: OnceCell::new(),
         }
+    }
+
+    /// Adds the warnings that concern all its nodes together.
+    pub(crate) fn finish(self) {
+        self.problems.extend(self.importer.warnings());
     }
 
     /// `None` when the node met an error.
@@ -136,14 +152,17 @@ impl<'a> Session<'a> {
         let read = self.interpreter.sensitive_reads.take();
         let finished = self.problems.unless_failed(|| {
             self.problems.extend(passed_over);
-            let (mut document, mut lineage, keys) = merged??;
-            lineage.instances = self.expand_composites(&mut document, node);
+            let mut merged = merged??;
+            let imported = self.expand_composites(node, &mut merged)?;
+            let Merged { mut document, lineage, keys, listed } = merged;
+            imported.write(&mut document);
             let arguments = self.repository.composites.arguments_of(&lineage.instances);
-            let copied = read.into_iter().chain(arguments).collect::<Vec<_>>();
+            let listed = listed.into_iter().map(|it| it.parameters);
+            let copied = read.into_iter().chain(arguments).chain(listed).collect::<Vec<_>>();
             self.check_nesting(&document, node);
             self.warn_if_empty(&document, node);
             let governance = self.embed_and_govern(node, &keys, &mut document, lineage);
-            copied_secrets::list_in(&mut document, &copied);
+            list_copied_secrets(&mut document, &copied);
             let node_list = self.node_list_of(&document);
             Some(CompiledNode { name: node.name.clone(), document, governance, node_list })
         });
@@ -163,8 +182,12 @@ impl<'a> Session<'a> {
             return None;
         }
         // What else is wrong with the node is for the check and the run to say.
-        let configuration =
-            Configuration::of(document, self.target.clone(), self.library.clone(), &mut Vec::new());
+        let configuration = Configuration::of(
+            document,
+            &self.targets.for_node(&node.name),
+            self.library.clone(),
+            &mut Vec::new(),
+        );
         let analysis =
             Analysis { host: self.host, evaluator: &self.evaluator, configuration: &configuration };
         let embedding = Embedding::of(analysis);
@@ -202,7 +225,7 @@ impl<'a> Session<'a> {
         node: &Node,
         sections: &[&str],
         passed_over: &mut Vec<Diagnostic>,
-    ) -> Option<(Map, Lineage, Properties)> {
+    ) -> Option<Merged> {
         let (handlers, layers) = self.layers_of(node)?;
         let merger = Merger::new(&handlers, &self.repository.rules);
         let look_up = |key: &&str| {
@@ -218,6 +241,8 @@ impl<'a> Session<'a> {
         let document: Map = sections.iter().filter_map(look_up).collect();
         self.problems
             .extend(stray_target(&document, &layers).map(|it| it.on_node(node.name.clone())));
+        let has_composites = node.store == Store::AllNodes && sections.contains(&"resources");
+        let listed = if has_composites { self.listed(&merger, &layers) } else { Vec::new() };
         let lineage = handlers.oversight.as_ref().map(|oversight| {
             *passed_over = oversight.passed_over();
             let keys = ["variables", "parameters", DEFAULT_TARGET];
@@ -231,21 +256,50 @@ impl<'a> Session<'a> {
                 ..Lineage::default()
             }
         });
-        Some((
-            document.with_origin(file.map(crate::tree::Item::origin)),
-            lineage.unwrap_or_default(),
-            handlers.properties.clone(),
-        ))
+        Some(Merged {
+            document: document.with_origin(file.map(crate::tree::Item::origin)),
+            lineage: lineage.unwrap_or_default(),
+            keys: handlers.properties.clone(),
+            listed,
+        })
     }
 
-    fn expand_composites(&self, document: &mut Map, node: &Node) -> Vec<Map> {
-        let merged = document.get("resources").cloned().unwrap_or_default();
-        let instances = self.repository.composites.expand(document, &node.name, self.problems);
-        let expanded = document.get("resources").unwrap_or(&Value::Null);
-        if !std::ptr::eq(expanded.items(), merged.items()) {
-            self.problems.ok(handlers::refuse_in_members(expanded, None));
+    /// Replaces every instance with its members, and returns what the composites of modules have noted.
+    fn expand_composites(&self, node: &Node, merged: &mut Merged) -> Option<Imported> {
+        let Merged { document, lineage, keys, listed } = merged;
+        let (written, notes) = (document.clone(), RefCell::new(Imported::default()));
+        if node.store == Store::AllNodes {
+            let added = self.add_members((node, keys), listed, lineage, document);
+            notes.replace(self.problems.ok(added.map_err(|it| on_each_part(it, node)))?);
         }
-        instances
+        let governor = self.repository.governor.as_ref();
+        let installed = Installed {
+            importer: &self.importer,
+            document: &written,
+            node_name: &node.name,
+            node: &|| keys.only(|_| true),
+            permit: &|name, instance| {
+                governor.map_or(Ok(()), |it| {
+                    it.territory.permit_composite(name, instance, &[], lineage)
+                })
+            },
+            notes: &notes,
+            values: OnceCell::new(),
+        };
+        let instances = self.repository.composites.expand(
+            document,
+            &node.name,
+            Some(&installed),
+            self.problems,
+        );
+        drop(installed);
+        lineage.instances = instances;
+        let [before, after] =
+            [&written, &*document].map(|it| it.get("resources").unwrap_or(&Value::Null));
+        if !std::ptr::eq(after.items(), before.items()) {
+            self.problems.ok(handlers::refuse_in_members(after, None));
+        }
+        Some(notes.take())
     }
 
     fn warn_if_empty(&self, document: &Map, node: &Node) {
@@ -270,6 +324,11 @@ impl<'a> Session<'a> {
             }
         }
     }
+}
+
+fn on_each_part(error: Diagnostic, node: &Node) -> Diagnostic {
+    let parts = error.clone().into_parts().into_iter().map(|it| it.on_node(node.name.clone()));
+    error.gathering(parts.collect())
 }
 
 /// A layer's own `target` is only data. Where nothing else says where to run, it is a slip that would

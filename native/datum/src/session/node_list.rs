@@ -5,7 +5,7 @@ use std::rc::Rc;
 use pipeline_model::{Diagnostic, Map};
 use pipeline_plan::{Configuration, NODE_LIST, NodeList};
 
-use super::Session;
+use super::{Merged, Session};
 use crate::embedding::Embedding;
 use crate::listing::{Lister, Listing};
 use crate::nodes::Node;
@@ -48,9 +48,9 @@ impl Session<'_> {
         let mut findings = Vec::new();
         let merged = self.merge_layers(node, &["parameters", "variables"], &mut findings);
         let read = self.interpreter.sensitive_reads.take();
-        let Some((document, _, keys)) = merged else { return };
-        let (target, library) = (self.target.clone(), self.library.clone());
-        let configuration = Configuration::of(&document, target, library, &mut findings);
+        let Some(Merged { document, keys, .. }) = merged else { return };
+        let (target, library) = (self.targets.for_node(&node.name), self.library.clone());
+        let configuration = Configuration::of(&document, &target, library, &mut findings);
         match keys.only(|_| true) {
             Ok(own) => lister.add(&node.name, &own, &configuration, read),
             Err(error) => findings.push(error),

@@ -118,7 +118,7 @@ impl<'a> Tracer<'a> {
     fn expanded(&self, resources: Entry) -> Entry {
         let Handlers { node, problems, .. } = self.handlers;
         let mut document: Map = [resources.clone()].into_iter().collect();
-        self.repository.composites.expand(&mut document, &node.name, problems);
+        self.repository.composites.expand(&mut document, &node.name, None, problems);
         document.remove(self.key).unwrap_or(resources)
     }
 

@@ -57,7 +57,11 @@ fn repository(files: &[(&str, &str)]) -> TempDir {
 
 fn problems(folder: &TempDir, choice: &Choice) -> Vec<Diagnostic> {
     let host: &dyn Host = &FakeHost::new();
-    match Repository::open_under(host, folder.path(), choice) {
+    match Repository::open_under(
+        host,
+        folder.path(),
+        &pipeline_datum::Caller { policy: choice.clone(), ..Default::default() },
+    ) {
         Ok(repository) => repository.compile(host, &repository.node_names()).diagnostics,
         Err(error) => error.into_parts(),
     }

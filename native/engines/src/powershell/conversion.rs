@@ -5,7 +5,8 @@
 
 use std::ops::RangeInclusive;
 
-use pipeline_model::{Diagnostic, Entry, Map, Number, Result, Secret, Value, caseless};
+use pipeline_model::{Diagnostic, Entry, Map, Number, Result, Secret, Text, Value, caseless};
+use pipeline_secrets::is_encrypted;
 
 use crate::schema::{Property, Schema, Subject};
 
@@ -43,7 +44,16 @@ pub(crate) fn unconvertible(subject: Subject<'_>, property: &Property, why: &str
 }
 
 fn convert_members(schema: &Schema, subject: Subject<'_>, given: &Map) -> Result<Map> {
-    let convert_entry = |entry: &Entry| {
+    given.entries().filter_map(|entry| convert_entry(schema, subject, entry).transpose()).collect()
+}
+
+/// The declared name of a property, with its value. A null gives nothing.
+pub(super) fn convert_entry(
+    schema: &Schema,
+    subject: Subject<'_>,
+    entry: &Entry,
+) -> Result<Option<(Text, Value)>> {
+    let convert = || {
         let property = subject.find(&entry.key)?;
         let item = |value| convert_item(schema, subject, property, value);
         let value = match &entry.value {
@@ -57,8 +67,7 @@ fn convert_members(schema: &Schema, subject: Subject<'_>, given: &Map) -> Result
         };
         Ok(Some((property.name.clone(), value)))
     };
-    let located = |entry: &Entry| convert_entry(entry).map_err(|e| e.at(entry.origin.as_ref()));
-    given.entries().filter_map(|entry| located(entry).transpose()).collect()
+    convert().map_err(|error| error.at(entry.origin.as_ref()))
 }
 
 /// A MOF resource's key-value pairs as one dictionary, whether written so or pair by pair.
@@ -96,6 +105,8 @@ fn convert_item(
     let expected = |what: &str| unconvertible(subject, property, &format!("expected {what}"));
     let converted = match (value, schema.members_of(property)) {
         (Value::Object(_), _) => return Ok(value.clone()),
+        // Only a script's reader comes here with one. The run converts what it has opened.
+        (Value::String(text), _) if is_encrypted(text) => return Ok(value.clone()),
         // PowerShell would make it 0, false or a blank.
         (Value::Null, _) if !property.is("Object") => return Err(expected("no null in the list")),
         (Value::Map(given), Some(members)) => {
@@ -119,12 +130,33 @@ fn convert_scalar(property: &Property, value: &Value) -> Result<Value, String> {
     let (converted, expected) = match &*caseless::fold(&property.element_type) {
         "BOOLEAN" | "SWITCHPARAMETER" => (boolean(value), "true or false"),
         "SINGLE" | "DOUBLE" | "DECIMAL" => (numeral(value).map(|_| value.clone()), "a number"),
-        "STRING" => (value.written_text().map(Value::from), "a single text"),
+        "STRING" => (text(value), "a single text"),
+        "DATETIME" => return Ok(cim_time(value).unwrap_or_else(|| value.clone())),
         "PSCREDENTIAL" => (credential(value), "a credential, such as resourceCredential gives"),
         "SECURESTRING" => (secure_string(value), "a secure string or a text"),
         _ => return Ok(value.clone()),
     };
     converted.ok_or_else(|| expected.to_owned())
+}
+
+fn text(value: &Value) -> Option<Value> {
+    match value {
+        Value::Secret(secret) if secret.user_name().is_none() => Some(secret.expose().into()),
+        other => other.written_text().map(Value::from),
+    }
+}
+
+/// A MOF document's `20270131235900.000000+060`, in a form that PowerShell reads.
+fn cim_time(value: &Value) -> Option<Value> {
+    let (time, rest) = value.as_str().filter(|it| it.is_ascii())?.split_once('.')?;
+    let (fraction, offset) = rest.split_at_checked(6).filter(|(_, offset)| offset.len() == 4)?;
+    let (sign, minutes) = (&offset[..1], offset[1..].parse::<u16>().ok()?);
+    let part = |from: usize, to: usize| &time[from..to];
+    (time.len() == 14).then(|| {
+        let date = [part(0, 4), part(4, 6), part(6, 8)].join("-");
+        let clock = [part(8, 10), part(10, 12), part(12, 14)].join(":");
+        format!("{date}T{clock}.{fraction}{sign}{:02}:{:02}", minutes / 60, minutes % 60).into()
+    })
 }
 
 fn boolean(value: &Value) -> Option<Value> {
@@ -208,6 +240,11 @@ mod tests {
         assert_eq!(convert_as("Int32", decimal("4.0")), Ok(4.into()));
         assert_eq!(convert_as("Int64", "10MB"), Ok("10MB".into()));
         assert_eq!(convert_as("UInt32[]", "0"), Ok(vec![Value::from(0)].into()));
+        assert_eq!(convert_as("String", Secret::secure_string("pa$$")), Ok("pa$$".into()));
+        assert_eq!(
+            convert_as("DateTime", "20270131235900.000000-210"),
+            Ok("2027-01-31T23:59:00.000000-03:30".into())
+        );
         let login = map! { "UserName" => "ada", "Password" => "pa$$" };
         assert_eq!(convert_as("PSCredential", login), Ok(Secret::credential("ada", "pa$$").into()));
     }

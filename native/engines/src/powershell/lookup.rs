@@ -11,12 +11,12 @@ use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, map};
 use pipeline_plan::is_module_name;
 use pipeline_remote::{ResourceRuntime, Shipment};
 
+use super::listing::{Listing, outline, text};
 use super::loading::{Imports, Kind, Resource, needs_another_account};
 use super::mof;
 use crate::Context;
 use crate::call::ResourceType;
 use crate::found::Found;
-use crate::schema::{Property, Schema};
 
 type Outcome = Found<Rc<Resource>>;
 
@@ -26,7 +26,7 @@ pub(crate) struct Modules {
     /// By connection and name. `None` is one that a target lacks.
     known: RefCell<HashMap<Place, Option<Rc<Module>>>>,
     /// The listings of those that have been shipped, which hold for every target.
-    shipped: RefCell<HashMap<Caseless<Text>, Map>>,
+    shipped: RefCell<HashMap<Caseless<Text>, Listing>>,
 }
 
 type Place = (Option<Text>, Caseless<Text>);
@@ -55,7 +55,8 @@ impl Modules {
             Found::Resource(resource) => resource.script_path().cloned(),
             _ => None,
         };
-        let paths = script.map_or_else(|| module.items("Files").into(), |path| vec![path.into()]);
+        let paths =
+            script.map_or_else(|| module.listing.items("Files").into(), |path| vec![path.into()]);
         let found = host.call(Script::Private("Find-SyntaxError"), &map! { "Path" => paths })?;
         Ok(found.first().and_then(Value::as_str).map(|reason| {
             let message = format!(
@@ -75,11 +76,11 @@ impl Modules {
     ) -> Result<Outcome> {
         let module = self.module(host, runtime, wanted.module_name, timeout)?;
         let Some(module) = module else { return Ok(Found::NoModule) };
-        if !module.listing.contains_key("OtherVersions") {
+        if !module.listing.0.contains_key("OtherVersions") {
             return Ok(module.find(wanted));
         }
         let others: Vec<_> =
-            module.items("OtherVersions").iter().filter_map(Value::scalar_text).collect();
+            module.listing.items("OtherVersions").iter().filter_map(Value::scalar_text).collect();
         Ok(Found::Unsupported(self.context.modules.missing(
             wanted.module_name,
             &runtime.name(),
@@ -133,11 +134,11 @@ impl Modules {
         let answer = runtime.find_module(host, name, settings.pin(name), timeout)?;
         Ok(answer.as_map().map(|listing| {
             let imports = Imports::under(settings.pins(), name, text(listing, "Path")).into();
-            Module { listing: listing.clone(), imports, ..Module::default() }
+            Module { listing: Listing(listing.clone()), imports, ..Module::default() }
         }))
     }
 
-    fn listing_of_shipped(&self, host: &dyn Host, name: &str) -> Result<Map> {
+    fn listing_of_shipped(&self, host: &dyn Host, name: &str) -> Result<Listing> {
         let key = Caseless(name.into());
         if let Some(listing) = self.shipped.borrow().get(&key) {
             return Ok(listing.clone());
@@ -153,8 +154,7 @@ impl Modules {
 
 #[derive(Default)]
 struct Module {
-    /// What `Find-ResourceModule.ps1` returned.
-    listing: Map,
+    listing: Listing,
     /// Present when the listing is of the runner's copy, and the module runs on a target.
     shipment: Option<Shipment>,
     imports: Rc<Imports>,
@@ -174,20 +174,18 @@ impl Module {
     }
 
     fn class(&self, wanted: ResourceType<'_>) -> Option<Outcome> {
-        let class = self.entries("Classes").find(|class| is_named(class, wanted.name))?;
+        let class = self.listing.entries("Classes").find(|class| is_named(class, wanted.name))?;
         if let Some(refusal) = needs_another_account(wanted, class) {
             return Some(Found::Unsupported(refusal));
         }
-        let outline = class.present("Properties").map(|described| {
-            Rc::new(Schema { properties: Property::list_from(described), ..Schema::default() })
-        });
-        let kind = Kind::Class { name: text(class, "Name")?, outline };
-        Some(self.resource(text(&self.listing, "Path")?, kind))
+        let kind = Kind::Class { name: text(class, "Name")?, outline: outline(class) };
+        Some(self.resource(self.listing.path()?, kind))
     }
 
     fn script(&self, wanted: ResourceType<'_>) -> Option<Outcome> {
         let mut unreadable = None;
-        for (folder, schema) in self.schemas().filter(|(_, it)| caseless::contains(it, wanted.name))
+        for (folder, schema) in
+            self.listing.schemas().filter(|(_, it)| caseless::contains(it, wanted.name))
         {
             match (mof::parse(schema), text(folder, "Path")) {
                 (Some(definition), _) if !definition.answers_to(wanted.name) => {}
@@ -204,20 +202,18 @@ impl Module {
     }
 
     fn composite(&self, wanted: ResourceType<'_>) -> Option<Outcome> {
-        self.entries("Folders")
-            .find(|folder| folder.contains_key("IsComposite") && is_named(folder, wanted.name))?;
+        self.listing.composites().find(|(name, _)| caseless::eq(name, wanted.name))?;
         let message = format!(
-            "Resource [{wanted}] is a composite resource, which only a compiled DSC configuration can use"
+            "Resource [{wanted}] is a composite resource, and was not expanded, since the runner lacked its module when it read the configuration"
         );
-        let help =
-            "Declare the resources that it wraps, directly or as a composite of this module's own.";
+        let help = "Install the module on the runner, and compile again.";
         Some(Found::Unsupported(Diagnostic::error("CompositeResource", message).help(help)))
     }
 
     /// A class that the manifest exports, and that only importing the module can bring to light.
     fn unseen_class(&self, wanted: ResourceType<'_>) -> Option<Outcome> {
-        let name = self.exports().find(|name| caseless::eq(name, wanted.name))?;
-        Some(self.resource(text(&self.listing, "Path")?, Kind::Class { name, outline: None }))
+        let name = self.listing.exports().find(|name| caseless::eq(name, wanted.name))?;
+        Some(self.resource(self.listing.path()?, Kind::Class { name, outline: None }))
     }
 
     fn resource(&self, path: Text, kind: Kind) -> Outcome {
@@ -232,29 +228,12 @@ impl Module {
     }
 
     fn names(&self) -> Vec<Text> {
-        let classes = self.entries("Classes").filter_map(|class| text(class, "Name"));
-        let scripts = self.schemas().filter_map(|(_, it)| Some(mof::parse(it)?.name().clone()));
-        let mut names: Vec<_> = classes.chain(scripts).chain(self.exports()).collect();
+        let classes = self.listing.classes().map(|(name, _)| name);
+        let scripts =
+            self.listing.schemas().filter_map(|(_, it)| Some(mof::parse(it)?.name().clone()));
+        let mut names: Vec<_> = classes.chain(scripts).chain(self.listing.exports()).collect();
         names.sort_unstable();
         names
-    }
-
-    /// The names in `DscResourcesToExport`, without its patterns.
-    fn exports(&self) -> impl Iterator<Item = Text> {
-        let names = self.items("Exports").iter().filter_map(Value::scalar_text);
-        names.filter(|name| !name.contains(['*', '?', '[']))
-    }
-
-    fn schemas(&self) -> impl Iterator<Item = (&Map, &str)> {
-        self.entries("Folders").filter_map(|folder| Some((folder, folder.get("Schema")?.as_str()?)))
-    }
-
-    fn entries(&self, key: &str) -> impl Iterator<Item = &Map> {
-        self.items(key).iter().filter_map(Value::as_map)
-    }
-
-    fn items(&self, key: &str) -> &[Value] {
-        self.listing.get(key).map_or(&[], Value::items)
     }
 }
 
@@ -272,8 +251,4 @@ fn invalid_schema(path: &str) -> Diagnostic {
 
 fn is_named(entry: &Map, name: &str) -> bool {
     text(entry, "Name").is_some_and(|own| caseless::eq(&own, name))
-}
-
-fn text(map: &Map, key: &str) -> Option<Text> {
-    map.get(key)?.scalar_text()
 }

@@ -3,12 +3,16 @@
 mod cim;
 mod conversion;
 mod drift;
+mod exports;
 mod functions;
+mod listing;
 mod loading;
 mod lookup;
 mod mof;
+pub mod mof_tokens;
 
 pub(crate) use conversion::check_value;
+pub use exports::{ExportedResource, Exports, WINDOWS_MODULE};
 use functions::Arguments;
 pub(crate) use loading::Resource;
 use loading::{Caller, Loaded};

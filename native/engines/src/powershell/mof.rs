@@ -1,18 +1,10 @@
 //! Reading a script resource's `.schema.mof`.
 
-use std::sync::LazyLock;
-
 use pipeline_model::Text;
 use pipeline_model::caseless::{self, Caseless};
-use regex::Regex;
 
+use super::mof_tokens::{tokens, unquote};
 use crate::schema::{Property, Schema};
-
-/// A comment or pragma, or else in group 1 a string, a word or a sign.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?s)//[^\n]*|/\*.*?\*/|#[^\n]*|("(?:[^"\\]|\\.)*"|[-+.0-9A-Za-z_]+|[^ \t\r\n])"#)
-        .expect("the pattern is valid")
-});
 
 /// The types whose names in MOF and in .NET differ.
 const RENAMED: [(&str, &str); 9] = [
@@ -48,8 +40,7 @@ impl Definition {
 
 /// `None` when the text is not MOF, or defines no resource.
 pub(crate) fn parse(text: &str) -> Option<Definition> {
-    let tokens: Vec<_> =
-        TOKEN.captures_iter(text).filter_map(|found| Some(found.get(1)?.as_str())).collect();
+    let tokens: Vec<_> = tokens(text).map(|token| token.as_str()).collect();
     let mut reader = Reader { rest: &tokens };
     let (mut schema, mut names) = (Schema::default(), None);
     while !reader.rest.is_empty() {
@@ -151,8 +142,8 @@ impl<'a> Reader<'a> {
                 // Strings that follow one another are one string.
                 let values =
                     arguments.split(|token| *token == ",").filter(|parts| !parts.is_empty());
-                let values = values
-                    .map(|parts| parts.iter().map(|it| unquote(it)).collect::<String>().into());
+                let text = |token: &&str| unquote(token).unwrap_or_else(|| (*token).to_owned());
+                let values = values.map(|parts| parts.iter().map(text).collect::<String>().into());
                 qualifiers.0.push((name, values.collect()));
                 // Flavours, as in `: Amended`, may follow.
                 while !self.take(",") && *self.rest.first()? != "]" {
@@ -187,11 +178,6 @@ impl<'a> Reader<'a> {
         self.take(";");
         Some(properties)
     }
-}
-
-fn unquote(token: &str) -> String {
-    let inner = token.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(token);
-    inner.replace(r#"\""#, "\"").replace(r"\\", r"\")
 }
 
 fn dotnet_type(mof_type: &str) -> &str {

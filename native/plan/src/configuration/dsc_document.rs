@@ -1,18 +1,8 @@
-//! Recognising the documents of `dsc config` and `winget`, which look like ours and mean otherwise.
+//! Recognising what is written for `dsc config` where it would be read as ours, and mean otherwise.
 
-use std::path::Path;
-
-use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Value, caseless};
+use pipeline_model::{Diagnostic, Entry, Map, Result, Value, caseless};
 
 use crate::analysis::{WrittenText, texts_in};
-
-pub fn refuse_winget(path: &Path) -> Result<()> {
-    if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("winget")) {
-        return Ok(());
-    }
-    Err(refusal(&format!("'{}' is a WinGet configuration", path.display()))
-        .at(Some(&Origin::whole_file(path))))
-}
 
 /// Its texts would be expanded, and its functions and directives ignored.
 pub fn refuse_dsc_document(document: &Map) -> Result<()> {
@@ -29,7 +19,10 @@ pub fn refuse_dsc_document(document: &Map) -> Result<()> {
         Some((format!("calls the function {}()", text[1..].split('(').next()?), origin))
     };
     let Some((sign, origin)) = sign.or_else(call) else { return Ok(()) };
-    Err(refusal(&format!("This is a document for 'dsc config' or 'winget': it {sign}")).at(origin))
+    let message = format!("[Start-DscRunner] This is written for 'dsc config': it {sign}.");
+    let help =
+        "Such a document needs dsc's $schema, and is run with -ConfigurationFile, not as a layer.";
+    Err(Diagnostic::error("DscDocument", message).help(help).at(origin))
 }
 
 /// Such as `https://aka.ms/dsc/schemas/v3/…`, `…/PowerShell/DSC/main/schemas/…/config/document.json`
@@ -52,12 +45,4 @@ fn is_expression(text: &str) -> bool {
     call.and_then(|call| call.split_once('(')).is_some_and(|(function, _)| {
         !function.is_empty() && function.chars().all(|letter| letter.is_ascii_alphanumeric())
     })
-}
-
-fn refusal(what: &str) -> Diagnostic {
-    Diagnostic::error(
-        "DscDocument",
-        format!("[Start-DscRunner] {what}, which the runner cannot run."),
-    )
-    .help("Run it as one resource of the type Microsoft.DSC/Include, under the DscV3 engine.")
 }

@@ -10,11 +10,11 @@ use pipeline_model::{
 use pipeline_template::Files;
 use serde::{Deserialize, Serialize};
 
-use super::dsc_document::{refuse_dsc_document, refuse_winget};
+use super::dsc_document::refuse_dsc_document;
 use super::{Configuration, NODE_LIST, NodeLists, resource_items};
 use crate::analysis::Library;
 use crate::keys;
-use crate::target::Target;
+use crate::target::TargetDefaults;
 
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
 const SECTIONS: [&str; 5] = ["resources", "variables", "parameters", "conditions", "defaultTarget"];
@@ -33,11 +33,10 @@ pub struct ConfigurationFile {
 }
 
 impl ConfigurationFile {
-    /// `target` is that of a node which names none. What is wrong outside the resources goes to
-    /// `findings`, unless it leaves nothing to read.
+    /// What is wrong outside the resources goes to `findings`, unless it leaves nothing to read.
     pub fn load(
         &self,
-        target: Target,
+        defaults: &TargetDefaults,
         lists: &NodeLists,
         findings: &mut Vec<Diagnostic>,
     ) -> Result<Configuration> {
@@ -54,7 +53,7 @@ impl ConfigurationFile {
             .try_for_each(|name| check_section(self, &document, name))?;
         let files = Files::of_document(&document, self.path.parent().unwrap_or(&self.path));
         let mut configuration =
-            Configuration::of(&document, target, Library::new(files).into(), findings);
+            Configuration::of(&document, defaults, Library::new(files).into(), findings);
         if let Some(name) = document.get(NODE_LIST).and_then(Value::as_str) {
             let value = self.nodes.clone().map_or_else(|| lists.read(&self.path, name), Ok)?;
             configuration.nodes =
@@ -72,7 +71,6 @@ impl ConfigurationFile {
         if let Some(compiled) = &self.compiled {
             return Ok(compiled.clone());
         }
-        refuse_winget(&self.path)?;
         if !self.has_known_extension() {
             let extension =
                 self.path.extension().map(|e| format!(".{}", e.display())).unwrap_or_default();

@@ -1,7 +1,9 @@
 //! What one node declares, before anything is expanded or run.
 
+mod copied_secrets;
 mod dsc_document;
 mod file;
+mod imported;
 mod node_list;
 mod plain_secrets;
 mod references;
@@ -13,8 +15,10 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use dsc_document::{refuse_dsc_document, refuse_winget};
+pub use copied_secrets::list_copied_secrets;
+pub use dsc_document::refuse_dsc_document;
 pub use file::ConfigurationFile;
+pub use imported::Imported;
 pub use node_list::{NODE_LIST, NodeList, NodeLists};
 use pipeline_expression::Provided;
 use pipeline_model::caseless::Caseless;
@@ -26,7 +30,7 @@ pub use variables::{MODE_VARIABLE, check_names, published_name};
 
 use crate::analysis::{Library, NodeValue};
 use crate::resource::Resource;
-use crate::target::Target;
+use crate::target::{Target, TargetDefaults};
 
 /// The key of a compiled file that holds [`Configuration::node_keys`].
 pub const EMBEDDED_NODE: &str = "embeddedNode";
@@ -44,6 +48,8 @@ pub struct Configuration {
     pub borrowings: Vec<Borrowing>,
     /// Of the resources that name none.
     pub target: Arc<Target>,
+    /// What the reader of another format has noted. It is empty for a document of our own.
+    pub imported: Imported,
     /// What `fileText` and `template` read.
     pub library: Rc<Library>,
     /// The keys of the node's own file that its templates read, under the name by which they do.
@@ -63,13 +69,14 @@ impl Configuration {
     /// Parses whatever of `document` has its shape, and adds what is wrong with that to `findings`.
     pub fn of(
         document: &Map,
-        target: Target,
+        defaults: &TargetDefaults,
         library: Rc<Library>,
         findings: &mut Vec<Diagnostic>,
     ) -> Self {
         let section =
             |name| document.get(name).and_then(Value::as_map).cloned().unwrap_or_default();
-        let target = Arc::new(target.of_node(document, findings));
+        let imported = Imported::read(document, findings);
+        let target = Arc::new(defaults.of_node(document, &imported, findings));
         let parse = |item| Resource::parse(item, document.origin_of("resources"), &target);
         let resources: Vec<_> = resource_items(document).iter().map(parse).collect();
         let parameters = variables::default_values(&section("parameters"), findings);
@@ -83,6 +90,7 @@ impl Configuration {
             parameters,
             borrowings,
             target,
+            imported,
             library,
             node_keys: document
                 .entry(EMBEDDED_NODE)
@@ -98,6 +106,12 @@ impl Configuration {
                 .collect(),
             published: OnceCell::new(),
         }
+    }
+
+    /// The error for a node that stands for a computer to which nothing leads.
+    pub fn unreachable(&self) -> Option<Diagnostic> {
+        self.resources.iter().find(|it| it.target.is_undecided())?;
+        Some(Target::unreachable(self.imported.computer_name.as_ref()?).at(self.document.origin()))
     }
 
     /// The variables and then the parameters, in the order in which they are published.

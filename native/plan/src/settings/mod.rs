@@ -10,13 +10,14 @@ use pipeline_model::{Diagnostic, Entry, Map, Result, SettingsBlock, Text};
 pub use version::Version;
 
 use crate::keys::SECONDS;
-use crate::target::LOCAL_TARGET;
+use crate::target::{LOCAL_TARGET, read_default_target};
 
 const DEFAULT_REBOOT_TIMEOUT: Duration = Duration::from_mins(15);
 
-const KEYS: [&str; 19] = [
+const KEYS: [&str; 20] = [
     "AllowExecutionScripts",
     "ConfigurationVersion",
+    "DefaultTarget",
     "DSCResourceVersion",
     "Engine",
     "GetPolicy",
@@ -76,6 +77,8 @@ pub struct Settings {
     /// The parameters of Datum.ProtectedData's action.
     pub protected_data: Map,
     pub target: Text,
+    /// The block of a node that has no `defaultTarget` of its own.
+    pub default_target: Option<Entry>,
     pub timeout: Option<Duration>,
     /// Without one, the engine and the kind of run decide.
     pub verify_set: Option<bool>,
@@ -109,6 +112,7 @@ impl Settings {
             resource_version: block.text("DSCResourceVersion")?,
             protected_data: block.block("ProtectedData")?.values().clone(),
             target: block.text("Target")?.unwrap_or_else(|| LOCAL_TARGET.into()),
+            default_target: read_default_target(&block)?,
             timeout: seconds("TimeoutSeconds")?,
             verify_set: block.flag("VerifySet")?,
             block,
@@ -120,6 +124,10 @@ impl Settings {
         let is_sound = |entry: &&Entry| Self::new(Map::from_iter([(*entry).clone()])).is_ok();
         Self::new(values.entries().filter(is_sound).cloned().collect())
             .expect("each is sound by itself")
+    }
+
+    pub fn chooses_engine(&self) -> bool {
+        self.engine.is_some() || self.resource_version.is_some()
     }
 
     /// The engine that they name or imply. `Auto` stays as it is.

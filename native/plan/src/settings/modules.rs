@@ -13,7 +13,7 @@ pub struct ModuleSettings {
 }
 
 impl ModuleSettings {
-    pub(super) fn read(settings: &SettingsBlock) -> Result<Self> {
+    pub(crate) fn read(settings: &SettingsBlock) -> Result<Self> {
         let block = settings.block("Modules")?;
         let pins = block.values().try_map_values(|entry| {
             if !is_module_name(&entry.key) {
@@ -32,6 +32,13 @@ impl ModuleSettings {
         })?;
         let ship = settings.flag("ShipModules")?.unwrap_or(false);
         Ok(Self { pins, ship })
+    }
+
+    /// These settings, with the versions that a node asks for wherever they pin none.
+    #[must_use]
+    pub fn with_defaults(&self, asked: &Map) -> Self {
+        let pins = asked.entries().chain(self.pins.entries()).cloned().collect();
+        Self { pins, ship: self.ship }
     }
 
     pub fn pin(&self, module_name: &str) -> Option<&str> {
@@ -73,7 +80,7 @@ impl ModuleSettings {
         Diagnostic::error("ModuleVersionNotFound", message)
             .category(Category::NotInstalled)
             .failure(Failure::NotInstalled)
-            .help("Install that version, or change PipelineRunnerSettings.Modules.")
+            .help("Install that version, or pin another under PipelineRunnerSettings.Modules.")
             .at(self.pins.origin_of(module_name))
     }
 }

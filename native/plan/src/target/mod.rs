@@ -1,11 +1,14 @@
 //! Where a resource runs.
 
 mod address;
+mod defaults;
 mod ssh;
 
 use std::sync::{Arc, OnceLock};
 
 pub use address::Address;
+pub use defaults::TargetDefaults;
+pub(crate) use defaults::read_default_target;
 use pipeline_model::{Diagnostic, Entry, Map, Result, Text, caseless};
 use pipeline_secrets::uses_secret;
 pub use ssh::{ShellWord, split_port};
@@ -14,7 +17,7 @@ use crate::analysis::is_expanded;
 use crate::credential::Credential;
 use crate::keys;
 use crate::kind::flag;
-use crate::reader::{Problems, Reader, trimmed};
+use crate::reader::trimmed;
 
 pub const LOCAL_TARGET: &str = "Local";
 
@@ -27,6 +30,8 @@ pub enum Transport {
     WinRm,
     /// A script of the team's own, of which nothing is known.
     Custom,
+    /// Another computer, to which no setting leads. It can be rehearsed, but not run.
+    Undecided,
 }
 
 impl Transport {
@@ -45,7 +50,7 @@ impl Transport {
             Self::Process => "Process",
             Self::Ssh => "SSH",
             Self::WinRm => "WinRM",
-            Self::Custom => "",
+            Self::Custom | Self::Undecided => "",
         }
     }
 }
@@ -79,28 +84,6 @@ impl Target {
         }
     }
 
-    /// The target of the node that `document` configures. Adds what is wrong to `findings`.
-    #[must_use]
-    pub fn of_node(self, document: &Map, findings: &mut Vec<Diagnostic>) -> Self {
-        let Some(entry) = document.entry(keys::DEFAULT_TARGET.name) else { return self };
-        let mut reader =
-            Reader { subject: &"the node", expands: true, problems: Problems::default() };
-        reader.check_entry(entry, &keys::DEFAULT_TARGET, "");
-        findings.extend(reader.problems.findings);
-        findings.extend(reader.problems.faults.into_iter().map(|fault| fault.error));
-        let Some(block) = entry.value.as_map() else { return self };
-
-        let is_literal = |entry: &Entry| {
-            ["action", "credential"].iter().any(|key| caseless::eq(key, &entry.key))
-        };
-        let (literals, templates): (Vec<_>, Vec<_>) =
-            block.entries().cloned().partition(is_literal);
-        let mut target = self.with(&Map::from_iter(literals).with_origin(block.origin().cloned()));
-        target.templates = Map::from_iter(templates);
-        findings.extend(target.stray_host("The defaultTarget", block));
-        target
-    }
-
     /// A block that names an action stands alone; any other changes only the keys that it has.
     pub(crate) fn with(&self, block: &Map) -> Self {
         let mut target = match trimmed(block, "action") {
@@ -123,6 +106,14 @@ impl Target {
 
     pub fn is_local(&self) -> bool {
         self.transport == Transport::Local
+    }
+
+    pub fn is_on_runner(&self) -> bool {
+        matches!(self.transport, Transport::Local | Transport::Process)
+    }
+
+    pub fn is_undecided(&self) -> bool {
+        self.transport == Transport::Undecided
     }
 
     /// The block for the Target action, from the values that its two kinds of key have come to.
@@ -177,7 +168,7 @@ impl Target {
         let honoured_by =
             keys::find(keys::TARGET, &entry.key).map_or(&[][..], |key| key.honoured_by);
         if asks_nothing
-            || self.transport == Transport::Custom
+            || matches!(self.transport, Transport::Custom | Transport::Undecided)
             || honoured_by.contains(&self.transport)
         {
             return Ok(());

@@ -2,6 +2,7 @@
 
 use pipeline_expression::parameter_token;
 use pipeline_model::{Entry, Map, Origin, Result, Text, Value, caseless};
+use pipeline_plan::keys::DEFAULT_TARGET;
 use pipeline_plan::{Analysis, Credential, Part, Resource, Target};
 
 use super::{Gate, Governance, Party, Subject};
@@ -24,6 +25,9 @@ impl Governance {
         block: &Map,
     ) -> Result<()> {
         let Some(host) = Target::computer_name(block) else { return Ok(()) };
+        if resource.target.is_undecided() {
+            return Ok(());
+        }
         let mut steering = Authors::default();
         if let Some(template) = resource.target.templates.entry(HOST) {
             steering = self
@@ -48,7 +52,9 @@ impl Gate<'_> {
     pub(super) fn default_target(&mut self) {
         let configuration = self.analysis.configuration;
         let target = &*configuration.target;
-        let is_written = !target.templates.is_empty() || !target.literals.is_empty();
+        let has_keys = !target.templates.is_empty() || !target.literals.is_empty();
+        // The setting DefaultTarget is judged with the other settings.
+        let is_written = has_keys && configuration.document.contains_key(DEFAULT_TARGET.name);
         if !is_written && self.provenance.default_target.is_empty() {
             return;
         }
@@ -82,6 +88,10 @@ impl Gate<'_> {
     /// One that changes any key of it answers for them all, since it could point them elsewhere.
     pub(super) fn target_of(&mut self, party: Party<'_>, resource: &Resource) {
         let (target, written) = (&*resource.target, resource.written());
+        // No run goes there.
+        if target.is_undecided() {
+            return;
+        }
         let has_its_own = written.get("target").and_then(Value::as_map).is_some();
         let origin = target.literals.entry("action").and_then(|action| action.origin.as_ref());
         self.require_name(

@@ -8,6 +8,7 @@ mod fields;
 mod markdown;
 mod modules;
 mod node_list;
+mod place;
 mod side;
 mod subjects;
 

@@ -2,16 +2,17 @@
 
 use std::cell::Cell;
 use std::collections::{BTreeMap, HashSet};
-use std::path::PathBuf;
 
-use pipeline_hooks::{Export, WorkingTree};
+use pipeline_datum::Caller;
+use pipeline_hooks::WorkingTree;
 use pipeline_model::{
     Arguments, Category, Diagnostic, Failure, Host, Map, Result, Severity, caseless,
 };
 use pipeline_plan::fail_on_any;
-use pipeline_runner::{Job, NodeFile, Runner};
+use pipeline_runner::{ImportRequest, Job, NodeFile, Runner};
 
 use super::modules::Modules;
+use super::place::Place;
 use super::subjects::Node;
 use crate::estate::Estate;
 
@@ -26,12 +27,6 @@ pub(super) struct Side {
     is_incomplete: Cell<bool>,
 }
 
-struct Place {
-    root: PathBuf,
-    /// The revision as it was given, and its files.
-    export: Option<(String, Export)>,
-}
-
 impl Side {
     pub(super) fn before(host: &dyn Host, job: &Job, given: &Arguments) -> Result<Self> {
         let place = Place::find(host, given, given.required_text("Before")?)?;
@@ -41,14 +36,14 @@ impl Side {
     pub(super) fn after(host: &dyn Host, job: &Job, given: &Arguments) -> Result<Self> {
         let place = match given.text("After") {
             Some(name) => Place::find(host, given, name)?,
-            None => Place { root: at_hand(host, given)?, export: None },
+            None => Place::at_hand(host, given)?,
         };
         Self::open(host, job, given, place, false)
     }
 
     /// Beside a revision, modules are looked for in the whole Git repository; between two folders, in those.
     pub(super) fn modules(&self, host: &dyn Host, other: &Self) -> Result<Modules> {
-        let Place { root, export } = &self.place;
+        let (root, export) = (self.place.folder(), &self.place.export);
         let tree = (export.is_none() && other.place.export.is_some())
             .then(|| WorkingTree::around(host, root));
         match (export, tree.transpose()?.flatten()) {
@@ -64,7 +59,7 @@ impl Side {
 
     /// There is none for a node of the earlier side that cannot be read.
     pub(super) fn describe(&self, host: &dyn Host, file: &NodeFile) -> Result<Option<Node>> {
-        match Node::of(host, &self.runner, file, &self.settings, &self.place.root) {
+        match Node::of(host, &self.runner, file, &self.settings, self.place.folder()) {
             Ok(node) => Ok(Some(node)),
             Err(error) => {
                 self.judge(host, error.on_node(file.name.clone()).into_parts()).map(|()| None)
@@ -80,11 +75,20 @@ impl Side {
         is_earlier: bool,
     ) -> Result<Self> {
         let (mut settings, mut files, mut diagnostics) = (Map::new(), Vec::new(), Vec::new());
-        if place.export.is_none() || place.root.join("Datum.yml").is_file() {
-            let mut arguments = arguments.clone();
+        if place.export.is_none() || place.holds_a_configuration() {
+            let (at_hand, mut arguments) = (Place::at_hand(host, arguments)?, arguments.clone());
+            let data = ImportRequest::data_file(host, &arguments)?;
+            if let Some(data) = data.and_then(|it| place.counterpart(&it, &at_hand)) {
+                arguments.0.insert("ConfigurationData", data.display().to_string());
+            }
+            let caller = Caller {
+                compared_in: Some(at_hand.folder().to_owned()),
+                ..Caller::of(host, &arguments)?
+            };
             arguments.0.insert("Path", place.root.display().to_string());
             Estate { settings, files, diagnostics, .. } =
-                Estate::open(host, &arguments).map_err(|error| place.name_in(error))?;
+                Estate::open_under(host, &arguments, caller)
+                    .map_err(|error| place.name_in(error))?;
         } else {
             let message = format!("There is no Datum.yml in '{}'.", place.root.display());
             let error =
@@ -120,38 +124,4 @@ impl Side {
         }
         Ok(())
     }
-}
-
-impl Place {
-    /// A folder that merely shares its name with a branch does not hide the branch.
-    fn find(host: &dyn Host, arguments: &Arguments, name: &str) -> Result<Self> {
-        // A revision such as `:/fix` is no path at all.
-        let folder = host.resolve_path(name).ok().filter(|path| path.exists());
-        if let Some(root) = folder.clone().filter(|path| path.join("Datum.yml").is_file()) {
-            return Ok(Self { root, export: None });
-        }
-        match Export::of(host, &at_hand(host, arguments)?, name) {
-            Ok(export) => {
-                Ok(Self { root: export.folder.clone(), export: Some((name.to_owned(), export)) })
-            }
-            Err(error) if !error.is(Failure::UnknownRevision) => Err(error),
-            Err(error) => folder.map(|root| Self { root, export: None }).ok_or(error),
-        }
-    }
-
-    /// Puts the revision in the place of its temporary folder, which is gone when the error is read.
-    fn name_in(&self, mut error: Diagnostic) -> Diagnostic {
-        let Some((revision, _)) = &self.export else { return error };
-        let root = self.root.display().to_string();
-        error.message = error.message.replace(&root, &format!("{revision}:."));
-        if let Some(origin) = &mut error.origin {
-            let file = origin.file.display().to_string().replace(&root, &format!("{revision}:."));
-            origin.file = PathBuf::from(file).into();
-        }
-        error
-    }
-}
-
-fn at_hand(host: &dyn Host, arguments: &Arguments) -> Result<PathBuf> {
-    host.resolve_path(arguments.text("Path").unwrap_or("."))
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use indexmap::IndexMap;
 use pipeline_model::redaction::Redactor;
 use pipeline_model::{Entry, Host, Map, Result, Text, Value};
-use pipeline_plan::{Kind, Part, Resource, ScriptKey, Transport, keys, refuse_for_errors};
+use pipeline_plan::{Imported, Kind, Part, Resource, ScriptKey, keys, refuse_for_errors};
 use pipeline_runner::{Draft, NodeFile, Runner, preview};
 
 use super::fields::{Fields, Reader, Treatment};
@@ -52,6 +52,20 @@ impl Node {
                     Treatment::Expanded(Part::Target),
                 );
             }
+            let Imported { computer_name, modules, .. } = &configuration.imported;
+            let computer =
+                Entry { key: "NodeName".into(), value: computer_name.clone().into(), origin: None };
+            if computer_name.as_ref().is_some_and(|name| *name != file.name) {
+                reader.read(&mut common, "NodeName", &computer, Treatment::Setting);
+            }
+            for version in modules.entries() {
+                reader.read(
+                    &mut common,
+                    &format!("ModuleVersion.{}", version.key),
+                    version,
+                    Treatment::Setting,
+                );
+            }
             Self { name: file.name.clone(), resources, common, secrets: reader.into_secrets() }
         })
     }
@@ -65,7 +79,7 @@ fn fields_of(reader: &mut Reader<'_>, resource: &Resource) -> Fields {
         let treatment =
             if is_literal { Treatment::Literal } else { Treatment::Expanded(Part::Property) };
         reader.read(&mut fields, &entry.key, entry, treatment);
-        if matches!(resource.target.transport, Transport::Local | Transport::Process) {
+        if resource.target.is_on_runner() {
             reader.read_exported(&mut fields, entry);
         }
     }

@@ -18,10 +18,12 @@ use std::time::{Instant, SystemTime};
 
 use locks::Locks;
 use notifications::Notifications;
+use pipeline_engines::Engines;
 use pipeline_ledger::{Ending, Event, FileStatus, Mode, NodeLedger, ResourceResult, Revision};
 use pipeline_model::host::Progress;
 use pipeline_model::redaction::ResourceSecrets;
 use pipeline_model::{Diagnostic, Host, Map, Result, Secret, Text, Value};
+use pipeline_plan::Configuration;
 use pipeline_remote::Connections;
 use pipeline_report::FileReporting;
 use prepare::Prepared;
@@ -83,6 +85,7 @@ struct FileRun<'a> {
     account: NodeLedger,
     started: Instant,
     selected: SelectedEngine,
+    engines: Rc<Engines>,
     state: Rc<FileState>,
     connections: Connections,
     /// The sessions in which the node's state has been read. `None` is the runner's own.
@@ -103,7 +106,7 @@ impl FileRunner<'_> {
     /// An error means that no further file may start: this one could not, or the run was cancelled.
     pub(crate) fn run(self, Assignment { file, draft }: Assignment) -> Result<()> {
         let fingerprint = draft.fingerprint(self.host, self.runner).map(|it| it.text);
-        let mut run = FileRun::start(self, &file, fingerprint)?;
+        let mut run = FileRun::start(self, &file, &draft, fingerprint)?;
         let outer_file = self.host.running_file();
         let outer_secrets = self.host.secrets().set_resource(ResourceSecrets::default());
         self.host.set_running_file(Some(run.state.clone()));
@@ -120,8 +123,8 @@ impl FileRunner<'_> {
     }
 
     /// Reports a file that must not start, and fails with `cause`.
-    pub(crate) fn refuse(self, file: &NodeFile, cause: Diagnostic) -> Result<()> {
-        FileRun::start(self, file, None)?.refuse(cause)
+    pub(crate) fn refuse(self, file: &NodeFile, draft: &Draft, cause: Diagnostic) -> Result<()> {
+        FileRun::start(self, file, draft, None)?.refuse(cause)
     }
 
     /// Reports a file whose worker ended before the file did. `account` is how far it came.
@@ -131,14 +134,18 @@ impl FileRunner<'_> {
         account: NodeLedger,
         cause: Diagnostic,
     ) -> Result<()> {
-        FileRun { account, ..FileRun::new(self, file) }.abort(cause)
+        FileRun { account, ..FileRun::new(self, file, None) }.abort(cause)
     }
 }
 
 impl<'a> FileRun<'a> {
-    fn new(file_runner: FileRunner<'a>, file: &'a NodeFile) -> Self {
+    fn new(
+        file_runner: FileRunner<'a>,
+        file: &'a NodeFile,
+        configuration: Option<&Configuration>,
+    ) -> Self {
         let FileRunner { host, runner, environment, journal } = file_runner;
-        let (options, selected) = (&runner.job.options, runner.select_engine(host));
+        let (options, selected) = (&runner.job.options, runner.select_engine(host, configuration));
         let home = options.home.clone().unwrap_or_else(|| pipeline_datum::home_of(&file.path));
         Self {
             host,
@@ -160,6 +167,7 @@ impl<'a> FileRun<'a> {
             published: Published::new(host, environment),
             reporting: runner.reporting.start_file(&file.name, &file.shown_path),
             selected,
+            engines: runner.engines_for(configuration),
             rsop: None,
             unfetched: Vec::new(),
             examination: None,
@@ -169,9 +177,10 @@ impl<'a> FileRun<'a> {
     fn start(
         file_runner: FileRunner<'a>,
         file: &'a NodeFile,
+        draft: &Draft,
         fingerprint: Option<Text>,
     ) -> Result<Self> {
-        let mut run = Self::new(file_runner, file);
+        let mut run = Self::new(file_runner, file, draft.configuration());
         if let Some(warning) = &run.selected.warning {
             run.host.warn(warning);
         }

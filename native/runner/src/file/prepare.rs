@@ -152,7 +152,7 @@ impl FileRun<'_> {
                     Depth::BeforeRun
                 };
                 let inspection =
-                    runner.engines.inspect(host, engine, &plan.configuration.resources, depth)?;
+                    self.engines.inspect(host, engine, &plan.configuration.resources, depth)?;
                 match &mut self.examination {
                     Some(examination) => examination.add_inspection(inspection),
                     None => inspection.enforce(host)?,

@@ -38,8 +38,10 @@ impl Examination {
 
 /// Rehearses `file` as a dry run does, but in silence and past every failure.
 pub fn examine(host: &dyn Host, runner: &Runner, file: &NodeFile) -> Result<Examination> {
-    with_open_file(host, runner, file, Environment::Exported, |run| {
-        let rehearsed = run.prepare(Draft::of(file, runner)).and_then(|prepared| {
+    let draft = Draft::of(file, runner);
+    let run = open(host, runner, file, draft.configuration(), Environment::Exported);
+    while_running(run, |run| {
+        let rehearsed = run.prepare(draft).and_then(|prepared| {
             let (mut rehearser, mut found) = (Rehearser::new(run, &prepared), Vec::new());
             for place in 0..prepared.resources().len() {
                 found.extend(rehearser.rehearse(place)?.into_findings());
@@ -60,21 +62,29 @@ pub fn preview<T>(
     configuration: &Configuration,
     look: impl FnOnce() -> T,
 ) -> Result<T> {
-    with_open_file(host, runner, file, Environment::Untouched, |run| {
-        run.publish(configuration).map(|()| look())
-    })
+    let run = open(host, runner, file, Some(configuration), Environment::Untouched);
+    while_running(run, |run| run.publish(configuration).map(|()| look()))
 }
 
-fn with_open_file<T>(
-    host: &dyn Host,
-    runner: &Runner,
-    file: &NodeFile,
+fn open<'a>(
+    host: &'a dyn Host,
+    runner: &'a Runner,
+    file: &'a NodeFile,
+    configuration: Option<&Configuration>,
     environment: Environment,
+) -> FileRun<'a> {
+    let file_runner = FileRunner { host, runner, environment, journal: &|_: &Event| Ok(()) };
+    FileRun {
+        examination: Some(Examination::default()),
+        ..FileRun::new(file_runner, file, configuration)
+    }
+}
+
+fn while_running<T>(
+    mut run: FileRun<'_>,
     read: impl FnOnce(&mut FileRun<'_>) -> Result<T>,
 ) -> Result<T> {
-    let journal = |_: &Event| Ok(());
-    let mut run = FileRun::new(FileRunner { host, runner, environment, journal: &journal }, file);
-    run.examination = Some(Examination::default());
+    let host = run.host;
     let outer_file = host.running_file();
     host.set_running_file(Some(run.state.clone()));
     let seen = read(&mut run);

@@ -20,7 +20,7 @@ use here::Here;
 pub use one_file::one_file;
 use parallel::Pool;
 pub use parallel::work;
-use pipeline_datum::{Build, Repository};
+use pipeline_datum::{Build, Caller, Repository};
 use pipeline_hooks::{Home, Provenance, SignIn};
 use pipeline_ledger::{Batch, Mode, Schedule};
 use pipeline_model::{Arguments, Host, Map, Result, Text};
@@ -82,10 +82,12 @@ impl<'a> Run<'a, '_> {
 
     fn run_repository(&mut self, input: &RepositoryInput) -> Result<()> {
         let source = input.fetch(self.host, &self.request.job.options.catalog)?;
-        let home = Home::of(&source.directory.join("Datum.yml"));
+        let root = pipeline_datum::data_folder(&source.directory);
+        let home = Home::of(&root.join("Datum.yml"));
         let job = self.job_for(&source.provenance, &home)?;
-        let is_governed = input.policy.load(&source.directory)?.is_some();
-        let mut job = job.with_settings(pipeline_datum::read_settings(&source.directory)?);
+        let is_governed = input.caller.policy.load(&root)?.is_some();
+        let mut job =
+            job.with_settings(input.caller.settings_over(&pipeline_datum::read_settings(&root)?));
         job.options.home = Some(home);
         let runner = self.runner(&job)?;
         let cache =
@@ -94,11 +96,12 @@ impl<'a> Run<'a, '_> {
         let compiles_first = input.compiles_before_connecting || is_governed;
         let _early = if compiles_first { None } else { self.connect()? };
         let policy = if is_governed {
-            runner.policy_choice(self.host, &input.policy)
+            runner.policy_choice(self.host, &input.caller)
         } else {
             Choice::default()
         };
-        let repository = Repository::open_under(self.host, &source.directory, &policy)?;
+        let repository =
+            Repository::open_under(self.host, &root, &Caller { policy, ..input.caller.clone() })?;
         let files_of = |nodes: &[Text]| {
             let compiled = repository.compile(self.host, nodes).nodes.into_iter();
             compiled.map(|node| NodeFile::compiled(cache.path(), node)).collect()
@@ -111,14 +114,17 @@ impl<'a> Run<'a, '_> {
     }
 
     fn run_documents(&mut self, documents: &Documents, settings: &Map) -> Result<()> {
-        let all = documents.resolve()?;
+        let import = documents.resolve(self.host, settings)?;
+        let all = &import.files;
         let provenance = documents.folder().map(|folder| Provenance::of(self.host, folder));
-        let job = self.job_for(&provenance.unwrap_or_default(), &documents.home(&all))?;
+        let job = self.job_for(&provenance.unwrap_or_default(), &documents.home(all))?;
         let runner = self.runner(&job.with_settings(settings.clone()))?;
         let files_of = |nodes: &[Text]| in_order(all.clone(), nodes);
-        let chosen = self.choose(&runner, &all, files_of)?;
+        let chosen = self.choose(&runner, all, files_of)?;
         let files = files_of(&chosen.nodes);
         self.books.list(&files)?;
+        import.show_warnings(self.host);
+        import.require(&chosen.nodes)?;
         if runner.job.options.policy_bypassed {
             self.host.warn("[Invoke-DscRunner] -BypassDatumPolicy: the capability policy is BYPASSED for this run. The switch is not needed.");
         }
@@ -248,7 +254,7 @@ impl<'a> Run<'a, '_> {
                     .and_then(|()| draft.open_secrets(host, runner))
             {
                 show_warnings(host, &draft.findings);
-                here.at(node, |file_runner| file_runner.refuse(&file, fault))?;
+                here.at(node, |file_runner| file_runner.refuse(&file, &draft, fault))?;
             }
             if let Ok(plan) = &draft.plan {
                 foreseen_secrets::learn(host, runner, &plan.configuration);

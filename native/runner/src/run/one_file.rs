@@ -5,12 +5,13 @@ use std::time::SystemTime;
 
 use pipeline_hooks::Provenance;
 use pipeline_ledger::{Conclusion, Event, Heading};
-use pipeline_model::{Arguments, Host, Result, Text};
+use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text};
 use pipeline_policy::{Governance, Policy};
 
 use super::books::refuse_to_overwrite;
 use super::here::Here;
 use super::shared_ledger::SharedLedger;
+use crate::documents::{Import, ImportRequest};
 use crate::file::Assignment;
 use crate::foreseen_secrets;
 use crate::job::Job;
@@ -28,11 +29,8 @@ pub fn one_file(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<
     let runner = Runner::new(job.with_settings(arguments.table(host, "RunnerSettings")?))?;
     runner.setting_warnings().iter().for_each(|warning| host.report(warning));
     let written = arguments.text("FilePath").unwrap_or_default();
-    let mut file = NodeFile::new(written, path);
-    if let Some(name) = arguments.text("NodeName") {
-        file.rename(name)?;
-    }
-    refuse_governed("Start-DscRunner", &file.path)?;
+    let mut file =
+        only_node(host, NodeFile::new(written, path), arguments, &runner.job.given.settings)?;
     if arguments.get("Policy").is_some() {
         let policy = Policy::from_table(arguments.table(host, "Policy")?)?;
         file.governance =
@@ -70,4 +68,31 @@ pub fn one_file(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<
         host.output(pipeline_report::file_object(result));
     }
     Ok(())
+}
+
+/// Under `-Policy` the file is read as it is, since a script or a composite is code.
+fn only_node(
+    host: &dyn Host,
+    mut file: NodeFile,
+    arguments: &Arguments,
+    settings: &Map,
+) -> Result<NodeFile> {
+    refuse_governed("Start-DscRunner", &file.path)?;
+    let (name, is_governed) = (arguments.text("NodeName"), arguments.get("Policy").is_some());
+    if is_governed || !file.path.is_file() {
+        return name.map_or(Ok(()), |name| file.rename(name)).map(|()| file);
+    }
+    let mut import = Import::of(host, vec![file], &ImportRequest::of(host, arguments)?, settings)?;
+    import.show_warnings(host);
+    import.require(&Vec::from_iter(import.files.iter().map(|it| it.name.clone())))?;
+    if import.files.len() > 1 {
+        return Err(Diagnostic::error(
+            "SeveralNodes",
+            "The script has several nodes, and Start-DscRunner runs one.",
+        )
+        .category(Category::InvalidArgument)
+        .help("Run it with Invoke-DscRunner -ConfigurationFile."));
+    }
+    name.map_or(Ok(()), |name| import.rename(name))?;
+    Ok(import.files.remove(0))
 }

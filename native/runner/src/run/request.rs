@@ -3,12 +3,12 @@
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use pipeline_datum::Caller;
 use pipeline_hooks::Source;
 use pipeline_model::actions::Catalog;
 use pipeline_model::{
     Arguments, Category, Diagnostic, Handle, Host, Map, Result, Secret, Text, Value, caseless, map,
 };
-use pipeline_policy::Choice;
 
 use crate::documents::Documents;
 use crate::job::Job;
@@ -45,18 +45,18 @@ pub(super) struct RepositoryInput {
     pub cache: Option<PathBuf>,
     pub keeps_temporary_folders: bool,
     pub compiles_before_connecting: bool,
-    pub policy: Choice,
+    pub caller: Caller,
 }
 
 impl Request {
     /// `Invoke-DscRunner`.
     pub fn read(host: &dyn Host, job: Job, arguments: &Arguments) -> Result<Self> {
         let selection = Selection::of(host, arguments)?;
-        let policy = Choice::of(host, arguments)?;
+        let caller = Caller::of(host, arguments)?;
         let input = match Documents::requested(host, arguments)? {
             Some(documents) => {
-                refuse_for_documents("Invoke-DscRunner", &policy)?;
-                Input::Documents { documents, settings: arguments.table(host, "RunnerSettings")? }
+                refuse_for_documents("Invoke-DscRunner", &caller.policy)?;
+                Input::Documents { documents, settings: caller.settings }
             }
             None if job.options.policy_bypassed => {
                 return Err(invalid(
@@ -72,7 +72,7 @@ impl Request {
                 cache: arguments.path(host, "CacheDirectory")?,
                 keeps_temporary_folders: arguments.switch("KeepTemporaryDirectory"),
                 compiles_before_connecting: false,
-                policy,
+                caller,
             }),
         };
         let limit = arguments.count("ThrottleLimit").and_then(NonZeroUsize::new);
@@ -83,7 +83,7 @@ impl Request {
 
     /// `Invoke-DscPipelineRunner`, whose source and Connect action are chosen for Azure DevOps.
     pub fn for_azure_devops(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<Self> {
-        let policy = Choice::of(host, arguments)?;
+        let caller = Caller::of(host, arguments)?;
         job.options.connect = "AzureDevOps".into();
         job.given.connect_context = azure_devops_context(arguments)?.into();
         let location = arguments.required_text("ConfigurationSourcePath")?;
@@ -104,7 +104,7 @@ impl Request {
             cache: Some(arguments.required_path(host, "ExportConfigDir")?),
             keeps_temporary_folders: arguments.switch("KeepTemporaryDirectory"),
             compiles_before_connecting: true,
-            policy,
+            caller,
         });
         let selection = Selection::of(host, arguments)?;
         let filter_parameters = filter_parameters(host, arguments)?;

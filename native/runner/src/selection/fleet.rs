@@ -35,7 +35,11 @@ impl Fleet for Vec<NodeFile> {
             keys.get(key).or_else(|| keys.get("variables")?.as_map()?.get(key)).cloned()
         };
         let files = in_order(self.clone(), nodes).into_iter();
-        files.map(|file| Ok(value_in(&file.read()?).unwrap_or_default())).collect()
+        let value_of = |file: NodeFile| match file.keys.get(key) {
+            Some(value) => Ok(value.clone()),
+            None => Ok(value_in(&file.read()?).unwrap_or_default()),
+        };
+        files.map(value_of).collect()
     }
 }
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use pipeline_model::{Diagnostic, Map, Text, caseless};
-use pipeline_plan::{Address, Resource};
+use pipeline_plan::{Address, Resource, instance_key};
 
 /// The resources so far, by their type and the values of its key properties.
 #[derive(Default)]
@@ -25,14 +25,7 @@ impl<'a> Instances<'a> {
         known: &Map,
         address: Address,
     ) -> Option<Diagnostic> {
-        // Windows disregards case, but a path from the root is one of Unix.
-        let spell = |key: &Text| {
-            let text = known.get(key)?.scalar_text()?;
-            Some(if text.starts_with('/') { text.to_string() } else { caseless::fold(&text) })
-        };
-        let mut identity =
-            keys.iter().map(spell).collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
-        identity.push(caseless::fold(&resource.type_name));
+        let identity = instance_key(&resource.type_name, keys, known)?;
         let namesakes = self.0.entry(identity).or_default();
         let later = Instance { resource, known: known.clone(), address };
         let Some(earlier) = namesakes.iter().find(|it| it.address.is_same_route(&later.address))

@@ -8,6 +8,7 @@ mod texts;
 use std::rc::Rc;
 
 use conflicts::Instances;
+use pipeline_engines::Engines;
 use pipeline_expression::{Usage, Verdict};
 use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text};
 use pipeline_plan::{Address, Analysis, Part, Proofreader, Resource, ScriptKey, Stage, Target};
@@ -25,6 +26,7 @@ pub(super) struct Rehearser<'a> {
     runner: &'a Runner,
     governance: Option<&'a Governance>,
     selected: SelectedEngine,
+    engines: Rc<Engines>,
     state: Rc<FileState>,
     prepared: &'a Prepared,
     analysis: Analysis<'a>,
@@ -70,6 +72,7 @@ impl<'a> Rehearser<'a> {
             runner,
             governance: run.file.governance.as_deref(),
             selected: run.selected.clone(),
+            engines: run.engines.clone(),
             state: run.state.clone(),
             prepared,
             analysis,
@@ -192,7 +195,7 @@ impl<'a> Rehearser<'a> {
 
     /// What the engine would refuse. `known` are the properties whose values are known.
     fn engine(&mut self, it: &mut Rehearsal<'a>, known: &Map, address: Option<Address>) {
-        let (resource, engines, selected) = (it.resource, &self.runner.engines, &self.selected);
+        let (resource, engines, selected) = (it.resource, &self.engines, &self.selected);
         let Ok(engine) = &selected.engine else { return };
         it.check("target", selected.for_targets().check_transport(resource.target.transport));
         it.check("type", engines.check_type(engine, resource));

@@ -222,7 +222,7 @@ impl Evaluation<'_, '_> {
             get_follows: method == Method::Test && self.nothing_comes_before_get(),
         };
         self.host.verbose(|| format!("Calling '{method}' for resource [{}].", self.identity()));
-        runner.engines.invoke(self.host, engine, &call)
+        self.run.engines.invoke(self.host, engine, &call)
     }
 
     fn set_failed(&mut self, outcome: Outcome, cause: &Diagnostic) -> Halt {

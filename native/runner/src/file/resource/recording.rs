@@ -87,7 +87,7 @@ impl Evaluation<'_, '_> {
         let names = test.differing.as_deref();
         let is_listed = |property: &str, value: &Value| {
             self.run.selected.engine.as_ref().is_ok_and(|engine| {
-                self.run.runner.engines.is_listed_value(
+                self.run.engines.is_listed_value(
                     self.host,
                     engine,
                     self.resource,

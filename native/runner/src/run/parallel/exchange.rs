@@ -4,7 +4,6 @@
 //! of `7.journal`. Once `closed` exists, a worker that has no node ends. Workers in the caller's
 //! process also keep their [`Catalogue`](pipeline_remote::Catalogue) there.
 
-use crate::node_file::NodeFile;
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -12,7 +11,12 @@ use std::path::{Path, PathBuf};
 
 use pipeline_ledger::Event;
 use pipeline_model::{Category, Diagnostic, Result, files};
+use pipeline_secrets::RunKey;
 use serde::{Deserialize, Serialize};
+
+use super::sealed_document;
+use crate::internal_error::internal_error;
+use crate::node_file::NodeFile;
 
 pub(super) struct Exchange(PathBuf);
 
@@ -23,6 +27,30 @@ pub(super) struct Posting {
     pub file: NodeFile,
     /// The nodes before it that may yet fetch a secret, which its reports must not show.
     pub waits_for: Vec<usize>,
+    /// The file's document, when that may hold passwords.
+    sealed: Option<String>,
+}
+
+impl Posting {
+    pub(super) fn new(
+        node: usize,
+        mut file: NodeFile,
+        waits_for: Vec<usize>,
+        key: &RunKey,
+    ) -> Self {
+        let document = file.source.compiled.take_if(|_| file.is_imported);
+        let sealed = document.map(|it| sealed_document::seal(key, &it));
+        Self { node, file, waits_for, sealed }
+    }
+
+    pub(super) fn opened(mut self, key: &RunKey) -> Result<Self> {
+        if let Some(sealed) = self.sealed.take() {
+            let damaged = || internal_error("a node did not arrive whole");
+            self.file.source.compiled =
+                Some(sealed_document::open(key, &sealed).ok_or_else(damaged)?);
+        }
+        Ok(self)
+    }
 }
 
 impl Exchange {

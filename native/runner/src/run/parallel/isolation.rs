@@ -14,8 +14,10 @@ use crate::workers::Isolation;
 
 /// Whether code of the user's takes part in every node of the run.
 pub(super) fn runs_users_code(host: &dyn Host, runner: &Runner) -> bool {
-    let has_own_engine =
-        matches!(runner.select_engine(host).engine, Ok(Engine::Inline(_) | Engine::Custom(_)));
+    let has_own_engine = matches!(
+        runner.select_engine(host, None).engine,
+        Ok(Engine::Inline(_) | Engine::Custom(_))
+    );
     has_own_engine
         || runner.job.connects()
         || runner.rules.has_scripts()

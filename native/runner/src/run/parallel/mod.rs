@@ -8,6 +8,7 @@ mod exchange;
 mod isolation;
 mod ordered_log;
 mod pool;
+mod sealed_document;
 mod shared_secrets;
 mod worker;
 

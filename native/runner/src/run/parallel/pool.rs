@@ -257,7 +257,8 @@ impl Executor for Pool<'_> {
         let tasks = self.crew.iter().filter_map(|worker| worker.task.as_ref());
         let waits_for = tasks.filter(|task| task.fetches_secrets).map(|task| task.node).collect();
         let position = self.free_worker(isolation)?;
-        let (worker, posting) = (&mut self.crew[position], Posting { node, file, waits_for });
+        let posting = Posting::new(node, file, waits_for, &self.secrets.key);
+        let worker = &mut self.crew[position];
         self.exchange.post(&worker.name, worker.turns, &posting)?;
         worker.turns += 1;
         let mut file = posting.file;

@@ -18,7 +18,7 @@ type Source = Option<usize>;
 
 pub(super) struct SharedSecrets {
     path: PathBuf,
-    key: RunKey,
+    pub key: RunKey,
     bytes_read: u64,
     /// The sources of the lines that have been read.
     heard_from: HashSet<Source>,

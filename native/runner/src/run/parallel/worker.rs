@@ -52,7 +52,8 @@ pub fn work(host: &dyn Host, arguments: &Arguments) -> Result<()> {
     learn_before(host, &mut secrets.borrow_mut(), 0);
     let _signed_in = runner.job.sign_in(host)?;
     let mut turn = 0;
-    while let Some(Posting { node, file, waits_for }) = next_posting(host, &exchange, name, turn)? {
+    while let Some(posting) = next_posting(host, &exchange, name, turn)? {
+        let Posting { node, file, waits_for, .. } = posting.opened(&secrets.borrow().key)?;
         let journal = NodeJournal {
             host,
             node,

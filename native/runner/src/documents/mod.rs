@@ -1,12 +1,15 @@
 //! Ready-made documents, run with no Source action and no compile.
 
+mod importing;
+
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+pub use importing::{Import, ImportRequest};
 use pipeline_hooks::Home;
+use pipeline_import::Format;
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, document};
-use pipeline_plan::refuse_winget;
 
 use crate::node_file::NodeFile;
 use crate::policy::refuse_governed;
@@ -20,6 +23,7 @@ pub(crate) struct Documents {
     /// Each as it was written, and as it resolves.
     named: Vec<(Text, PathBuf)>,
     node_name: Option<Text>,
+    import: ImportRequest,
 }
 
 impl Documents {
@@ -34,6 +38,7 @@ impl Documents {
             directory: arguments.path(host, "ConfigurationDirectory")?,
             named: named.collect::<Result<_>>()?,
             node_name: arguments.text("NodeName").map(Text::from),
+            import: ImportRequest::of(host, arguments)?,
         }))
     }
 
@@ -62,32 +67,32 @@ impl Documents {
         listed.chain(named.map(rename)).collect()
     }
 
-    pub(crate) fn resolve(&self) -> Result<Vec<NodeFile>> {
-        let mut files = match &self.directory {
+    pub(crate) fn resolve(&self, host: &dyn Host, settings: &Map) -> Result<Import> {
+        let files = match &self.directory {
             Some(directory) => documents_in(directory)?,
             None => named_files(&self.named)?,
         };
-        if let Some(name) = &self.node_name {
-            let ([only], None) = (files.as_mut_slice(), &self.directory) else {
-                return Err(refusal("-NodeName applies to a single -ConfigurationFile only."));
-            };
-            only.rename(name)?;
+        if self.node_name.is_some() && self.named.len() != 1 {
+            return Err(refusal("-NodeName applies to a single -ConfigurationFile only."));
         }
-        check_unique_names(&files)?;
+        // Before any of them is run as a script.
         files.iter().try_for_each(|file| refuse_governed("Invoke-DscRunner", &file.path))?;
-        Ok(files)
+        let mut import = Import::of(host, files, &self.import, settings)?;
+        import.require(&[])?;
+        self.node_name.iter().try_for_each(|name| import.rename(name))?;
+        Ok(import)
     }
 }
 
 /// The configuration documents directly in `directory`, by name.
 pub fn documents_in(directory: &Path) -> Result<Vec<NodeFile>> {
     let mut files = list(directory)?;
-    files.iter().try_for_each(|file| refuse_winget(&file.path))?;
     if files.is_empty() {
         return Err(refusal(&format!(
             "'{}' holds no .yml, .yaml or .json configuration file.",
             directory.display()
-        )));
+        ))
+        .help("Nor does it hold a .mof. Give a Configuration script as a file."));
     }
     files.sort_by(|left, right| caseless::cmp(&left.shown_path, &right.shown_path));
     Ok(files)
@@ -100,7 +105,9 @@ fn list(directory: &Path) -> Result<Vec<NodeFile>> {
         let entry = entry.map_err(unreadable)?;
         let name = entry.file_name().to_string_lossy().to_lowercase();
         let file = NodeFile::at(entry.path());
-        let is_candidate = (file.has_known_extension() || refuse_winget(&file.path).is_err())
+        // A script is run only when it is named.
+        let is_other_format = Format::of(&file.path).is_some_and(|it| it != Format::Script);
+        let is_candidate = (file.has_known_extension() || is_other_format)
             && !name.starts_with('.')
             && !NOT_DOCUMENTS.contains(&name.as_str());
         if is_candidate && file.path.is_file() && !is_report(&name, &file.path) {
@@ -121,14 +128,15 @@ fn is_report(name: &str, path: &Path) -> bool {
 fn named_files(named: &[(Text, PathBuf)]) -> Result<Vec<NodeFile>> {
     let (mut files, mut problems) = (Vec::new(), Vec::new());
     for (written, path) in named {
-        refuse_winget(path)?;
         let file = NodeFile::at(path.clone());
         if file.path.is_dir() {
             problems.push(format!("'{written}' is a directory (use -ConfigurationDirectory)"));
         } else if !file.path.exists() {
             problems.push(format!("'{written}' does not exist"));
-        } else if !file.has_known_extension() {
-            problems.push(format!("'{written}' is not a .yml, .yaml or .json file"));
+        } else if !file.has_known_extension() && Format::of(path).is_none() {
+            problems.push(format!(
+                "'{written}' is not a .yml, .yaml or .json file, nor a .ps1 or a compiled .mof"
+            ));
         }
         files.push(file);
     }

@@ -4,12 +4,15 @@ use std::collections::BTreeSet;
 
 use pipeline_model::redaction::each_secret_by_name;
 use pipeline_model::{Entry, Map, Value};
-use pipeline_plan::{COPIED_SECRETS, refers_to_node, texts_in};
+
 use pipeline_secrets::uses_secret;
+
+use super::{COPIED_SECRETS, refers_to_node};
+use crate::analysis::texts_in;
 
 /// Lists in `document` those that it holds under no such name, so that a run still hides them.
 /// `copied` is what its handlers read, and what its composites were given.
-pub(crate) fn list_in(document: &mut Map, copied: &[Entry]) {
+pub fn list_copied_secrets(document: &mut Map, copied: &[Entry]) {
     let mut secrets = BTreeSet::new();
     for entry in copied {
         each_secret_by_name(entry, &mut |text| _ = secrets.insert(text.to_owned()));

@@ -1,0 +1,168 @@
+//! Finding the modules that a configuration imports, and the composites in them.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::{BTreeSet, HashMap};
+use std::env::split_paths;
+use std::path::PathBuf;
+use std::rc::Rc;
+
+use pipeline_engines::Exports;
+use pipeline_model::{Category, Diagnostic, Host, Result, Text, Value, caseless, suggest};
+use pipeline_plan::is_module_name;
+
+use super::Options;
+use super::installed::{ResourceFolder, module_in, resource_folders};
+
+#[derive(Clone)]
+pub(super) struct Module {
+    pub name: Text,
+    /// The one that was asked for, if any.
+    pub version: Option<Text>,
+    /// `None` when the runner lacks it.
+    pub exports: Option<Rc<Exports>>,
+}
+
+/// A `.schema.psm1` in a module.
+#[derive(Clone)]
+pub struct Composite {
+    pub name: Text,
+    pub(super) path: PathBuf,
+    pub(super) module: Module,
+}
+
+pub(super) struct Modules<'a> {
+    host: &'a dyn Host,
+    options: Options,
+    found: RefCell<HashMap<(String, Option<Text>), Module>>,
+    /// Those of the repository's own modules, and then those along `PSModulePath`.
+    folders: OnceCell<[Vec<ResourceFolder>; 2]>,
+    /// The modules that have a composite, under its folded name.
+    owners: OnceCell<HashMap<String, BTreeSet<Text>>>,
+    windows: OnceCell<Rc<Exports>>,
+}
+
+impl Module {
+    pub(super) fn composite(&self, name: &str) -> Option<Composite> {
+        let mut composites = self.exports.as_ref()?.composites.iter().cloned();
+        let (name, path) = composites.find(|(own, _)| caseless::eq(own, name))?;
+        Some(Composite { name, path, module: self.clone() })
+    }
+}
+
+impl<'a> Modules<'a> {
+    pub(super) fn new(host: &'a dyn Host, options: Options) -> Self {
+        let (found, folders, owners, windows) = Default::default();
+        Self { host, options, found, folders, owners, windows }
+    }
+
+    pub(super) fn windows(&self) -> Rc<Exports> {
+        self.windows.get_or_init(|| Exports::of_windows().into()).clone()
+    }
+
+    /// A pin in the settings wins over the version that a file asks for.
+    pub(super) fn find(&self, name: &Text, asked: Option<Text>) -> Result<Module> {
+        if !is_module_name(name) {
+            return Err(Diagnostic::error(
+                "InvalidImport",
+                format!("'{name}' is no module's name."),
+            ));
+        }
+        let version = self.options.pins.get(name).and_then(Value::scalar_text).or(asked);
+        let key = (caseless::fold(name), version.clone());
+        if let Some(known) = self.found.borrow().get(&key) {
+            return Ok(known.clone());
+        }
+        let own = self.options.module_folders.iter().filter_map(|root| module_in(root, name));
+        let mut places = own.map(|path| path.display().to_string()).chain([name.to_string()]);
+        let exports =
+            places.find_map(|it| Exports::find(self.host, &it, version.as_deref()).transpose());
+        let module =
+            Module { name: name.clone(), version, exports: exports.transpose()?.map(Rc::new) };
+        self.found.borrow_mut().insert(key, module.clone());
+        Ok(module)
+    }
+
+    /// For `Import-DscResource -Name`. The folder of `xWeb` is often `MSFT_xWeb`.
+    pub(super) fn having(&self, resource: &str) -> BTreeSet<Text> {
+        let is_it = |it: &&ResourceFolder| {
+            [&*it.name, it.name.split_once('_').unwrap_or_default().1]
+                .iter()
+                .any(|name| caseless::eq(name, resource))
+        };
+        self.folders().iter().flatten().filter(is_it).map(|it| it.module.clone()).collect()
+    }
+
+    pub(super) fn composite_of_type(&self, type_name: &str) -> Result<Option<Composite>> {
+        let Some((module, name)) = type_name.trim().split_once('/') else { return Ok(None) };
+        let mut owners = self.owners().get(&caseless::fold(name)).into_iter().flatten();
+        let Some(owner) = owners.find(|owner| caseless::eq(owner, module)) else { return Ok(None) };
+        Ok(self.find(owner, None)?.composite(name))
+    }
+
+    pub(super) fn may_use_composite(&self, text: &str) -> bool {
+        let modules: BTreeSet<_> = self.owners().values().flatten().collect();
+        modules.into_iter().any(|module| caseless::contains(text, module))
+    }
+
+    pub(super) fn composite_named(&self, name: &str) -> Result<Composite> {
+        let owners = self.owners().get(&caseless::fold(name)).into_iter().flatten();
+        let mut candidates = Vec::new();
+        for owner in owners {
+            candidates.extend(self.find(owner, None)?.composite(name));
+        }
+        let rank = |composite: &Composite| {
+            let is_it = |other: &Text| caseless::eq(other, &composite.module.name);
+            let is_pinned = self.options.pins.contains_key(&composite.module.name);
+            let is_own = self.folders()[0].iter().any(|it| is_it(&it.module));
+            (is_pinned, self.options.preferred.iter().any(is_it), is_own)
+        };
+        let best = candidates.iter().map(rank).max();
+        candidates.retain(|it| Some(rank(it)) == best);
+        match &candidates[..] {
+            [only] => Ok(only.clone()),
+            [] => Err(self.no_composite(name)),
+            several => {
+                let modules =
+                    Vec::from_iter(several.iter().map(|it| &*it.module.name)).join(" and ");
+                let message = format!("The composite '{name}' is in several modules: {modules}.");
+                Err(Diagnostic::error("AmbiguousResource", message)
+                    .help("Pin the one that is meant under the setting Modules."))
+            }
+        }
+    }
+
+    fn no_composite(&self, name: &str) -> Diagnostic {
+        let composites = self.folders().iter().flatten().filter(|it| it.is_composite);
+        let others = composites.map(|it| &*it.name).filter(|other| !caseless::eq(other, name));
+        let help = suggest::did_you_mean(name, others).unwrap_or_else(|| {
+            "Install its module, such as CommonTasks, in the version that is pinned if one is, and add that folder to PSModulePath.".to_owned()
+        });
+        Diagnostic::error(
+            "UnknownComposite",
+            format!("No installed module has the composite '{name}'."),
+        )
+        .category(Category::ObjectNotFound)
+        .help(help)
+    }
+
+    fn folders(&self) -> &[Vec<ResourceFolder>; 2] {
+        self.folders.get_or_init(|| {
+            let path = self.host.environment_variable("PSModulePath").unwrap_or_default();
+            let roots: Vec<_> = split_paths(&path).collect();
+            [resource_folders(&self.options.module_folders), resource_folders(&roots)]
+        })
+    }
+
+    fn owners(&self) -> &HashMap<String, BTreeSet<Text>> {
+        self.owners.get_or_init(|| {
+            let mut owners = HashMap::<_, BTreeSet<_>>::new();
+            for folder in self.folders().iter().flatten().filter(|it| it.is_composite) {
+                owners
+                    .entry(caseless::fold(&folder.name))
+                    .or_default()
+                    .insert(folder.module.clone());
+            }
+            owners
+        })
+    }
+}

@@ -1,0 +1,115 @@
+//! From the values in a resource's block to its properties, as Microsoft's compiler writes them.
+
+use pipeline_engines::{ExportedResource, Property};
+use pipeline_model::host::Contents;
+use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Secret, Value, caseless};
+use pipeline_plan::fail_on_any;
+
+use super::placeholders::{Placeholders, UNANSWERED};
+
+pub(super) const RUN_AS: &str = "PsDscRunAsCredential";
+
+/// Turns PowerShell's objects into data.
+pub(super) struct Values<'a> {
+    pub host: &'a dyn Host,
+    pub placeholders: &'a Placeholders,
+    /// Gives the value for a credential that is in clear.
+    pub admit: &'a dyn Fn(&Secret) -> Result<Value>,
+}
+
+impl Values<'_> {
+    pub(super) fn of(&self, written: &Map) -> Result<Map> {
+        written.try_map_values(|entry| {
+            self.plain(&entry.value).map_err(|mut error| {
+                error.message = format!("The property {} cannot be written. {error}", entry.key);
+                error.at(entry.origin.as_ref())
+            })
+        })
+    }
+
+    fn plain(&self, value: &Value) -> Result<Value> {
+        match value {
+            // A MOF has no carriage returns, so it does not matter how the script was saved.
+            Value::String(text) => {
+                self.placeholders.restore_text(&text.replace("\r\n", "\n")).map(Value::from)
+            }
+            Value::List(items) => items.iter().map(|item| self.plain(item)).collect(),
+            Value::Map(map) => map.try_map_values(|it| self.plain(&it.value)).map(Value::Map),
+            Value::Secret(secret) => match self.placeholders.restore_secret(secret)? {
+                Value::Secret(in_clear) => (self.admit)(&in_clear),
+                encrypted => Ok(encrypted),
+            },
+            Value::Object(object) => match self.host.open(object)? {
+                Contents::Scalar(number @ Value::Number(_)) => Ok(number),
+                _ => self.plain(&self.host.text_of(value)?.into()),
+            },
+            other => Ok(other.clone()),
+        }
+    }
+}
+
+/// `given` under the names and types that `resource` declares. It fails with all that is wrong.
+pub(super) fn fit(resource: &ExportedResource, given: &Map) -> Result<Map> {
+    let (mut fitted, mut errors) = (Map::new(), resource.omissions(given));
+    for entry in given.entries() {
+        let converted = match resource.property(&entry.key) {
+            // Whether it can be honoured is for the engine to say.
+            None if caseless::eq(&entry.key, RUN_AS) => {
+                Ok(Some(entry.clone()).filter(|it| !it.value.is_null()))
+            }
+            None => resource.convert(entry),
+            Some(property) => resource
+                .convert(&Entry { value: as_compiled(property, &entry.value), ..entry.clone() }),
+        };
+        match converted {
+            Ok(converted) => _ = converted.map(|it| fitted.insert_entry(it)),
+            Err(error) => errors.push(error),
+        }
+    }
+    fail_on_any(errors.into_iter().map(|it| it.at(given.origin())).collect()).map(|()| fitted)
+}
+
+/// Whether a prompt that nobody answered has left its trace in `value`.
+pub(super) fn is_unanswered(value: &Value) -> bool {
+    match value {
+        Value::String(text) => text.contains(UNANSWERED),
+        Value::Secret(secret) => [secret.user_name(), Some(secret.expose())]
+            .into_iter()
+            .flatten()
+            .any(|it| it.contains(UNANSWERED)),
+        Value::List(items) => items.iter().any(is_unanswered),
+        Value::Map(map) => map.values().any(is_unanswered),
+        _ => false,
+    }
+}
+
+pub(super) fn unanswered(id: &str, property: &Entry) -> Diagnostic {
+    let message = format!(
+        "The {} of {id} comes from Get-Credential, and a pipeline has nobody to answer it.",
+        property.key
+    );
+    Diagnostic::error("UnresolvedImport", message)
+        .help("Make it a parameter of the script or the configuration, and pass it with -ConfigurationParameter.")
+        .at(property.origin.as_ref())
+}
+
+/// The compiler casts a null to the property's type, and spells a listed value as the schema does.
+fn as_compiled(property: &Property, value: &Value) -> Value {
+    let is_whole_number = ["Int16", "Int32", "Int64", "Byte"]
+        .iter()
+        .any(|it| caseless::contains(&property.element_type, it));
+    match value {
+        Value::Null if property.is_array && property.is("String") => Vec::<Value>::new().into(),
+        Value::Null if !property.is_array && property.is("Boolean") => false.into(),
+        Value::Null if !property.is_array && is_whole_number => 0.into(),
+        Value::List(items) if property.is_array || property.element_type.is_empty() => {
+            items.iter().flat_map(Value::items).map(|item| as_compiled(property, item)).collect()
+        }
+        Value::List(items) if items.len() == 1 => as_compiled(property, &items[0]),
+        Value::String(text) => {
+            let listed = property.permitted.iter().find(|known| caseless::eq(known, text));
+            listed.unwrap_or(text).clone().into()
+        }
+        other => other.clone(),
+    }
+}
