@@ -152,6 +152,7 @@ $folders = foreach ($parent in [IO.DirectoryInfo]::new($module.ModuleBase).GetDi
 
 @{
     Name         = $module.Name
+    Version      = "$($module.Version)"
     Path         = $module.Path
     Files        = @($read.psbase.Keys)
     Exports      = $exports

@@ -75,7 +75,8 @@ function Get-Replacement {
         $replacements['Get-Credential'] = { $args.Where({ $_ -is [pscredential] })[0] ?? [pscredential]::new($Unanswered, [Net.NetworkCredential]::new('', $Unanswered).SecurePassword) }
     }
     if ($SteadyFolder) {
-        $replacements['New-Guid'] = { [guid]::new(++$run.Guids, 0, 0, [byte[]]::new(8)) }
+        $replacements['New-Guid'] = { [guid]::new(++$run.Draws, 0, 0, [byte[]]::new(8)) }
+        $replacements['Get-Random'] = { $MyInvocation.ExpectingInput ? ($input | Microsoft.PowerShell.Utility\Get-Random @args) : $args ? (Microsoft.PowerShell.Utility\Get-Random @args) : ++$run.Draws }
         $replacements['git'] = { & (Get-Command git -CommandType Application -TotalCount 1) -C $SteadyFolder @args }
     }
     $replacements
@@ -233,6 +234,7 @@ function Add-Declaration([string] $Keyword, [string] $Name, [hashtable] $Values,
         Name          = $Name
         Values        = Copy-Value $Values
         Line          = $Line
+        IsSplatted    = $IsSplatted.IsPresent
         Node          = $Surroundings.NodeName
         Surroundings  = $Surroundings
         Configuration = $running[-1]
@@ -305,7 +307,7 @@ function Get-Failure([ErrorRecord] $Record) {
 
 Set-StrictMode -Off
 $calls, $skipped = [Collections.Generic.List[hashtable]]::new(), [Collections.Generic.List[string]]::new()
-$run, $running = @{ Guids = 0 }, @()
+$run, $running = @{ Draws = 0 }, @()
 $culture = [cultureinfo]::CurrentCulture
 try {
     # A configuration gives the same resources on every machine.

@@ -50,6 +50,7 @@ impl Importer<'_> {
             Format::Mof => {
                 let name = path.file_stem().unwrap_or_default().to_string_lossy().as_ref().into();
                 let expanded = mof::read(self.host, path, &text)?;
+                self.warn_of_unresolved(&expanded.notes.unresolved);
                 Ok(vec![expanded.into_computer(self.host, name, path)])
             }
             Format::MetaMof => {

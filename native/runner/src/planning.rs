@@ -2,7 +2,7 @@
 //! `Get-DscRunnerPlan` all go this way.
 
 use pipeline_ledger::Mode;
-use pipeline_model::{Diagnostic, Host, Result, Severity};
+use pipeline_model::{Diagnostic, Host, Result};
 use pipeline_plan::{Configuration, Graph, Resource, fail_on_any, faults_of, refuse_for_errors};
 
 use crate::fingerprint::Fingerprint;
@@ -30,7 +30,9 @@ impl Draft {
         let loaded =
             file.load(&runner.targets.for_node(&file.name), &runner.node_lists, &mut findings);
         let plan = loaded.map(|configuration| {
-            findings.extend(obstacles(&configuration, runner));
+            if runner.job.options.mode != Mode::DryRun {
+                findings.extend(configuration.obstacles());
+            }
             let mut plan = Plan { configuration, graph: Graph::default(), order: None };
             if runner.rules.expand_notify.is_none() {
                 plan.link(&mut findings);
@@ -118,19 +120,6 @@ impl Plan {
         self.graph = Graph::new(resources, findings);
         self.order = self.graph.order(resources).map_err(|cycle| findings.push(cycle)).ok();
     }
-}
-
-/// What keeps a node from a real run. A dry run needs no way to its computer, and warns of the rest.
-fn obstacles(configuration: &Configuration, runner: &Runner) -> Vec<Diagnostic> {
-    let mut unresolved = configuration.imported.unresolved.clone();
-    if runner.job.options.mode != Mode::DryRun {
-        return configuration.unreachable().into_iter().chain(unresolved).collect();
-    }
-    for problem in &mut unresolved {
-        problem.severity = Severity::Warning;
-        problem.message.push_str(" The node can be checked, but not run.");
-    }
-    unresolved
 }
 
 /// They are shown even when the file is refused, since they often explain why.

@@ -7,7 +7,7 @@ use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text, Value, caseless
 use pipeline_remote::{ResourceRuntime, ThisMachine};
 
 use super::conversion::convert_entry;
-use super::listing::Listing;
+use super::listing::{Listing, text};
 use super::mof;
 use crate::schema::{Property, Schema, Subject};
 
@@ -16,6 +16,7 @@ pub const WINDOWS_MODULE: &str = "PSDesiredStateConfiguration";
 
 #[derive(Default)]
 pub struct Exports {
+    pub version: Option<Text>,
     pub resources: Vec<Rc<ExportedResource>>,
     /// Each composite's name, with its `.schema.psm1`.
     pub composites: Vec<(Text, PathBuf)>,
@@ -41,6 +42,7 @@ impl Exports {
         let classes = listing.classes().map(|(name, schema)| {
             Rc::new(ExportedResource { module_name: module_name.clone(), name, schema })
         });
+        exports.version = text(&listing.0, "Version");
         exports.resources.extend(classes);
         exports.embedded.extend(listing.plain_classes().map(|name| (name, Vec::new())));
         exports.composites.extend(listing.composites());
@@ -84,6 +86,11 @@ impl ExportedResource {
 
     pub fn property(&self, name: &str) -> Option<&Property> {
         self.subject().named(name)
+    }
+
+    /// The members of `property`, if it holds embedded instances.
+    pub fn members_of(&self, property: &Property) -> Option<&[Property]> {
+        self.schema.as_ref()?.members_of(property)
     }
 
     /// `entry` with the name and the type that the resource declares. A null is left out.

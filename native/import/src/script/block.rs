@@ -6,8 +6,8 @@ use pipeline_model::{Diagnostic, Entry, Map, Origin, Result, Text, Value};
 
 use super::arguments::Arguments;
 use super::source::Source;
-use super::text_in;
 use super::vocabulary::Set;
+use super::{is_set, text_in};
 use crate::LiteralResource;
 use crate::members::Link;
 
@@ -36,6 +36,8 @@ pub(super) struct Block {
     /// Without `DependsOn`. Its origin is the block's.
     pub values: Map,
     pub links: Vec<Link>,
+    /// Whether its values are a hashtable that `Get-DscSplattedResource` was given.
+    pub is_splatted: bool,
     /// The variables that a composite sees.
     pub surroundings: Value,
 }
@@ -58,6 +60,7 @@ impl Block {
             node: text_in(declaration, "Node").unwrap_or_else(|| "localhost".into()),
             values,
             links: Vec::new(),
+            is_splatted: is_set(declaration, "IsSplatted"),
             surroundings: declaration.get("Surroundings").cloned().unwrap_or_default(),
         };
         block.with_links(scope)

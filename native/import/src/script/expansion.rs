@@ -1,5 +1,7 @@
 //! Turning declarations into the resources of nodes, through any depth of composites.
 
+use std::collections::BTreeSet;
+
 use indexmap::IndexMap;
 use pipeline_engines::ExportedResource;
 use pipeline_model::caseless::Caseless;
@@ -11,9 +13,9 @@ use pipeline_plan::fail_on_any;
 use super::arguments::Arguments;
 use super::block::{Block, DEPENDS_ON, Scope};
 use super::conflicts::Conflicts;
-use super::modules::{Composite, Module};
+use super::modules::{Composite, Module, not_installed};
 use super::placeholders::{Placeholders, credential_of, written_out};
-use super::properties::{RUN_AS, Values, fit, is_unanswered, unanswered};
+use super::properties::{RUN_AS, Values, as_splatted, fit, is_unanswered, unanswered};
 use super::source::{Call, Source};
 use super::vocabulary::{Meaning, Vocabulary};
 use super::{Importer, Instance, maps_in, text_in};
@@ -34,6 +36,8 @@ struct NodeParts {
     members: Members,
     conflicts: Conflicts,
     expanded: Expanded,
+    /// The modules without which some resource has no certain type.
+    lacking: BTreeSet<Text>,
 }
 
 impl<'a> Expansion<'a> {
@@ -69,6 +73,7 @@ impl<'a> Expansion<'a> {
                 node: text_in(variables, "NodeName").unwrap_or_default(),
                 values: arguments.clone().with_origin(origin.clone()),
                 links: Vec::new(),
+                is_splatted: false,
                 surroundings: surroundings.clone().with_shape(Shape::CustomObject).into(),
             };
             let added = expansion.add_composite(composite, &block.with_links(&outer), &outer);
@@ -90,8 +95,11 @@ impl<'a> Expansion<'a> {
         self.importer.host.cancellation().check()?;
         // A link to what has failed would only be one more error.
         fail_on_any(self.errors.into_iter().flat_map(Diagnostic::into_parts).collect())?;
-        let link = |(Caseless(name), parts): (Caseless<Text>, NodeParts)| {
+        let link = |(Caseless(name), mut parts): (Caseless<Text>, NodeParts)| {
             let resources = parts.members.link()?;
+            let unresolved = &mut parts.expanded.notes.unresolved;
+            self.importer.warn_of_unresolved(unresolved);
+            unresolved.extend(not_installed(&parts.lacking));
             Ok((name, Expanded { resources, ..parts.expanded }))
         };
         self.nodes.into_iter().map(link).collect()
@@ -177,7 +185,11 @@ impl<'a> Expansion<'a> {
         block: &Block,
         scope: &Scope,
     ) -> Result<()> {
-        let properties = fit(kind, &self.values(source, block, scope)?)?;
+        let mut values = self.values(source, block, scope)?;
+        if block.is_splatted {
+            values = as_splatted(kind, &values, &mut |warning| self.importer.warn(warning));
+        }
+        let properties = fit(kind, &values)?;
         let resource =
             block.resource(&format!("{}/{}", kind.module_name, kind.name), properties, scope);
         self.node(block).conflicts.add(kind, &resource)?;
@@ -203,16 +215,9 @@ impl<'a> Expansion<'a> {
         if let [only] = modules {
             return self.keep(resource, (&only.name, only.version.clone()), block, scope);
         }
-        let message = format!(
-            "'{}' uses resources of {names}, and without those modules there is no telling which is whose.",
-            source.path.display()
-        );
-        let problem = Diagnostic::error("UnresolvedImport", message)
-            .help("Install them on the runner, and compile again.");
-        let unresolved = &mut self.node(block).expanded.notes.unresolved;
-        if !unresolved.iter().any(|it| it.message == problem.message) {
-            unresolved.push(problem.at(block.values.origin()));
-        }
+        let lacking = modules.iter().map(|it| it.name.clone());
+        self.importer.lacking.borrow_mut().extend(lacking.clone());
+        self.node(block).lacking.extend(lacking);
         self.keep(resource, (&names, None), block, scope)
     }
 

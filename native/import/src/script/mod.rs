@@ -17,14 +17,14 @@ mod vocabulary;
 mod whole_file;
 
 use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use expansion::Expansion;
 use modules::Modules;
 use pipeline_model::host::Script;
-use pipeline_model::{Diagnostic, Host, Map, Origin, Result, Text, Value, map};
+use pipeline_model::{Diagnostic, Host, Map, Origin, Result, Severity, Text, Value, map};
 use source::Source;
 
 pub use modules::Composite;
@@ -42,8 +42,8 @@ pub struct Options {
     pub pins: Map,
     /// Modules that likewise win.
     pub preferred: Vec<Text>,
-    /// In a comparison: the checkout that `git` describes. `Get-Date` and `New-Guid` then repeat
-    /// themselves too, so that only an edit shows as a change.
+    /// In a comparison: the checkout that `git` describes. `Get-Date`, `New-Guid` and a plain
+    /// `Get-Random` then repeat themselves too, so that only an edit shows as a change.
     pub steady: Option<PathBuf>,
 }
 
@@ -55,6 +55,8 @@ pub struct Importer<'a> {
     composites: RefCell<HashMap<PathBuf, Result<Rc<Source>>>>,
     lcm: RefCell<LcmSettings>,
     warnings: RefCell<Vec<Diagnostic>>,
+    /// The modules without which some node cannot be run.
+    lacking: RefCell<BTreeSet<Text>>,
     location: OnceCell<Result<Value>>,
 }
 
@@ -70,7 +72,7 @@ pub struct Instance {
 
 impl<'a> Importer<'a> {
     pub fn new(host: &'a dyn Host, options: Options) -> Self {
-        let (composites, lcm, warnings, location) = Default::default();
+        let (composites, lcm, warnings, lacking, location) = Default::default();
         Self {
             host,
             modules: Modules::new(host, options.clone()),
@@ -78,6 +80,7 @@ impl<'a> Importer<'a> {
             composites,
             lcm,
             warnings,
+            lacking,
             location,
         }
     }
@@ -120,7 +123,24 @@ impl<'a> Importer<'a> {
 
     /// What all the files so far have drawn.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        self.warnings.borrow().iter().cloned().chain(self.lcm.borrow().warning()).collect()
+        let lacking = modules::not_installed(&self.lacking.borrow()).map(as_warning);
+        let others = self.warnings.borrow().clone().into_iter();
+        others.chain(lacking).chain(self.lcm.borrow().warning()).collect()
+    }
+
+    /// A check or a dry run goes on without what they lack, but must not look as if all were well.
+    pub(crate) fn warn_of_unresolved(&self, problems: &[Diagnostic]) {
+        problems.iter().for_each(|it| self.warn(as_warning(it.clone())));
+    }
+
+    fn warn(&self, warning: Diagnostic) {
+        let mut warnings = self.warnings.borrow_mut();
+        if !warnings
+            .iter()
+            .any(|it| (&it.message, &it.origin) == (&warning.message, &warning.origin))
+        {
+            warnings.push(warning);
+        }
     }
 
     fn source_of(&self, composite: &Composite) -> Result<Rc<Source>> {
@@ -148,6 +168,12 @@ impl Drop for Importer<'_> {
             self.leave(location);
         }
     }
+}
+
+fn as_warning(mut obstacle: Diagnostic) -> Diagnostic {
+    obstacle.severity = Severity::Warning;
+    obstacle.message.push_str(" Such a node can be checked, but not run.");
+    obstacle
 }
 
 /// The items under `key` that are maps.

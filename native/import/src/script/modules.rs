@@ -72,12 +72,14 @@ impl<'a> Modules<'a> {
         if let Some(known) = self.found.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let own = self.options.module_folders.iter().filter_map(|root| module_in(root, name));
-        let mut places = own.map(|path| path.display().to_string()).chain([name.to_string()]);
-        let exports =
-            places.find_map(|it| Exports::find(self.host, &it, version.as_deref()).transpose());
-        let module =
-            Module { name: name.clone(), version, exports: exports.transpose()?.map(Rc::new) };
+        let find = |place: &str| Exports::find(self.host, place, version.as_deref()).transpose();
+        let mut own = self.options.module_folders.iter().filter_map(|root| module_in(root, name));
+        let (version, exports) = match own.find_map(|it| find(&it.display().to_string())) {
+            // The repository has chosen that version, whichever the machines have besides.
+            Some(exports) => exports.map(|it| (it.version.clone(), Some(it)))?,
+            None => (version.clone(), find(name).transpose()?),
+        };
+        let module = Module { name: name.clone(), version, exports: exports.map(Rc::new) };
         self.found.borrow_mut().insert(key, module.clone());
         Ok(module)
     }
@@ -165,4 +167,15 @@ impl<'a> Modules<'a> {
             owners
         })
     }
+}
+
+/// The obstacle of a node that uses resources of these modules, if there are any.
+pub(super) fn not_installed(modules: &BTreeSet<Text>) -> Option<Diagnostic> {
+    let names = Vec::from_iter(modules.iter().cloned()).join(", ");
+    let message = format!(
+        "The runner lacks the modules {names}, so there is no telling which of them has which resource."
+    );
+    let problem = Diagnostic::error("UnresolvedImport", message)
+        .help("Install them where the configuration is compiled.");
+    (!modules.is_empty()).then_some(problem)
 }

@@ -69,6 +69,55 @@ pub(super) fn fit(resource: &ExportedResource, given: &Map) -> Result<Map> {
     fail_on_any(errors.into_iter().map(|it| it.at(given.origin())).collect()).map(|()| fitted)
 }
 
+/// `given` as `Get-DscSplattedResource` passes it on. YAML writes an empty text as a null, and an
+/// embedded instance takes only the keys that its class has.
+pub(super) fn as_splatted(
+    resource: &ExportedResource,
+    given: &Map,
+    warn: &mut dyn FnMut(Diagnostic),
+) -> Map {
+    given.map_values(|entry| match (resource.property(&entry.key), &entry.value) {
+        (Some(property), Value::Null) if property.mandatory && property.is("String") => "".into(),
+        (Some(property), value) => {
+            let mut left_out = |key: &str| {
+                let message = format!(
+                    "{}.{} has no '{key}', so that is left out.",
+                    resource.name, property.name
+                );
+                warn(Diagnostic::warning("UnknownProperty", message).at(entry.origin.as_ref()));
+            };
+            known_members(resource, property, value, &mut left_out)
+        }
+        (None, value) => value.clone(),
+    })
+}
+
+fn known_members(
+    resource: &ExportedResource,
+    property: &Property,
+    value: &Value,
+    left_out: &mut dyn FnMut(&str),
+) -> Value {
+    match (value, resource.members_of(property)) {
+        (Value::List(items), Some(_)) => {
+            items.iter().map(|it| known_members(resource, property, it, left_out)).collect()
+        }
+        (Value::Map(instance), Some(members)) => {
+            let mut known = Map::new();
+            for Entry { key, value, .. } in instance.entries() {
+                match members.iter().find(|it| caseless::eq(&it.name, key)) {
+                    Some(member) => {
+                        known.insert(key.clone(), known_members(resource, member, value, left_out))
+                    }
+                    None => left_out(key),
+                }
+            }
+            known.into()
+        }
+        _ => value.clone(),
+    }
+}
+
 /// Whether a prompt that nobody answered has left its trace in `value`.
 pub(super) fn is_unanswered(value: &Value) -> bool {
     match value {
@@ -102,6 +151,7 @@ fn as_compiled(property: &Property, value: &Value) -> Value {
         Value::Null if property.is_array && property.is("String") => Vec::<Value>::new().into(),
         Value::Null if !property.is_array && property.is("Boolean") => false.into(),
         Value::Null if !property.is_array && is_whole_number => 0.into(),
+        Value::Bool(flag) if is_whole_number => i32::from(*flag).into(),
         Value::List(items) if property.is_array || property.element_type.is_empty() => {
             items.iter().flat_map(Value::items).map(|item| as_compiled(property, item)).collect()
         }

@@ -104,9 +104,7 @@ impl Importer<'_> {
                 Vec::from_iter(skipped).join(", ")
             );
             let warning = Diagnostic::warning("CommandNotRun", message);
-            self.warnings
-                .borrow_mut()
-                .push(warning.at(Some(&Origin::whole_file(source.path.clone()))));
+            self.warn(warning.at(Some(&Origin::whole_file(source.path.clone()))));
         }
     }
 }

@@ -108,10 +108,13 @@ impl Configuration {
         }
     }
 
-    /// The error for a node that stands for a computer to which nothing leads.
-    pub fn unreachable(&self) -> Option<Diagnostic> {
-        self.resources.iter().find(|it| it.target.is_undecided())?;
-        Some(Target::unreachable(self.imported.computer_name.as_ref()?).at(self.document.origin()))
+    /// Why the node can be checked and rehearsed, but not run.
+    pub fn obstacles(&self) -> impl Iterator<Item = Diagnostic> {
+        let is_unreachable = self.resources.iter().any(|it| it.target.is_undecided());
+        let computer = self.imported.computer_name.as_deref().filter(|_| is_unreachable);
+        let all =
+            computer.map(Target::unreachable).into_iter().chain(self.imported.unresolved.clone());
+        all.map(|obstacle| obstacle.at(self.document.origin()))
     }
 
     /// The variables and then the parameters, in the order in which they are published.
