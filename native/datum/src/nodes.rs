@@ -38,6 +38,9 @@ impl Store {
     }
 }
 
+/// Under `AllNodes`, a file of this name is the node `*`, which gives its keys to those beside it.
+const COMMON_FILE: &str = "AllNodes";
+
 /// The keys of a node file that are its layer's data, not properties of `$Node`.
 const LAYER_KEYS: [&str; 3] = ["parameters", "variables", "resources"];
 
@@ -54,30 +57,26 @@ pub(crate) struct Node {
 
 impl Node {
     pub(crate) fn file<'a>(&self, tree: &'a Item) -> Result<Option<&'a Item>> {
-        let Some(folders) = &self.folders else { return Ok(None) };
-        let path = [self.store.name()]
-            .into_iter()
-            .chain(folders.iter().chain([&self.name]).map(|it| &**it));
-        path.into_iter().try_fold(Some(tree), |folder, name| {
-            folder.map_or(Ok(None), |folder| folder.child(name))
-        })
+        self.beside(tree, &self.name)
     }
 
     pub(crate) fn data(&self, tree: &Item) -> Result<Map> {
-        if let Some(data) = &self.stand_in {
-            return Ok(data.clone());
+        let own = self.stand_in.clone().map_or_else(|| keys_in(self.file(tree)?), Ok)?;
+        if self.store == Store::Projects {
+            return Ok(own);
         }
-        let Some(file) = self.file(tree)? else { return Ok(Map::new()) };
-        match file.value()? {
-            Value::Map(data) => Ok(data.clone()),
-            Value::Null => Ok(Map::new()),
-            _ => Err(document::problem(
-                "InvalidNodeFile",
-                &file.origin(),
-                "a node file must hold a map",
-            )
-            .help("Write its properties as 'Key: value' lines.")),
-        }
+        let mut common = keys_in(self.beside(tree, COMMON_FILE)?)?;
+        common.remove("NodeName");
+        Ok(common.entries().chain(own.entries()).cloned().collect())
+    }
+
+    fn beside<'a>(&self, tree: &'a Item, name: &str) -> Result<Option<&'a Item>> {
+        let Some(folders) = &self.folders else { return Ok(None) };
+        let mut path =
+            [self.store.name()].into_iter().chain(folders.iter().map(|it| &**it)).chain([name]);
+        path.try_fold(Some(tree), |folder, name| {
+            folder.map_or(Ok(None), |folder| folder.child(name))
+        })
     }
 
     /// `$Node`, before any handler in it has run.
@@ -99,6 +98,18 @@ impl Node {
     }
 }
 
+fn keys_in(file: Option<&Item>) -> Result<Map> {
+    let Some(file) = file else { return Ok(Map::new()) };
+    match file.value()? {
+        Value::Map(data) => Ok(data.clone()),
+        Value::Null => Ok(Map::new()),
+        _ => {
+            Err(document::problem("InvalidNodeFile", &file.origin(), "a node file must hold a map")
+                .help("Write its properties as 'Key: value' lines."))
+        }
+    }
+}
+
 /// The nodes, under their folded names. `is_layer` says which files under `AllNodes` are none.
 pub(crate) fn discover(
     tree: &Item,
@@ -110,7 +121,9 @@ pub(crate) fn discover(
     if let Some(top) = problems.ok(tree.child(store.name())).flatten() {
         find_files(store, top, &[], &mut found, problems);
     }
-    found.retain(|(_, file)| store == Store::Projects || !is_layer(&file.name));
+    found.retain(|(_, file)| {
+        store == Store::Projects || !(is_layer(&file.name) || caseless::eq(&file.name, COMMON_FILE))
+    });
     let mut files = BTreeMap::new();
     for (folders, file) in found {
         if let Some((_, first)) = files.insert(caseless::fold(&file.name), (folders, file)) {

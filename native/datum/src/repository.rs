@@ -197,9 +197,10 @@ impl Repository {
         .help(self.store.rule())
     }
 
-    /// The key of the layers' settings for the Local Configuration Manager.
-    pub(crate) fn lcm_key(&self) -> &str {
-        self.definition.get(definition::LCM_KEY_NAME).and_then(Value::as_str).unwrap_or("LcmConfig")
+    /// The keys under which layers keep the settings of the Local Configuration Manager.
+    pub(crate) fn lcm_keys(&self) -> impl Iterator<Item = &str> {
+        let named = self.definition.get(definition::LCM_KEY_NAME).and_then(Value::as_str);
+        named.into_iter().chain(["LcmConfig", "LCM_Config"])
     }
 }
 

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
-use pipeline_model::{Diagnostic, Origin, Result, Text, caseless, suggest};
+use pipeline_model::{Diagnostic, Map, Origin, Result, Text, caseless, suggest};
 use pipeline_plan::fail_on_any;
 
 use crate::LiteralResource;
@@ -65,6 +65,10 @@ impl Members {
         }
         self.members.push((resource, links));
         Ok(())
+    }
+
+    pub(crate) fn properties(&self) -> impl Iterator<Item = &Map> {
+        self.members.iter().map(|(resource, _)| &resource.properties)
     }
 
     /// The resources, with each link turned into identities.

@@ -31,7 +31,7 @@ impl Draft {
             file.load(&runner.targets.for_node(&file.name), &runner.node_lists, &mut findings);
         let plan = loaded.map(|configuration| {
             if runner.job.options.mode != Mode::DryRun {
-                findings.extend(configuration.obstacles());
+                findings.extend(configuration.obstacle());
             }
             let mut plan = Plan { configuration, graph: Graph::default(), order: None };
             if runner.rules.expand_notify.is_none() {

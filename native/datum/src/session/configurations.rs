@@ -25,7 +25,7 @@ pub(super) struct Listed {
 impl Session<'_> {
     pub(super) fn listed(&self, merger: &Merger<'_>, layers: &[Layer<'_>]) -> Vec<Listed> {
         let offers = |key: &str| Vec::from_iter(layers.iter().filter_map(|it| it.offer(key).ok()?));
-        self.note_lcm_settings(&offers(self.repository.lcm_key()));
+        self.repository.lcm_keys().for_each(|key| self.note_lcm_settings(&offers(key)));
         let Some(list) = merger.look_up(CONFIGURATIONS, layers, None) else { return Vec::new() };
         let (lists, mut listed) = (offers(CONFIGURATIONS), Vec::<Listed>::new());
         for item in list.value.items().iter().filter(|item| !item.is_null()) {

@@ -9,12 +9,13 @@ use pipeline_model::{
     Category, Diagnostic, Entry, Map, Result, Secret, Shape, Text, Value, caseless,
 };
 use pipeline_plan::fail_on_any;
+use pipeline_secrets::holds_encrypted;
 
 use super::arguments::Arguments;
 use super::block::{Block, DEPENDS_ON, Scope};
 use super::conflicts::Conflicts;
 use super::modules::{Composite, Module, not_installed};
-use super::placeholders::{Placeholders, credential_of, written_out};
+use super::placeholders::{Placeholders, computed, credential_of, written_out};
 use super::properties::{RUN_AS, Values, as_splatted, fit, is_unanswered, unanswered};
 use super::source::{Call, Source};
 use super::vocabulary::{Meaning, Vocabulary};
@@ -60,26 +61,60 @@ impl<'a> Expansion<'a> {
         variables: &Map,
     ) -> Result<Expanded> {
         let mut expansion = Self::new(importer);
-        let surroundings = variables.map_values(|it| expansion.placeholders.put_into(&it.value));
-        for Instance { composite, name, names_members, arguments, origin } in instances {
-            let outer = Scope {
-                arguments: Some(Arguments::new(arguments, origin.as_ref()).into()),
-                is_left_unnamed: !names_members,
-                ..Scope::default()
-            };
-            let block = Block {
-                keyword: composite.name.clone(),
-                name: name.clone(),
-                node: text_in(variables, "NodeName").unwrap_or_default(),
-                values: arguments.clone().with_origin(origin.clone()),
-                links: Vec::new(),
-                is_splatted: false,
-                surroundings: surroundings.clone().with_shape(Shape::CustomObject).into(),
-            };
-            let added = expansion.add_composite(composite, &block.with_links(&outer), &outer);
-            expansion.errors.extend(added.err().map(|it| it.at(origin.as_ref())));
+        let surroundings = expansion.surroundings(variables);
+        for instance in instances {
+            let added = expansion.add_instance(instance, &surroundings);
+            let checked =
+                added.and_then(|()| Self::refuse_computed_secrets(importer, instance, variables));
+            expansion.errors.extend(checked.err().map(|it| it.at(instance.origin.as_ref())));
         }
         Ok(expansion.finish()?.pop().unwrap_or_default().1)
+    }
+
+    /// A hash or an encoding of a stand-in leaves no trace of it, but changes when that does.
+    fn refuse_computed_secrets(
+        importer: &'a Importer<'a>,
+        instance: &Instance,
+        variables: &Map,
+    ) -> Result<()> {
+        let properties_with = |placeholders| {
+            let mut trial = Self { placeholders, ..Self::new(importer) };
+            let surroundings = trial.surroundings(variables);
+            _ = trial.add_instance(instance, &surroundings);
+            Vec::from_iter(trial.nodes.values().flat_map(|it| it.members.properties()).cloned())
+        };
+        if !instance.arguments.values().any(holds_encrypted) {
+            return Ok(());
+        }
+        let usual = || properties_with(Placeholders::default());
+        let (first, other) = (usual(), properties_with(Placeholders::unlike_the_default()));
+        // One that writes the time differs in any case.
+        if first != other && first == usual() { Err(computed()) } else { Ok(()) }
+    }
+
+    fn surroundings(&mut self, variables: &Map) -> Map {
+        variables
+            .map_values(|it| self.placeholders.put_into(&it.value))
+            .with_shape(Shape::CustomObject)
+    }
+
+    fn add_instance(&mut self, instance: &Instance, surroundings: &Map) -> Result<()> {
+        let Instance { composite, name, names_members, arguments, origin } = instance;
+        let outer = Scope {
+            arguments: Some(Arguments::new(arguments, origin.as_ref()).into()),
+            is_left_unnamed: !names_members,
+            ..Scope::default()
+        };
+        let block = Block {
+            keyword: composite.name.clone(),
+            name: name.clone(),
+            node: text_in(surroundings, "NodeName").unwrap_or_default(),
+            values: arguments.clone().with_origin(origin.clone()),
+            links: Vec::new(),
+            is_splatted: false,
+            surroundings: surroundings.clone().into(),
+        };
+        self.add_composite(composite, &block.with_links(&outer), &outer)
     }
 
     fn new(importer: &'a Importer<'a>) -> Self {
@@ -244,13 +279,14 @@ impl<'a> Expansion<'a> {
     fn add_composite(&mut self, composite: &Composite, block: &Block, scope: &Scope) -> Result<()> {
         let source = self.importer.source_of(composite)?;
         let configuration = source.configuration(&composite.name).expect("its parse has found it");
-        let mut parameters = block.values.map_values(|it| {
-            let credential = it.value.as_map().filter(|_| {
-                configuration.takes_credential(&it.key) || caseless::eq(&it.key, RUN_AS)
-            });
-            credential
+        let mut parameters = block.values.map_values(|Entry { key, value, .. }| {
+            let value = self.placeholders.put_into(value);
+            let takes_credential = configuration.takes_credential(key) || caseless::eq(key, RUN_AS);
+            value
+                .as_map()
+                .filter(|_| takes_credential)
                 .and_then(credential_of)
-                .map_or_else(|| self.placeholders.put_into(&it.value), Value::from)
+                .map_or(value.clone(), Value::from)
         });
         let inner = self.enter(&Block { values: parameters.clone(), ..block.clone() }, scope)?;
         if !configuration.has_parameter("InstanceName") {

@@ -11,13 +11,24 @@ const MARK: &str = "ClosedCredential";
 
 /// The `[ENC=…]` values of one node, in the order in which they were met.
 #[derive(Default)]
-pub(super) struct Placeholders(Vec<(Text, Sealed)>);
+pub(super) struct Placeholders {
+    closed: Vec<(Text, Sealed)>,
+    /// What comes before each made-up text, and each encrypted one.
+    prefix: &'static str,
+}
 
 impl Placeholders {
+    /// Others than the default ones. A composite that only passes them on gives the same with either.
+    pub(super) fn unlike_the_default() -> Self {
+        Self { prefix: "OtherClosedCredential", ..Self::default() }
+    }
+
     /// `value` as a composite expects it: with hashtables, and credentials for `[ENC=…]`.
     pub(super) fn put_into(&mut self, value: &Value) -> Value {
         match value {
-            Value::String(text) => self.stand_in(text).map_or_else(|| value.clone(), Value::from),
+            Value::String(text) if is_encrypted(text) => self
+                .stand_in(text)
+                .map_or_else(|| format!("{}{text}", self.prefix).into(), Value::from),
             Value::List(items) => items.iter().map(|item| self.put_into(item)).collect(),
             Value::Map(map) => {
                 map.map_values(|it| self.put_into(&it.value)).with_shape(Shape::Hashtable).into()
@@ -29,15 +40,15 @@ impl Placeholders {
     /// What `secret` stands for, or else itself.
     pub(super) fn restore_secret(&self, secret: &Secret) -> Result<Value> {
         let is_whole = |&number: &usize| {
-            let user_name = self.0[number]
+            let user_name = self.closed[number]
                 .1
                 .holds_type("PSCredential")
-                .then(|| mark(number, CredentialPart::UserName));
+                .then(|| self.mark(number, CredentialPart::UserName));
             secret.user_name() == user_name.as_deref()
-                && secret.expose() == mark(number, CredentialPart::Password)
+                && secret.expose() == self.mark(number, CredentialPart::Password)
         };
-        if let Some(number) = (0..self.0.len()).find(is_whole) {
-            return Ok(self.0[number].0.clone().into());
+        if let Some(number) = (0..self.closed.len()).find(is_whole) {
+            return Ok(self.closed[number].0.clone().into());
         }
         let user_name = secret.user_name().map(|it| self.restore_text(it)).transpose()?;
         let password = self.restore_text(secret.expose())?;
@@ -50,21 +61,33 @@ impl Placeholders {
 
     /// `text` with each made-up name or password replaced by what a run opens to the real one.
     pub(super) fn restore_text(&self, text: &str) -> Result<Text> {
-        if text.contains("[ENC=") && !is_protected_data(text) {
-            return Err(computed("It is put within a longer text, where no run opens it."));
-        }
         let mut restored = text.to_owned();
-        for (number, (_, sealed)) in self.0.iter().enumerate().filter(|_| text.contains(MARK)) {
+        for (number, (_, sealed)) in self.closed.iter().enumerate().filter(|_| text.contains(MARK))
+        {
             for part in CredentialPart::ALL {
-                restored = restored.replace(&mark(number, part), &part.spell(sealed));
+                restored = restored.replace(&self.mark(number, part), &part.spell(sealed));
             }
         }
-        if caseless::contains(&restored, MARK) {
-            return Err(computed(
-                "A composite may pass on its user name and its password, but not change them.",
-            ));
+        if !self.prefix.is_empty() {
+            restored = restored.replace(self.prefix, "");
+        }
+        // A run opens such a value only where it stands alone.
+        let is_within_text = restored.contains("[ENC=") && !is_protected_data(&restored);
+        if is_within_text || caseless::contains(&restored, MARK) {
+            return Err(computed());
         }
         Ok(restored.into())
+    }
+
+    /// The user name has two halves, so that code which splits it gets both.
+    fn mark(&self, number: usize, part: CredentialPart) -> String {
+        let half = |part| self.mark(number, part);
+        match part {
+            CredentialPart::UserName => {
+                format!("{}\\{}", half(CredentialPart::Domain), half(CredentialPart::Account))
+            }
+            part => format!("{}{MARK}{number}{part:?}", self.prefix),
+        }
     }
 
     fn stand_in(&mut self, text: &Text) -> Option<Secret> {
@@ -73,12 +96,12 @@ impl Placeholders {
         if !is_credential && !sealed.holds_type("SecureString") {
             return None;
         }
-        let number = self.0.iter().position(|(known, _)| known == text).unwrap_or_else(|| {
-            self.0.push((text.clone(), sealed));
-            self.0.len() - 1
+        let number = self.closed.iter().position(|(known, _)| known == text).unwrap_or_else(|| {
+            self.closed.push((text.clone(), sealed));
+            self.closed.len() - 1
         });
-        let user_name = is_credential.then(|| mark(number, CredentialPart::UserName).into());
-        Some(Secret::new(user_name, mark(number, CredentialPart::Password).into(), None))
+        let user_name = is_credential.then(|| self.mark(number, CredentialPart::UserName).into());
+        Some(Secret::new(user_name, self.mark(number, CredentialPart::Password).into(), None))
     }
 }
 
@@ -96,24 +119,12 @@ pub(super) fn written_out(secret: &Secret) -> Value {
     }
 }
 
-/// The user name has two halves, so that code which splits it gets both.
-fn mark(number: usize, part: CredentialPart) -> String {
-    match part {
-        CredentialPart::UserName => {
-            format!(
-                "{}\\{}",
-                mark(number, CredentialPart::Domain),
-                mark(number, CredentialPart::Account)
-            )
-        }
-        part => format!("{MARK}{number}{part:?}"),
-    }
-}
-
-fn computed(help: &str) -> Diagnostic {
+pub(super) fn computed() -> Diagnostic {
     Diagnostic::error(
         "SecretOutOfPlace",
-        "It is computed from an encrypted value, which only a run opens.",
+        "The composite computes with an encrypted value, which only a run opens.",
     )
-    .help(help)
+    .help(
+        "It may pass the value on, or a credential's user name and password, but not change them.",
+    )
 }

@@ -109,12 +109,12 @@ impl Configuration {
     }
 
     /// Why the node can be checked and rehearsed, but not run.
-    pub fn obstacles(&self) -> impl Iterator<Item = Diagnostic> {
+    pub fn obstacle(&self) -> Option<Diagnostic> {
         let is_unreachable = self.resources.iter().any(|it| it.target.is_undecided());
         let computer = self.imported.computer_name.as_deref().filter(|_| is_unreachable);
-        let all =
-            computer.map(Target::unreachable).into_iter().chain(self.imported.unresolved.clone());
-        all.map(|obstacle| obstacle.at(self.document.origin()))
+        let first =
+            computer.map(Target::unreachable).or_else(|| self.imported.unresolved.first().cloned());
+        first.map(|obstacle| obstacle.at(self.document.origin()))
     }
 
     /// The variables and then the parameters, in the order in which they are published.
