@@ -86,6 +86,11 @@ $dimensions = [ordered] @{
     }
 }
 
+function Save-File([IO.FileInfo] $File, [string[]] $Line) {
+    $File.Directory.Create()
+    [IO.File]::WriteAllLines($File.FullName, $Line)
+}
+
 function Save-Repository([string] $Folder, [hashtable] $Files) {
     $layers = @($Files.Keys) -like 'Layers/*' | Sort-Object
     $Files['Projects/Live/node1'] = 'Role: any'
@@ -97,11 +102,7 @@ lookup_options:
   variables: deep
   resources: { merge_hash: deep, merge_hash_array: DeepTuple, merge_options: { tuple_keys: [name] } }
 "@
-    foreach ($name in $Files.Keys) {
-        $file = [IO.FileInfo] "$Folder/$name.yml"
-        $file.Directory.Create()
-        [IO.File]::WriteAllLines($file.FullName, [string[]] $Files[$name])
-    }
+    foreach ($name in $Files.Keys) { Save-File "$Folder/$name.yml" $Files[$name] }
 }
 
 # The least processor time of a compile and run.
@@ -132,6 +133,31 @@ function Measure-Listing([string] $Folder, [string] $Value) {
     ($times | Measure-Object -Minimum).Minimum
 }
 
+# The least processor time of a dry run of a repository like DscWorkshop: ten composites of three resources a node.
+function Measure-Workshop([string] $Folder, [int] $Nodes) {
+    $names, $module = (1..10 | ForEach-Object { "Group$_" }), 'output/RequiredModules/Groups'
+    $files = @{
+        'source/Datum.yml'     = "ResolutionPrecedence: ['AllNodes/`$(`$Node.Environment)/`$(`$Node.Name)', Roles/Web]", 'default_lookup_options: deep',
+        "DatumHandlers: { 'Datum.InvokeCommand::InvokeCommand': { SkipDuringLoad: true } }"
+        'source/Roles/Web.yml' = , "Configurations: [$($names -join ', ')]" + ($names | ForEach-Object { "${_}: { Items: [a, b, c] }" })
+        "$module/Groups.psd1"  = "@{ ModuleVersion = '1.0' }"
+    }
+    1..$Nodes | ForEach-Object { $files["source/AllNodes/Prod/web$_.yml"] = "Group1: { Owner: '[x={ Get-DatumSourceFile -Path `$File }=]' }" }
+    foreach ($name in $names) {
+        $files["$module/DSCResources/$name/$name.schema.psm1"] = "Write-Information parsed; Configuration $name {", 'param([string[]] $Items, [string] $Owner)',
+        'foreach ($item in $Items) { x Registry $item @{ Key = "$InstanceName/$item"; ValueName = $Node.Name; ValueData = $Owner } } }'
+    }
+    $files.GetEnumerator() | ForEach-Object { Save-File "$Folder/$($_.Key)" $_.Value }
+    $times = foreach ($run in 1..$Runs) {
+        [GC]::Collect()
+        $start = [Environment]::CpuUsage.TotalTime
+        $result = Invoke-DscRunner -ConfigurationSourcePath $Folder -Mode DryRun -InformationAction SilentlyContinue -InformationVariable told
+        ([Environment]::CpuUsage.TotalTime - $start).TotalSeconds
+        if ($result.PassCount -ne 30 * $Nodes -or @($told -like 'parsed').Count -ne $names.Count) { throw "$Folder missed a resource, or parsed a composite twice." }
+    }
+    ($times | Measure-Object -Minimum).Minimum
+}
+
 $scratch = [IO.Directory]::CreateTempSubdirectory('growth').FullName
 $callersState, $env:PIPELINERUNNER_STATE_DIRECTORY = $env:PIPELINERUNNER_STATE_DIRECTORY, "$scratch/state"
 try {
@@ -141,6 +167,9 @@ try {
         $large, $small = (10 * $size), $size | ForEach-Object { Measure-Size "$scratch/$name $_" $_ $make }
         Get-Row ('{0:n0} {1}' -f (10 * $size), $name) $large ('{0:n0}' -f $size) $small -AtMost 12
     }
+    $nodes = [int] (100 * $Scale)
+    $large, $small = (10 * $nodes), $nodes | ForEach-Object { Measure-Workshop "$scratch/workshop $_" $_ }
+    Get-Row ('{0:n0} nodes under AllNodes' -f (10 * $nodes)) $large $nodes $small -AtMost 12
     $plain = Measure-Listing "$scratch/plain" text
     Get-Row 'Compile nodes that list all in a template' (Measure-Listing "$scratch/template" '$(template pool.j2)') 'Without' $plain -AtMost 3
     Get-Row 'The same in an expression' (Measure-Listing "$scratch/code" '$((nodes | Where-Object Role -eq any).Name)') 'Without' $plain -AtMost 3

@@ -122,24 +122,6 @@
   config: 'resources: [{ type: M/Service, name: web, properties: { DependsOn: [Tcpip] } }]'
   records: [OK web]
 
-- name: the documents of dsc and WinGet are refused
-  files:
-    concat.dsc.yaml: |
-      $schema: https://aka.ms/dsc/schemas/v3/bundled/config/document.json
-      resources: [{ type: T/A, name: a, properties: { Output: "[concat('a', 'b')]" } }]
-    linked.yml: |
-      resources: [{ type: T/A, name: a, properties: {}, dependsOn: ["[resourceId('T/B', 'b')]"] }]
-    tools/dev.winget: 'properties: { resources: [] }'
-    tools/ours.yml: 'resources: [{ type: T/A, name: a, properties: {} }]'
-  run: |
-    $inputs = @{ ConfigurationFile = 'concat.dsc.yaml' }, @{ ConfigurationFile = 'linked.yml' },
-        @{ ConfigurationFile = 'tools/dev.winget' }, @{ ConfigurationDirectory = 'tools' }
-    foreach ($given in $inputs) {
-        try { Invoke-DscRunner @given -EngineAction $engine } catch { $_.TargetObject.Help -like '*Microsoft.DSC/Include*' }
-    }
-  calls: []
-  output: ['True', 'True', 'True', 'True']
-
 - name: text in brackets is text in a file of ours
   config: |
     resources: [{ type: T/A, name: a, properties: { Text: "[concat('a', 'b')]" } }]

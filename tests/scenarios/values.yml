@@ -359,24 +359,6 @@
     (Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'DscV3' })[0].Message
   output: ['Variables ask for each other more than 100 levels deep, or for more than 1000000 values.']
 
-- name: a document for dsc config is refused before any of its text is expanded
-  files:
-    schema.yml: |
-      $schema: https://aka.ms/dsc/schemas/v3/bundled/config/document.json
-      resources: [{ type: T/A, name: a, properties: { Script: $(New-Item expanded) } }]
-    context.yml: |
-      metadata: { Microsoft.DSC: { securityContext: elevated } }
-      resources: [{ type: T/A, name: a, properties: {} }]
-    ours.yml: |
-      $schema: .schemas/layer.schema.json
-      resources: [{ type: T/A, name: a, properties: { Text: '[concat(a)]' } }]
-  run: |
-    'schema', 'context', 'ours' | ForEach-Object {
-        try { (Start-DscRunner "$_.yml" -Mode DryRun -EngineAction $engine).Status } catch { $_.FullyQualifiedErrorId.Split(',')[0] }
-    }
-    Test-Path expanded
-  output: [DscDocument, DscDocument, Completed, 'False']
-
 - name: a key that is close to one of the map's fails its resource, and another absent one is empty
   config: |
     variables: { Net: { Dns1: a, Key: c, Proxy: { Host: b } } }

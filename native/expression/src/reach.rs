@@ -70,7 +70,10 @@ impl Evaluator {
             return Some(template.into());
         }
         let parsed = self.cache.parsed(Form::Template, template);
-        let Expression::Interpolation(parts) = parsed.ours()?.0 else { return None };
+        let parts = match parsed.ours()?.0 {
+            Expression::Interpolation(parts) => &parts[..],
+            whole => std::slice::from_ref(whole),
+        };
         let text = |part| match unguarded(part) {
             Expression::Constant(value) => value.scalar_text(),
             Expression::Variable(name) => value_of(name),

@@ -48,6 +48,7 @@ fn mistakes() -> Vec<Value> {
         json!({ "properties": { "Content": ["a", "b"] } }),
         json!({ "properties": { "Contents": "a" } }),
         json!({ "type": "Witness/Gadget" }),
+        json!({ "type": "Witness/Kit" }),
         json!({ "type": "Witnes/Thing", "target": { "action": "Process" } }),
         json!({ "preCondition": "$Typo" }),
         json!({ "preCondition": "Get-Date" }),

@@ -28,7 +28,7 @@ fn respell(estate: &mut Estate, from: &str, to: &str) {
     }
 }
 
-const EDITS: [(&str, Edit); 31] = [
+const EDITS: [(&str, Edit); 32] = [
     ("what a variable asks for", |it, _, _| set_variable(it, "Prefix", json!("/opt"))),
     ("a word that guards", |it, _, _| set_variable(it, "Legacy", json!("yes"))),
     ("the order of a node's layers", |it, _, _| {
@@ -63,6 +63,7 @@ const EDITS: [(&str, Edit); 31] = [
     ("a composite's default", |it, _, _| {
         it.file("Composites/Pair.yml")["parameters"]["Level"] = json!("debug");
     }),
+    ("what a module's composite is given", |it, _, _| respell(it, "$Site `$5", "$Site `$6")),
     ("a target", |it, _, _| respell(it, r#""userName":"ops""#, r#""userName":"Ops""#)),
     ("which properties are literal", |it, random, _| {
         change_layer(it, random, &json!({ "literal": "Content" }));

@@ -1,5 +1,5 @@
-//! A Datum repository that mixes tags, secrets, templates, composites, notifications, stages, lists of
-//! nodes, facts and targets.
+//! A Datum repository that mixes tags, secrets, templates, composites of ours and of a module,
+//! notifications, stages, lists of nodes, facts and targets.
 
 #![expect(deprecated, reason = "X25519 keys are what age-keygen makes")]
 
@@ -55,6 +55,18 @@ const TEXTS: [&str; 33] = [
 ];
 const PLAIN_TEXTS: usize = 20;
 
+/// What the module's composite can be given, which must be known during the compile.
+const EARLY_TEXTS: [&str; 5] =
+    ["plain", "$Site `$5", "$Root $Extra", "<params=Greeting>", "pw=$Sealed"];
+
+/// It is kept here, since no linter can parse it outside Windows.
+const KIT: &str = r#"
+Configuration Kit {
+    param([Parameter(Mandatory)] [string] $Folder, [string] $Text, [pscredential] $Login)
+    Thing second { Path = "$($Node.NodeName)/$Folder-second"; Content = 'costs $5'; DependsOn = '[Thing]first' }
+    Thing first { Path = "$($Node.NodeName)/$Folder-first"; Content = $Text; Credential = $Login }
+}"#;
+
 const CONDITIONS: [&str; 7] = [
     "$Legacy",
     "$Facts.Version -ne 0.10",
@@ -81,6 +93,7 @@ impl World {
     pub(crate) fn new() -> Self {
         let (mut sandbox, key) = (Sandbox::new(), Identity::generate());
         sandbox.copy("tests/suites/agreement/fixtures", "");
+        sandbox.write("Modules/Witness/DSCResources/Kit/Kit.schema.psm1", KIT);
         sandbox.write("key.txt", key.to_string().expose_secret());
         sandbox.set_env("WITNESS_HOSTS", sandbox.path("hosts"));
         sandbox.set_env("WITNESS_SECRET", "from-the-environment");
@@ -234,6 +247,11 @@ impl Maker<'_> {
             }
             4 => resource["properties"]["Content"] = "$Own".into(),
             5 => resource["literal"] = "Content".into(),
+            9 => {
+                let properties =
+                    json!({ "Folder": name, "Text": EARLY_TEXTS[text % EARLY_TEXTS.len()] });
+                resource = json!({ "type": "Witness/Kit", "name": name, "properties": properties });
+            }
             8 => resource["verifySet"] = false.into(),
             // That action opens no session through which to ask for facts.
             6 | 7 if self.has_local_targets && text < PLAIN_TEXTS => {

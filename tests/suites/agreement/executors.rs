@@ -116,8 +116,33 @@ const INLINE: Case = Case {
     ..PLAIN
 };
 
-const CASES: [&Case; 8] =
-    [&TAGGED, &PREVIEW, &ROLLOUT, &DOCUMENTS, &ONE_DOCUMENT, &GOVERNED, &TEAM_ACTIONS, &INLINE];
+/// Its document holds a credential, which must reach each worker and no file.
+const SCRIPT: Case = Case {
+    before: r#"Set-Content site.ps1 'Configuration Other { }', 'Configuration Site {
+            param([pscredential] $Login)
+            Import-DscResource -ModuleName Witness -ModuleVersion 1.0.0
+            Node $AllNodes.NodeName { Kit kit { Folder = "kit"; Text = $Node.Role; Login = $Login } }
+        }'
+        $login = [pscredential]::new('ops', [Net.NetworkCredential]::new('', 'login-of-ops').SecurePassword)"#,
+    parameters: "ConfigurationFile = 'site.ps1'; ConfigurationName = 'Site'; ConfigurationParameter = @{ Login = $login }
+        ConfigurationData = @{ AllNodes = 'app1', 'app2', 'db1', 'db2' | ForEach-Object { @{ NodeName = $_; Role = $_.ToUpper() } } }
+        RunnerSettings = @{ DefaultTarget = Get-Content target.json | ConvertFrom-Json -AsHashtable; Report = @{ State = 'Full' } }
+        Mode = 'Set'; ReportPath = 'reports'",
+    shows: &["Engine: Direct", r#"Set ["db2/kit-first","DB2",null,false,"login-of-ops"]"#],
+    ..PLAIN
+};
+
+const CASES: [&Case; 9] = [
+    &TAGGED,
+    &PREVIEW,
+    &ROLLOUT,
+    &DOCUMENTS,
+    &ONE_DOCUMENT,
+    &GOVERNED,
+    &TEAM_ACTIONS,
+    &INLINE,
+    &SCRIPT,
+];
 
 #[test]
 fn every_parameter_is_in_a_case() {
@@ -153,7 +178,8 @@ slow_cases! {
     a_dry_run_of_one_file: ONE_DOCUMENT,
     an_inline_source_under_a_policy: GOVERNED,
     a_teams_own_actions: TEAM_ACTIONS,
-    inline_actions: INLINE
+    inline_actions: INLINE,
+    a_configuration_script: SCRIPT
 }
 
 fn agree(case: &Case) {
@@ -247,6 +273,7 @@ fn world_with_estate(seed: u64) -> Option<(World, SshServer)> {
     let stale = with(tagged("stale", "text", "web"), &json!({ "properties": { "Breaks": true } }));
     estate.resources(&file_of("db2")).push(stale);
     world.sandbox.write("start/db2/stale", "secret-of-app1");
+    world.sandbox.write("target.json", server.target().to_string());
     world.write("estate", &estate);
     world.sandbox.write("Get-Observation.ps1", include_str!("Get-Observation.ps1"));
     Some((world, server))

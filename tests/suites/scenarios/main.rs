@@ -2,6 +2,7 @@
 
 mod scenario;
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
@@ -50,7 +51,13 @@ fn trials(file: &Path) -> Vec<Trial> {
 fn observe(scenarios: &[Scenario]) -> Vec<Observed> {
     let mut sandbox = Sandbox::new();
     // What else the machine has installed must not change a scenario.
-    sandbox.set_env("PSModulePath", built_module().parent().unwrap());
+    let folders = [built_module().parent().unwrap().to_owned(), sandbox.path("Modules")];
+    sandbox.set_env("PSModulePath", std::env::join_paths(folders).unwrap());
+    let modules: BTreeMap<String, String> =
+        serde_yaml::from_str(include_str!("modules.yml")).unwrap();
+    for (path, text) in modules {
+        sandbox.write(&format!("Modules/{path}"), text);
+    }
     for (index, scenario) in scenarios.iter().enumerate() {
         sandbox.write(&format!("{index}/reports/.keep"), "");
         for (path, text) in scenario.all_files() {

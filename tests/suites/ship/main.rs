@@ -1,5 +1,6 @@
 //! What users are handed: the example, help, schemas, the package and the Pester suite.
 
+mod coming_from_dsc;
 mod demo;
 mod help;
 mod install;

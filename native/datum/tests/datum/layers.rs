@@ -156,16 +156,6 @@ fn a_node_file_that_is_none_of_its_layers_is_explained() {
 }
 
 #[test]
-fn nodes_under_all_nodes_are_told_where_they_belong() {
-    let hierarchy = Hierarchy::new("", &[]).with("AllNodes/Prod/web.yml", "{}");
-    let (_, is_error, text) = only_problem(&hierarchy);
-    assert!(
-        is_error && text.contains("under AllNodes") && text.contains("Projects/<group>"),
-        "{text}"
-    );
-}
-
-#[test]
 fn an_empty_submodule_is_an_error_for_whoever_reaches_it() {
     let list = "[submodule \"a\"]\n\tpath = Docs\n[submodule \"b\"]\n\tpath = Shared/Roles\n";
     let with_submodules = |hierarchy: Hierarchy| {
