@@ -58,15 +58,18 @@
     $reaching = @{ EngineAction = $engine; ActionPath = 'Team'; RunnerSettings = @{ DefaultTarget = @{ action = 'Noted' } }; Node = 'web1' }
     (Invoke-DscRunner -ConfigurationSourcePath repo @reaching 3>$null).Configurations.Results.ComputerName | Select-Object -Unique
     (Invoke-DscRunner -ConfigurationDirectory out @reaching).Configurations.Results.ComputerName | Select-Object -Unique
+    $reaching.RunnerSettings.DefaultTarget.computerName = '$(nodeName).example'
+    (Invoke-DscRunner -ConfigurationDirectory out @reaching).Configurations.Results[0].ComputerName
     Start-DscRunner out/web1.yml -EngineAction $engine
-  output: ["Text: 'Roles\\Web'", web1.corp, web1.corp]
+  output: ["Text: 'Roles\\Web'", web1.corp, web1.corp, web1.corp.example]
   throws: NoDefaultTarget web1.yml… The node is the computer 'web1.corp'…
 
 - name: a mistake points at the line of the layer, not into the composite
   files: *workshop
   run: |
     $role = Get-Content repo/source/Roles/Web.yml
-    $edits = ('Text: costs', 'Txet: costs'), ('Items:', 'Itmes:'), ('\[Sites\]$', '[Siets]'), ('site_shop', 'site_shpo'), ('Name: blog', 'Name: broken'), ('Configurations', 'Configuration')
+    $edits = ('Text: costs', 'Txet: costs'), ('Items:', 'Itmes:'), ('\[Sites\]$', '[Siets]'), ('site_shop', 'site_shpo'), ('Name: blog', 'Name: broken'), ('Configurations', 'Configuration'),
+        ('costs .5', '$$(secret DB)'), ('costs .5', '"[Command=hostname]"'), ('\[Sites\]$', "[Sites, Stamp]`nStmap: { Layers: a }")
     foreach ($edit in $edits) {
         $role -replace $edit | Set-Content repo/source/Roles/Web.yml
         Test-DscRunnerConfiguration repo -Node localhost | Where-Object Severity -eq Error | ForEach-Object { "$(Split-Path $_.File -Leaf):$($_.Line) $($_.Message) $($_.Help)".Trim() }
@@ -78,6 +81,9 @@
     - Web.yml:8 DependsOn names [Site]site_shpo, which the node does not have. Did you mean '[Site]site_shop'?
     - 'All.yml:1 The composite Sites failed at …Sites.schema.psm1:8: No such site.'
     - Web.yml:1 The key 'Configuration' is not one that the compile reads. Did you mean 'Configurations'?
+    - Web.yml:7 $(secret …) is not read in a composite's parameters. …
+    - Web.yml:7 The handler [Command=…] is not run. …
+    - Web.yml:2 The key 'Stmap' is the name of no composite. Did you mean 'Stamp'?
 
 - name: the comparison shows a one-line edit, and not the time or a new GUID
   files: *workshop
@@ -126,35 +132,52 @@
   files: *login
   run: |
     $node = Get-Content repo/AllNodes/localhost.yml
-    foreach ($use in 'upper', 'encoded', 'made') {
+    foreach ($use in 'upper', 'encoded', 'quoted', 'made') {
         $node -replace 'parts', $use | Set-Content repo/AllNodes/localhost.yml
         (Test-DscRunnerConfiguration repo).Code
     }
     $node -replace 'parts', 'encoded' -replace "Credential: .*", 'Token: AGE(YWdlLWVuY3J5cHRpb24)' | Set-Content repo/AllNodes/localhost.yml
     (Test-DscRunnerConfiguration repo).Code
-  output: [SecretOutOfPlace, SecretOutOfPlace, SecretInConfiguration, SecretOutOfPlace]
+    $node -replace 'Login', 'Choosy' | Set-Content repo/AllNodes/localhost.yml
+    (Test-DscRunnerConfiguration repo).Code
+  output: [SecretOutOfPlace, SecretOutOfPlace, SecretOutOfPlace, SecretInConfiguration, SecretOutOfPlace, SecretOutOfPlace]
+
+- name: a credential can be written as a map, with its password encrypted or in clear
+  files: *login
+  run: |
+    $null = New-Item out -ItemType Directory
+    foreach ($password in 'AGE(YWdlLWVuY3J5cHRpb24)', 'hunter-22') {
+        Set-Content repo/AllNodes/localhost.yml 'Configurations: [Login]', "Login: { Credential: { UserName: ops, Password: $password } }"
+        Build-DatumConfiguration out repo -AllowedRoot .
+        (Get-Content out/localhost.yml) -match 'Password: ' | ForEach-Object Trim
+    }
+  output: ['Password: AGE(YWdlLWVuY3J5cHRpb24)', 'Password: hunter-22']
 
 - name: under a policy a composite is code, for each layer that lists it or gives it a value
   files:
     repo/Datum.yml: |
       ResolutionPrecedence: ['AllNodes\$($Node.Name)', Base\All]
       lookup_options: { Sites: deep, Configurations: { merge_basetype_array: Unique } }
-    repo/Base/All.yml: "Configurations: [Sites]\nSites: { Items: [{ Name: shop }] }"
+    repo/Base/All.yml: "Configurations: [Sites]\nSites: { Items: [{ Name: shop }] }\nvariables: { Port: 80 }\nresources: [{ type: Tasks/Sites, name: s, properties: { Port: $Port, Items: [{ Name: s }] } }]"
     repo/AllNodes/quiet.yml: 'Role: web'
     repo/AllNodes/giving.yml: 'Sites: { Port: 81 }'
     repo/AllNodes/listing.yml: 'Configurations: [Farm]'
     repo/AllNodes/typing.yml: 'resources: [{ type: Tasks/Farm, name: f }]'
+    repo/AllNodes/feeding.yml: 'variables: { Port: 81 }'
+    repo/AllNodes/opening.yml: 'Role: AGE(YWdlLWVuY3J5cHRpb24)'
+    repo/AllNodes/steering.yml: 'NodeName: db1'
+    repo/AllNodes/homing.yml: 'NodeName: localhost'
     repo/Policy.yml: |
       PolicyVersion: 1
       Default: Deny
       Layers:
         - { Name: platform, Paths: [Datum.yml, 'Base/*'], Capabilities: { DatumScriptBlocks: true, Resources: ['*'], Engines: [Direct] } }
-        - { Name: teams, Paths: ['AllNodes/*'], Capabilities: { Resources: ['*'], Engines: [Direct] } }
+        - { Name: teams, Paths: ['AllNodes/*'], Capabilities: { Resources: ['*'], Engines: [Direct], Targets: [SSH], RemoteTargets: ['*ing', quiet] } }
   run: |
-    foreach ($node in 'quiet', 'giving', 'listing', 'typing') {
-        try { (Invoke-DscRunner -ConfigurationSourcePath repo -Node $node -Mode DryRun).Status } catch { "$_" -match "AllNodes/$node.yml' uses the composite" }
+    foreach ($node in 'quiet', 'giving', 'listing', 'typing', 'feeding', 'opening', 'steering', 'homing') {
+        try { (Invoke-DscRunner -ConfigurationSourcePath repo -Node $node -Mode DryRun 3>$null).Status } catch { [regex]::Match($_, "AllNodes/$node.yml' (\w+ \w+ \w+)").Groups[1].Value }
     }
-  output: [Completed, 'True', 'True', 'True']
+  output: [Completed, uses the composite, uses the composite, uses the composite, uses the composite, has an encrypted, stands for the, stands for the]
 
 - name: a module's composite is the type of a resource, in a repository and in a ready-made file
   files:
@@ -177,4 +200,4 @@
     Get-DscRunnerPlan late.yml
   output: ['Classic/Site/web::site_shop web', T/Last/last]
   properties: { Site: { Name: String shop, Port: Int32 8443, Text: String costs $5 } }
-  throws: InvalidCompositeInstance late.yml:8 …runs during the compile, when this value is not known. …
+  throws: InvalidCompositeInstance late.yml:8 …This value is known only in a run, and a module's composite runs during the compile. …

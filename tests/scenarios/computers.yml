@@ -17,7 +17,7 @@
   calls: []
   output:
     - '2'
-    - &advice The node is the computer 'web1', which is not this one, and no DefaultTarget says how to reach it. Pass -RunnerSettings @{ DefaultTarget…
+    - &advice The node is the computer 'web1', which is not this one, and no DefaultTarget leads there. Pass -RunnerSettings @{ DefaultTarget…
     - *advice
     - *advice
 
@@ -49,3 +49,10 @@
     Invoke-DscRunner -ConfigurationFile node.yml -EngineAction $engine -RunnerSettings @{ DefaultTarget = @{ userName = 'ops' } }
   log: [connecting to node]
   throws: InvalidSetting …DefaultTarget…a mapping with an action…
+
+- name: a node's data can give it a defaultTarget of its own
+  files: *site
+  run: |
+    $data = @{ AllNodes = @(@{ NodeName = 'web1'; DefaultTarget = @{ computerName = '192.0.2.7' } }) }
+    $null = Invoke-DscRunner -ConfigurationFile site.ps1 -ConfigurationData $data -EngineAction $engine -ActionPath Team -RunnerSettings @{ DefaultTarget = @{ action = 'Noted' } }
+  log: [connecting to 192.0.2.7]

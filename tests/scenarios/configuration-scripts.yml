@@ -153,7 +153,7 @@
     (Invoke-DscRunner -ConfigurationFile nested.ps1 -EngineAction { @{ InDesiredState = $false; Message = $args[0].Property.Message } }).Configurations.Results[0].ErrorMessage
     Get-DscRunnerPlan two.ps1
   output: [two, 'inner::[Part]p', last, given seen]
-  throws: 'ConfigurationNotChosen two.ps1 The script has several configurations. Pass -ConfigurationName with one of: One, Two.'
+  throws: 'ConfigurationNotChosen two.ps1 The script has several configurations. To run one, pass -ConfigurationName with one of: One, Two.'
 
 - name: each mistake in a script is found at its line
   files:
@@ -380,3 +380,76 @@
         ForEach-Object { try { & $_ } catch { $_.FullyQualifiedErrorId.Split(',')[0] } }
     Test-Path ran
   output: [PolicyRefusesPassthrough, PolicyRefusesPassthrough, PolicyRefusesPassthrough, 'False']
+
+- name: a script that catches its own error, or passes over its call, applies nothing
+  files:
+    caught.ps1: |
+      Configuration Web {
+          Log a { Message = 'a' }
+          throw 'It broke.'
+      }
+      try { Web } catch { Write-Information 'oh well' }
+    guarded.ps1: |
+      Configuration Web { Log a { Message = 'a' } }
+      if ($false) { Web }
+  run: |
+    foreach ($file in 'caught.ps1', 'guarded.ps1') {
+        try { Invoke-DscRunner -ConfigurationFile $file -Mode Set -EngineAction $engine } catch { "$_" }
+    }
+    (Get-DscRunnerPlan guarded.ps1 -ConfigurationName Web).InstanceName
+  calls: []
+  output: [It broke., The script has ended without calling its configuration., a]
+
+- name: a script's own call may choose among its configurations, compute a name, and give its data as a path
+  files:
+    either.ps1: |
+      Configuration One { Log one { Message = 'a' } }
+      Configuration Two { Node $AllNodes.NodeName { Log two { Message = 'b' } } }
+      if ($false) { One } else { Two -ConfigurationData .\data.psd1 }
+    data.psd1: "@{ AllNodes = @(@{ NodeName = 'web1' }) }"
+    computed.ps1: |
+      $name = 'Web'
+      Configuration $name { Log computed { Message = 'a' } }
+      & $name
+  run: |
+    'either.ps1', 'computed.ps1' | ForEach-Object { Get-DscRunnerPlan $_ } | ForEach-Object { "$($_.NodeName) $($_.InstanceName)" }
+  output: [web1 two, localhost computed]
+
+- name: resources run in the order in which they are written, and a null list is left out
+  files:
+    site.ps1: |
+      Configuration Web {
+          Log a { Message = 'a' }
+          Log b { Message = 'b'; DependsOn = '[Log]e', '[Log]a' }
+          Group c { GroupName = 'c'; Members = $Node.Members; MembersToInclude = @() }
+          Log d { Message = 'd' }
+          Log e { Message = 'e'; DependsOn = '[Log]a' }
+      }
+  run: |
+    (Invoke-DscRunner -ConfigurationFile site.ps1 -Mode DryRun).Configurations.Results.InstanceName -join ' '
+    $null = Invoke-DscRunner -ConfigurationFile site.ps1 -EngineAction $engine
+  output: [a e b c d]
+  properties: { Group: { GroupName: String c, MembersToInclude: 'Object[] []' } }
+
+- name: a password that a script copies into a text is hidden in a run and in the comparison
+  files:
+    old/site.ps1: |
+      $AdminPassword = 'top-level-1'
+      Configuration Web {
+          param([pscredential] $Login, [string] $DbPassword)
+          $apiToken = 'in-block-2'
+          Write-Information "using $DbPassword"
+          Log a { Message = "old $AdminPassword $apiToken $env:SITE_PASSWORD $($Login.GetNetworkCredential().Password)" }
+          Log b { Message = "$PSScriptRoot/files" }
+      }
+  env: { SITE_PASSWORD: from-env-3 }
+  engine: { Test Log: '@{ InDesiredState = $false; Message = $Context.Property.Message }' }
+  run: |
+    $given = @{ DbPassword = 'named-5'; Login = [pscredential]::new('ops', [Net.NetworkCredential]::new('', 'given-4').SecurePassword) }
+    Invoke-DscRunner -ConfigurationFile old/site.ps1 -ConfigurationParameter $given -EngineAction $engine -ReportPath reports
+    $null = New-Item new -ItemType Directory
+    (Get-Content old/site.ps1) -replace '"old', '"new' | Set-Content new/site.ps1
+    $changes = Compare-DscRunnerConfiguration old/site.ps1 new/site.ps1 -ConfigurationParameter $given
+    $changes.Resource; $changes.Properties.After
+  output: [PSDesiredStateConfiguration/Log/a, 'new [REDACTED] [REDACTED] [REDACTED] [REDACTED]']
+  hidden: [top-level-1, in-block-2, from-env-3, given-4, named-5]

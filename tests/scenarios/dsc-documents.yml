@@ -13,7 +13,7 @@
           properties: { Port: "[parameters('port')]", Token: "[parameters('token')]" }
         - type: T/A
           name: a
-          properties: { Script: $(New-Item expanded) $HOME, Url: "[concat(variables('host'), '.', envvar('SITE'))]" }
+          properties: { Script: $(New-Item expanded) $HOME, Url: "[concat(variables('host'), '.', envvar('SITE'))]", Mask: 0x1F, Quoted: '0x1F', Mode: 0644 }
   env: { SITE: north }
   run: |
     $run = Invoke-DscRunner -ConfigurationFile web.dsc.yaml -ConfigurationParameter @{ port = 443; token = 'hunter-22' } -EngineAction $engine -ReportPath reports
@@ -21,7 +21,7 @@
     Test-Path expanded
   calls: [Test A, Get A, Test B, Get B]
   output: [web, 'False']
-  properties: { A: { Script: String $(New-Item expanded) $HOME, Url: String shop.north } }
+  properties: { A: { Script: String $(New-Item expanded) $HOME, Url: String shop.north, Mask: Int32 31, Quoted: String 0x1F, Mode: String 0644 } }
   hidden: [hunter-22]
 
 - name: a secure parameter reaches a text property under Direct

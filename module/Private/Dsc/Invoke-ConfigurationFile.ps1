@@ -11,7 +11,10 @@ using namespace System.Management.Automation.Language
 
 param(
     [Parameter(Mandatory)] [psobject] $File,
-    [Parameter(Mandatory)] [string] $Wanted,
+    # Those whose calls in the file count.
+    [Parameter(Mandatory)] [string[]] $Wanted,
+    # The one to run if the file calls none of them.
+    [string] $Otherwise,
     # For the configuration. They replace those of a call in the file itself.
     [Parameter(Mandatory)] [hashtable] $Given,
     # For the file's own param block.
@@ -33,8 +36,11 @@ function Initialize-Scope {
         'Import-DscResource'      = {}
         'Get-DscSplattedResource' = ${function:Get-SplattedResource}
     }
-    foreach ($header in $File.Headers) {
-        $functions["Dsc\$header"] = { param([object] $KeywordData, [string] $Name, [scriptblock] $Value, [string] $SourceMetadata) Register-Configuration $Name $Value }
+    foreach ($header in $File.Headers.Keys) {
+        $functions["Dsc\$header"] = {
+            param([object] $KeywordData, [string] $Name, [scriptblock] $Value, [string] $SourceMetadata)
+            Register-Configuration $File.Headers[($SourceMetadata -split '::')[-1]] $Name $Value
+        }
     }
     foreach ($keyword in $File.Keywords.psbase.Keys) {
         $functions["Dsc\$keyword"] ??= {
@@ -83,7 +89,8 @@ function Get-Replacement {
 }
 
 # Like Microsoft's, the configuration becomes a function with five more parameters.
-function Register-Configuration([string] $Name, [scriptblock] $Body) {
+# Its name may be computed, so it is known here by how that is written.
+function Register-Configuration([string] $Name, [string] $FunctionName, [scriptblock] $Body) {
     $File.Bodies[$Name] = $Body
     $parameters = [ordered] @{}
     foreach ($common in 'InstanceName', 'DependsOn', 'PsDscRunAsCredential', 'OutputPath', 'ConfigurationData') { $parameters[$common] = "`$$common" }
@@ -94,7 +101,7 @@ function Register-Configuration([string] $Name, [scriptblock] $Body) {
     $quoted = [CodeGeneration]::EscapeSingleQuotedStringContent($Name)
     $call = [scriptblock]::Create("[CmdletBinding()] param($($parameters.psbase.Values -join ', ')) & `${dsc call} '$quoted' `$PSBoundParameters")
     $File.Scope.SessionState.PSVariable.Set('script:dsc call', ${function:Receive-Call})
-    & $File.Scope { Set-Item -LiteralPath "function:script:$($args[0])" -Value $args[1] } $Name $File.Scope.NewBoundScriptBlock($call)
+    & $File.Scope { Set-Item -LiteralPath "function:script:$($args[0])" -Value $args[1] } $FunctionName $File.Scope.NewBoundScriptBlock($call)
 }
 
 function Receive-Call([string] $Name, [Collections.IDictionary] $Bound) {
@@ -105,12 +112,14 @@ function Receive-Call([string] $Name, [Collections.IDictionary] $Bound) {
         $arguments.Remove('InstanceName')
         Add-Declaration $Name ($instance ?? $Name) $arguments 0
     }
-    elseif ($Name -eq $Wanted -and -not $Surroundings) {
-        Invoke-Wanted $arguments $data
+    elseif ($Name -in $Wanted -and -not $Surroundings) {
+        # The script may catch the error, and half a configuration must not be taken for the whole.
+        try { Invoke-Wanted $Name $arguments ($GivenData ?? $data) }
+        catch { $run.Failure ??= Get-Failure $_; throw }
     }
 }
 
-function Invoke-Wanted([hashtable] $Arguments, [hashtable] $Data) {
+function Invoke-Wanted([string] $Name, [hashtable] $Arguments, [object] $Data) {
     foreach ($entry in $Given.GetEnumerator()) { $Arguments[$entry.Key] = $entry.Value }
     $declarations, $variables, $nodeData = [Collections.Generic.List[hashtable]]::new(), @{}, @{}
     if ($Surroundings) {
@@ -119,17 +128,19 @@ function Invoke-Wanted([hashtable] $Arguments, [hashtable] $Data) {
         $calls.Add(@{ Declarations = $declarations })
     }
     else {
-        $variables.ConfigurationData = Complete-ConfigurationData ($GivenData ?? $Data ?? @{ AllNodes = @() })
+        $variables.ConfigurationData = Complete-ConfigurationData ($Data ?? @{ AllNodes = @() })
         $variables.AllNodes = $variables.ConfigurationData.AllNodes
         $Surroundings = [pscustomobject] $variables
-        $calls.Add(@{ Declarations = $declarations; Inputs = @($Arguments, $variables.ConfigurationData) })
+        $calls.Add(@{ Configuration = $Name; Declarations = $declarations; Inputs = @($Arguments, $variables.ConfigurationData) })
     }
     if (-not $Surroundings.NodeName) { foreach ($node in $variables.AllNodes) { $nodeData["$($node.NodeName)"] = $node } }
-    Invoke-Body $Wanted $Arguments $variables
+    Invoke-Body $Name $Arguments $variables
 }
 
-# The node named * gives its keys to the others.
-function Complete-ConfigurationData([hashtable] $Data) {
+# It may be the path of a .psd1 file. The node named * gives its keys to the others.
+function Complete-ConfigurationData {
+    param([Microsoft.PowerShell.DesiredStateConfiguration.ArgumentToConfigurationDataTransformation()] [hashtable] $Data)
+
     $nodes = $Data.AllNodes
     if ($null -eq $nodes -or @($nodes).Where({ $_ -isnot [Collections.IDictionary] -or -not $_.NodeName }).Count) {
         throw 'The configuration data must have AllNodes, a list of hashtables that each have a NodeName.'
@@ -312,18 +323,23 @@ $culture = [cultureinfo]::CurrentCulture
 try {
     # A configuration gives the same resources on every machine.
     [cultureinfo]::CurrentCulture = [cultureinfo]::InvariantCulture
-    if (-not $File.Bodies.ContainsKey($Wanted)) {
+    if (-not $File.HasRun) {
         Initialize-Scope
         $script = $File.Scope.NewBoundScriptBlock($File.Syntax.GetScriptBlock())
         Assert-Argument 'The script' $script $GivenToFile
         $null = . $File.Scope $script @GivenToFile
+        $File.HasRun = $true
     }
-    if (-not $File.Bodies.ContainsKey($Wanted)) { throw "The file has run without defining the configuration '$Wanted'." }
-    if (-not $calls.Count) { Invoke-Wanted @{} }
-    @{ Calls = $calls; Skipped = $skipped }
+    if ($Otherwise -and -not $calls.Count) {
+        if (-not $File.Bodies.ContainsKey($Otherwise)) { throw "The file has run without defining the configuration '$Otherwise'." }
+        Invoke-Wanted $Otherwise @{} $GivenData
+    }
+    $texts = @{}
+    if (-not $Surroundings) { (& $File.Scope { Get-Variable -Scope Script }).Where({ $_.Value -is [string] }).ForEach({ $texts[$_.Name] = $_.Value }) }
+    @{ Failure = $run.Failure; Calls = $calls; Skipped = $skipped; Variables = $texts }
 }
 catch {
-    @{ Failure = Get-Failure $_ }
+    @{ Failure = $run.Failure ?? (Get-Failure $_) }
 }
 finally {
     [cultureinfo]::CurrentCulture = $culture

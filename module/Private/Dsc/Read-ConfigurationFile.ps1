@@ -18,7 +18,7 @@ param(
     [Parameter(Mandatory)] [bool] $MayLackKeywords
 )
 
-function New-Keyword([string] $Name, [DynamicKeywordNameMode] $NameMode, [DynamicKeywordBodyMode] $BodyMode = 'Hashtable') {
+function Get-Keyword([string] $Name, [DynamicKeywordNameMode] $NameMode, [DynamicKeywordBodyMode] $BodyMode = 'Hashtable') {
     [DynamicKeyword] @{ Keyword = $Name; ImplementingModule = 'Dsc'; NameMode = $NameMode; BodyMode = $BodyMode }
 }
 
@@ -44,7 +44,7 @@ function Read-Source([string] $Source) {
     [DynamicKeyword]::Push()
     try {
         foreach ($standIn in $headers.Keys) {
-            $header = New-Keyword $standIn NameRequired ScriptBlock
+            $header = Get-Keyword $standIn NameRequired ScriptBlock
             $header.PreParse = { if (-not $nesting.Depth++) { $keywords.psbase.Values.ForEach({ [DynamicKeyword]::AddKeyword($_) }) } }
             $header.PostParse = { if (-not --$nesting.Depth) { $keywords.psbase.Keys.ForEach({ [DynamicKeyword]::RemoveKeyword($_) }) } }
             [DynamicKeyword]::AddKeyword($header)
@@ -68,7 +68,7 @@ function Get-Source {
 }
 
 # A match in a string or a comment is text, and must stay as it is.
-function Remove-FalseHeader([Token[]] $Token) {
+function Skip-FalseHeader([Token[]] $Token) {
     $real = $Token.Where({ $_.Kind -eq 'DynamicKeyword' }).Text
     foreach ($standIn in @($headers.Keys).Where({ $_ -notin $real })) {
         $headers.Remove($standIn)
@@ -105,7 +105,7 @@ function Add-UsedKeyword([Ast] $Syntax) {
         # What looks like a script block may be the properties of a keyword that is yet to be found.
         $isInValue = $ancestors.Where({ (Test-BlockShape $_) -or $_ -is [HashtableAst] -or $_.Expression -is [ScriptBlockExpressionAst] -and $_.Parent.Parent -isnot [HashtableAst] })
         if ($keywords.ContainsKey($name) -or $name -in $commands -or ($isNamed -and $isInValue) -or -not $ancestors.Where({ Test-Configuration $_ })) { continue }
-        $keywords[$name] = New-Keyword $name ($isNamed ? 'NameRequired' : 'NoName')
+        $keywords[$name] = Get-Keyword $name ($isNamed ? 'NameRequired' : 'NoName')
         $true
     }
 }
@@ -123,8 +123,13 @@ function Read-Import([CommandAst] $Command) {
 }
 
 function Get-Parameter([ScriptBlockAst] $Of) {
+    $compared = (Find-Syntax $Of ([MemberExpressionAst])).Where({
+            ($_.Parent.Operator -match '^[IC](eq|ne|(not)?(like|match|in|contains))$' -and $_.Parent.Extent.Text -notmatch '\$null') -or
+            $_.Parent.Member.Value -in 'Equals', 'StartsWith', 'EndsWith' -or $_.Parent.Parent.Parent -is [SwitchStatementAst]
+        }).Expression.VariablePath.UserPath
     foreach ($parameter in $Of.ParamBlock.Parameters) {
-        @{ Name = $parameter.Name.VariablePath.UserPath; IsCredential = $parameter.StaticType -eq [pscredential] }
+        $name = $parameter.Name.VariablePath.UserPath
+        @{ Name = $name; IsCredential = $parameter.StaticType -eq [pscredential]; IsCompared = $name -in $compared }
     }
 }
 
@@ -139,9 +144,9 @@ Set-StrictMode -Off
 $gap = '(?:\s|<#(?s:.*?)#>|#.*\n)*'
 $pattern = '(?<Meta>\[\s*DscLocalConfigurationManager\s*\(\s*\)\s*\]\s*)?(?<![^\s;{}\]])configuration(?=[ \t]+[''"]?(?<Name>[^\s{''"#]+)[''"]?' + $gap + '\{)'
 
-$keywords = @{ Node = New-Keyword Node NameRequired ScriptBlock }
+$keywords = @{ Node = Get-Keyword Node NameRequired ScriptBlock }
 foreach ($given in $Keyword) {
-    $keywords[$given.Name] = New-Keyword $given.Name ($given.IsNameless ? 'NoName' : 'NameRequired')
+    $keywords[$given.Name] = Get-Keyword $given.Name ($given.IsNameless ? 'NoName' : 'NameRequired')
     Add-Property $keywords[$given.Name] $given.Properties
 }
 $imported = @($keywords.psbase.Keys)
@@ -150,13 +155,13 @@ $headers = [ordered] @{}
 foreach ($found in [regex]::Matches($Text, $pattern, 'IgnoreCase')) {
     $headers["PipelineRunnerConfiguration$($headers.Count)"] = $found
     # One configuration can use another of the same file as a resource.
-    $keywords[$found.Groups['Name'].Value] ??= New-Keyword $found.Groups['Name'].Value NameRequired
+    $keywords[$found.Groups['Name'].Value] ??= Get-Keyword $found.Groups['Name'].Value NameRequired
 }
 
 do {
     $source = Get-Source
     $parsed = Read-Source $source
-    $hasLearnt = (Remove-FalseHeader $parsed.Tokens) -or (Add-UsedProperty $parsed.Syntax) -or ($MayLackKeywords -and (Add-UsedKeyword $parsed.Syntax))
+    $hasLearnt = (Skip-FalseHeader $parsed.Tokens) -or (Add-UsedProperty $parsed.Syntax) -or ($MayLackKeywords -and (Add-UsedKeyword $parsed.Syntax))
 } while ($hasLearnt)
 
 $blocks = @(Find-Syntax $parsed.Syntax ([DynamicKeywordStatementAst]))
@@ -185,11 +190,22 @@ foreach ($block in $blocks) {
     foreach ($key in $block.CommandElements[-1].KeyValuePairs.Item1) { $lines["$($key.Value)"] = $key.Extent.StartLineNumber }
 }
 
+$names = @{}
+foreach ($standIn in $headers.Keys) { $names[$standIn] = $headers[$standIn].Groups['Name'].Value }
+
+# Those with a sensitive name are secrets, wherever the script then puts them.
+$constants = @(
+    foreach ($assignment in Find-Syntax $parsed.Syntax ([AssignmentStatementAst])) { , ($assignment.Left.Extent.Text, $assignment.Right.Expression) }
+    foreach ($parameter in Find-Syntax $parsed.Syntax ([ParameterAst])) { , ($parameter.Name.Extent.Text, $parameter.DefaultValue) }
+    foreach ($pair in (Find-Syntax $parsed.Syntax ([HashtableAst])).KeyValuePairs) { , ($pair.Item1.Extent.Text, $pair.Item2.PipelineElements.Expression) }
+).Where({ $_[1] -is [StringConstantExpressionAst] }).ForEach({ @{ ($_[0] -replace '^.*[$.:]|\W') = $_[1].Value } })
+
 $ending = Get-Ending $parsed.Syntax $definitions $calls
 $kept = $ending -and -not $parsed.Errors ? (Read-Source $source.Substring(0, $ending.Extent.StartOffset)) : $parsed
 $outline = @{
     Configurations = @($configurations)
     Parameters     = @(Get-Parameter $parsed.Syntax)
+    Constants      = @($constants)
     PropertyLines  = $propertyLines
     Errors         = @($kept.Errors.ForEach({ @{ Message = $_.Message; Line = $_.Extent.StartLineNumber } }))
 }
@@ -197,10 +213,11 @@ $outline = @{
 $outline.File = [pscustomobject] @{
     Path     = $Path
     Syntax   = $kept.Syntax
-    Headers  = @($headers.Keys)
+    Headers  = $names
     Keywords = $keywords
     Imported = $imported
     Scope    = $null
+    HasRun   = $false
     Bodies   = @{}
 }
 $outline

@@ -13,7 +13,7 @@ use crate::tree::Item;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Store {
     Projects,
-    /// DscWorkshop's layout, in which each node stands for a real computer.
+    /// `DscWorkshop`'s layout, in which each node stands for a real computer.
     AllNodes,
 }
 

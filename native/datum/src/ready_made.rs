@@ -23,7 +23,7 @@ pub fn expand_installed(
         document: written,
         node_name,
         node: &|| Ok(Map::new()),
-        permit: &|_, _| Ok(()),
+        permit: &|_, _, _| Ok(()),
         notes: &notes,
         values: OnceCell::new(),
     };
@@ -35,7 +35,7 @@ pub fn expand_installed(
     let mut expanded = written.clone();
     let instances = composites.expand(&mut expanded, node_name, Some(&installed), &problems);
     fail_on_any(problems.into_vec())?;
-    list_copied_secrets(&mut expanded, &Vec::from_iter(composites.arguments_of(&instances)));
+    list_copied_secrets(&mut expanded, &composites.arguments_of(&instances).collect::<Vec<_>>());
     notes.take().write(&mut expanded);
     Ok(Some(expanded))
 }

@@ -143,7 +143,7 @@ impl Repository {
         // No layer of a policy owns what lies outside the folder.
         if store == Store::AllNodes && governor.is_none() {
             let roots = [root].into_iter().chain(caller.compared_in.as_deref());
-            workshop::add_modules(&mut import, &Vec::from_iter(roots));
+            workshop::add_modules(&mut import, &roots.collect::<Vec<_>>());
         }
         Ok(Self {
             root: root.to_owned(),

@@ -1,4 +1,4 @@
-//! What lies around the data in a repository that follows DscWorkshop.
+//! What lies around the data in a repository that follows `DscWorkshop`.
 
 use std::path::{Path, PathBuf};
 

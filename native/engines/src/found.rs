@@ -5,6 +5,7 @@ use pipeline_model::{Category, Diagnostic, Failure, Host, Result, suggest};
 use pipeline_remote::ResourceRuntime;
 
 use crate::call::ResourceType;
+use crate::powershell::is_windows_own;
 
 #[derive(Clone)]
 pub(crate) enum Found<T> {
@@ -34,8 +35,8 @@ impl<T> Found<T> {
 pub(crate) fn not_found(wanted: ResourceType<'_>, suggestion: Option<String>) -> Diagnostic {
     let message =
         format!("Resource [{}] was not found in module [{}]", wanted.name, wanted.module_name);
-    let help =
-        suggestion.unwrap_or_else(|| "Check the type's spelling, and that it is installed.".into());
+    let help = suggestion
+        .unwrap_or_else(|| advice(wanted, "Check the type's spelling, and that it is installed."));
     Diagnostic::error("ResourceTypeNotFound", message)
         .category(Category::ObjectNotFound)
         .failure(Failure::UnknownType)
@@ -57,7 +58,17 @@ pub(crate) fn module_missing(
     Ok(Diagnostic::error("ResourceTypeNotFound", message)
         .category(Category::ObjectNotFound)
         .failure(Failure::NotInstalled)
-        .help("Install it in one of those folders, or add its folder to PSModulePath."))
+        .help(advice(
+            wanted,
+            "Install it in one of those folders, or add its folder to PSModulePath.",
+        )))
+}
+
+/// No installing helps with a resource that is part of Windows.
+fn advice(wanted: ResourceType<'_>, otherwise: &str) -> String {
+    let of_windows =
+        "It is part of Windows PowerShell 5.1, and runs only on a machine that has that.";
+    if is_windows_own(wanted) { of_windows } else { otherwise }.to_owned()
 }
 
 pub(crate) fn where_looked(host: &dyn Host, runtime: &dyn ResourceRuntime) -> Result<String> {

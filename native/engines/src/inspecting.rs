@@ -10,9 +10,10 @@ use pipeline_remote::ResourceRuntime;
 use pipeline_secrets::holds_encrypted;
 
 use crate::call::ResourceType;
+use crate::powershell::is_windows_own;
 use crate::property_rule::{Inspection, Knowledge, check_credential, check_entry};
 use crate::schema::{Schema, Subject};
-use crate::{Engine, Engines, WINDOWS_MODULE, dsc};
+use crate::{Engine, Engines, dsc};
 
 /// How far an inspection goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -197,8 +198,9 @@ impl Engines {
         is_local: bool,
         depth: Depth,
     ) -> Result<Knowledge> {
-        // The runner's module of that name is PowerShell 7's, which has none of these resources.
-        if !is_local && caseless::eq(wanted.module_name, WINDOWS_MODULE) {
+        // Only Windows has these. The module of that name elsewhere is PowerShell 7's, with no resources.
+        let is_run_elsewhere = !is_local || (depth == Depth::Full && *engine == Engine::Direct);
+        if is_run_elsewhere && is_windows_own(wanted) {
             return Ok(Knowledge::Unseen);
         }
         if depth == Depth::Full && matches!(engine, Engine::DscV2(_) | Engine::Direct) {

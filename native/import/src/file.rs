@@ -59,7 +59,8 @@ impl Importer<'_> {
                 Ok(Vec::new())
             }
             Format::WinGet => {
-                let node = self.read_dsc_document(path, &document::parse(&text, path)?, request)?;
+                let node =
+                    self.read_dsc_document(path, (&text, &document::parse(&text, path)?), request)?;
                 let empty = || no_resources(path, "The file is no WinGet configuration.");
                 Ok(vec![node.ok_or_else(empty)?])
             }
@@ -75,11 +76,12 @@ impl Importer<'_> {
     pub fn read_dsc_document(
         &self,
         path: &Path,
-        content: &Value,
+        (text, content): (&str, &Value),
         request: &Request,
     ) -> Result<Option<Node>> {
         let Some(content) = content.as_map() else { return Ok(None) };
-        let Some(resources) = dsc_document::read(self.host, path, content, &request.parameters)?
+        let Some(resources) =
+            dsc_document::read(self.host, path, (text, content), &request.parameters)?
         else {
             return Ok(None);
         };

@@ -23,7 +23,7 @@ impl LcmSettings {
 
     /// Their values stay out of it, since a registration key is one.
     pub(crate) fn warning(&self) -> Option<Diagnostic> {
-        let names = Vec::from_iter(self.names.iter().cloned()).join(", ");
+        let names = self.names.iter().cloned().collect::<Vec<_>>().join(", ");
         let message =
             format!("These settings of the Local Configuration Manager are not applied: {names}.");
         let help = "The pipeline decides when a node is tested and set, and the setting Reboot what follows a restart request.";

@@ -80,7 +80,7 @@ impl Members {
             for link in links {
                 match self.follow(link) {
                     Ok(places) => {
-                        depends_on.extend(places.iter().map(|&at| identities[at].clone()))
+                        depends_on.extend(places.iter().map(|&at| identities[at].clone()));
                     }
                     // The members of an instance share its links.
                     Err(error) if errors.last().is_some_and(|last| last.origin == error.origin) => {

@@ -7,11 +7,10 @@ use pipeline_plan::Imported;
 
 use crate::LiteralResource;
 
-/// It needs no PSDesiredStateConfiguration, and takes a map for an embedded instance.
+/// It needs no `PSDesiredStateConfiguration`, and takes a map for an embedded instance.
 pub const DEFAULT_ENGINE: &str = "Direct";
 
 /// The resources of one node.
-#[derive(Default)]
 pub struct Expanded {
     pub resources: Vec<LiteralResource>,
     pub notes: Imported,
@@ -24,6 +23,12 @@ pub struct Node {
     pub document: Map,
     /// Its entry in the configuration data, by which it can be chosen.
     pub keys: Map,
+}
+
+impl Default for Expanded {
+    fn default() -> Self {
+        Self { resources: Vec::new(), notes: Imported { keeps_order: true, ..Imported::default() } }
+    }
 }
 
 impl Expanded {

@@ -19,7 +19,7 @@ fn read_file(
     given: &Map,
 ) -> Result<Option<Vec<LiteralResource>>> {
     let document = document::parse(text, Path::new(file)).unwrap();
-    dsc_document::read(host, Path::new(file), document.as_map().unwrap(), given)
+    dsc_document::read(host, Path::new(file), (text, document.as_map().unwrap()), given)
 }
 
 /// `body` begins on line 2.

@@ -98,6 +98,24 @@ impl Graph {
         Ok(order)
     }
 
+    /// The same in the order of declaration, but with each resource after what it waits for. There
+    /// must be no cycle.
+    pub fn written_order(&self) -> Vec<usize> {
+        let (mut order, mut is_seen) = (Vec::new(), vec![false; self.nodes.node_count()]);
+        let mut steps: Vec<_> = self.nodes.node_indices().rev().map(|node| (node, false)).collect();
+        while let Some((node, is_ready)) = steps.pop() {
+            if is_ready {
+                order.extend((!self.nodes[node].is_junction).then_some(self.nodes[node].position));
+            } else if !std::mem::replace(&mut is_seen[node.index()], true) {
+                let mut earlier: Vec<_> = self.nodes.neighbors_directed(node, Incoming).collect();
+                earlier.sort_unstable();
+                steps.push((node, true));
+                steps.extend(earlier.into_iter().rev().map(|it| (it, false)));
+            }
+        }
+        order
+    }
+
     /// The declared identity that `written` means: the exact match, else the only one in any case.
     pub fn resolve(&self, written: &Text) -> Option<&Text> {
         self.find(written).map(|node| &self.nodes[node].identity)

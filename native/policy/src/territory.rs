@@ -6,7 +6,9 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use pipeline_model::{Diagnostic, Origin};
+use pipeline_model::{Diagnostic, Map, Origin};
+use pipeline_plan::Configuration;
+use pipeline_secrets::holds_encrypted;
 
 use crate::capability::{Capability, Need};
 use crate::policy::{Owner, Policy};
@@ -47,6 +49,31 @@ impl Territory {
     pub fn permit_as_code(&self, file: &Arc<Path>, handler: &Origin) -> Result<(), Diagnostic> {
         let what = format!("is read by the handler at {handler}, whose result is run as code");
         self.permit(&Origin::whole_file(file.clone()), Need::Code, &what)
+    }
+
+    /// A node that stands for a computer sends every layer's resources there, so the writer of its
+    /// `file` answers for that computer.
+    pub fn permit_computer(&self, node: &Configuration, file: &Origin) -> Result<(), Diagnostic> {
+        let (target, Some(name)) = (&node.target, &node.imported.computer_name) else {
+            return Ok(());
+        };
+        let what = format!("stands for the computer '{name}'");
+        if !target.is_undecided() {
+            self.permit(file, Need::Named(Capability::Targets, &target.action), &what)?;
+        }
+        if target.is_on_runner() {
+            return Ok(());
+        }
+        self.permit(file, Need::Named(Capability::RemoteTargets, name), &what)
+    }
+
+    /// A composite can put any key of `$Node` into a property, where a run would open it.
+    pub fn permit_node_keys(&self, keys: &Map) -> Result<(), Diagnostic> {
+        let encrypted = keys.entries().filter(|entry| holds_encrypted(&entry.value));
+        encrypted.filter_map(|entry| entry.origin.as_ref()).try_for_each(|origin| {
+            let what = "has an encrypted value that a composite can read";
+            self.permit(origin, Need::Flag(Capability::EncryptedValues), what)
+        })
     }
 
     pub fn keep_one_of_each_layer(&self, files: &mut Vec<Arc<Path>>) {

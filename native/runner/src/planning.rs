@@ -119,6 +119,9 @@ impl Plan {
         findings.extend(resources.iter().flat_map(Resource::findings).cloned());
         self.graph = Graph::new(resources, findings);
         self.order = self.graph.order(resources).map_err(|cycle| findings.push(cycle)).ok();
+        if self.configuration.imported.keeps_order && self.order.is_some() {
+            self.order = Some(self.graph.written_order());
+        }
     }
 }
 

@@ -66,10 +66,16 @@ Tasks/DSCResources/Login/Login.schema.psm1: |
           Account = $Credential
           Text    = switch ($Use) {
               parts { "$($Credential.UserName)|$($Credential.UserName.Split('\') -join '|')|$password" }
+              quoted { $password.Replace("'", "''") }
               upper { $password.ToUpper() }
               encoded { [Convert]::ToBase64String([Text.Encoding]::UTF8.GetBytes($password)) }
           }
       }
+  }
+Tasks/DSCResources/Choosy/Choosy.schema.psm1: |
+  Configuration Choosy {
+      param([pscredential] $Credential, [string] $Use)
+      if ($Credential.UserName -ne 'corp\ops') { Log other { Message = 'other' } }
   }
 Tasks/DSCResources/Loop/Loop.schema.psm1: |
   Configuration Loop {

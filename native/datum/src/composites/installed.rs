@@ -3,13 +3,15 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use pipeline_expression::{Evaluator, is_plain, parameter_token};
 use pipeline_import::{Composite, Expanded, Importer, Instance, LiteralResource};
-use pipeline_model::{Diagnostic, Map, Origin, Result, Text, Value, map};
+use pipeline_model::{Entry, Map, Result, Text, Value, map};
 use pipeline_plan::{Configuration, Imported, LOCAL_TARGET, Target};
-use pipeline_secrets::{holds_encrypted, uses_secret};
 
+use super::early_values::EarlyValues;
 use super::mistake;
+
+/// Fails unless the policy lets the writers of an instance, and of the values that it reads, use that composite.
+pub(crate) type Permit<'a> = &'a dyn Fn(&str, &Map, &[Entry]) -> Result<()>;
 
 /// Expands those of one node.
 pub(crate) struct Installed<'a> {
@@ -18,8 +20,7 @@ pub(crate) struct Installed<'a> {
     pub node_name: &'a Text,
     /// `$Node`.
     pub node: &'a dyn Fn() -> Result<Map>,
-    /// Fails unless the policy lets the writers of an instance use that composite.
-    pub permit: &'a dyn Fn(&str, &Map) -> Result<()>,
+    pub permit: Permit<'a>,
     pub notes: &'a RefCell<Imported>,
     pub values: OnceCell<Configuration>,
 }
@@ -36,7 +37,6 @@ impl Installed<'_> {
     }
 
     pub(super) fn members(&self, composite: &Composite, instance: &Map) -> Result<Vec<Map>> {
-        (self.permit)(&composite.name, instance)?;
         if let Some(overrides) = instance.entry("overrides") {
             let reason = format!(
                 "The composite '{}' is code, so its members cannot be overridden.",
@@ -54,49 +54,20 @@ impl Installed<'_> {
             );
             return Err(error.help("Write 'dependsOn' beside 'properties'."));
         }
+        let values = EarlyValues::of(self.values());
+        let arguments = values.put_into(&written)?;
+        (self.permit)(&composite.name, instance, &values.into_read())?;
         let instance = Instance {
             composite: composite.clone(),
             name: instance.get("name").and_then(Value::scalar_text).unwrap_or_default(),
             names_members: false,
-            arguments: written.try_map_values(|it| self.known(&it.value, it.origin.as_ref()))?,
+            arguments,
             origin: instance.origin().cloned(),
         };
         let Expanded { resources, notes } =
             self.importer.expand(&[instance], &surroundings(self.node_name, &(self.node)()?))?;
         self.notes.borrow_mut().join(notes)?;
         Ok(resources.iter().map(LiteralResource::to_map).collect())
-    }
-
-    /// The composite runs now, so an argument can use the node's variables and parameters, and no more.
-    fn known(&self, value: &Value, origin: Option<&Origin>) -> Result<Value> {
-        match value {
-            Value::List(items) => items.iter().map(|item| self.known(item, origin)).collect(),
-            Value::Map(map) => map
-                .try_map_values(|it| self.known(&it.value, it.origin.as_ref().or(origin)))
-                .map(Value::Map),
-            Value::String(text) => match parameter_token(text) {
-                Some(name) => {
-                    let value = self
-                        .values()
-                        .parameters
-                        .get(name)
-                        .filter(|it| it.as_str().and_then(parameter_token).is_none());
-                    self.known(value.ok_or_else(|| unknown_before_the_run(origin))?, origin)
-                }
-                None if is_plain(text) => Ok(value.clone()),
-                None => {
-                    self.expand(text).map(Value::from).ok_or_else(|| unknown_before_the_run(origin))
-                }
-            },
-            other => Ok(other.clone()),
-        }
-    }
-
-    fn expand(&self, text: &Text) -> Option<Text> {
-        Evaluator::quiet().preview(text, |name| {
-            let value = &self.values().published(name)?.entry.value;
-            value.written_text().filter(|_| holds_encrypted(value) || !uses_secret(value))
-        })
     }
 
     fn values(&self) -> &Configuration {
@@ -110,16 +81,12 @@ impl Installed<'_> {
 /// The variables that a composite sees.
 pub(crate) fn surroundings(name: &Text, node: &Map) -> Map {
     let mut node = node.clone();
-    node.insert("NodeName", name.clone());
+    if node.present("NodeName").is_none() {
+        node.insert("NodeName", name.clone());
+    }
     let all_nodes = Value::from(vec![Value::from(node.clone())]);
     map! {
         "Node" => node, "NodeName" => name.clone(), "AllNodes" => all_nodes.clone(),
         "ConfigurationData" => map! { "AllNodes" => all_nodes },
     }
-}
-
-fn unknown_before_the_run(origin: Option<&Origin>) -> Diagnostic {
-    let reason = "A module's composite runs during the compile, when this value is not known.";
-    mistake("InvalidCompositeInstance", reason, origin)
-        .help("Use plain values, $Variable, <params=Name> or AGE(…). Write `$ for a dollar sign.")
 }

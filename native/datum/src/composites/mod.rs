@@ -1,6 +1,7 @@
 //! Composite resources: parameterised groups that are expanded after the merge.
 
 mod definition;
+mod early_values;
 mod expansion;
 mod in_code;
 mod installed;

@@ -69,6 +69,12 @@ impl<'a> Layer<'a> {
         self.position.origin()
     }
 
+    /// Its top-level keys that hold a map.
+    pub(crate) fn maps(&self) -> impl Iterator<Item = &Entry> {
+        let data = if let Position::Data(data, _) = &self.position { data.as_map() } else { None };
+        data.into_iter().flat_map(Map::entries).filter(|entry| entry.value.as_map().is_some())
+    }
+
     /// What this layer has for a top-level key, unless that is null.
     pub(crate) fn offer(&self, key: &str) -> Result<Option<Entry>> {
         let entry = match &self.position {

@@ -2,9 +2,10 @@
 //! each name holds its parameters.
 
 use pipeline_import::{DEFAULT_ENGINE, Expanded, Instance};
-use pipeline_model::{Diagnostic, Entry, Map, Result, Text, Value, caseless};
-use pipeline_plan::{Imported, fail_on_any, texts_in};
+use pipeline_model::{Diagnostic, Entry, Map, Result, Text, Value, caseless, suggest};
+use pipeline_plan::{Imported, WrittenText, fail_on_any, texts_in};
 use pipeline_policy::Lineage;
+use pipeline_secrets::{is_encrypted, uses_secret};
 
 use super::Session;
 use crate::CONFIGURATIONS;
@@ -24,7 +25,8 @@ pub(super) struct Listed {
 
 impl Session<'_> {
     pub(super) fn listed(&self, merger: &Merger<'_>, layers: &[Layer<'_>]) -> Vec<Listed> {
-        let offers = |key: &str| Vec::from_iter(layers.iter().filter_map(|it| it.offer(key).ok()?));
+        let offers =
+            |key: &str| layers.iter().filter_map(|it| it.offer(key).ok()?).collect::<Vec<_>>();
         self.repository.lcm_keys().for_each(|key| self.note_lcm_settings(&offers(key)));
         let Some(list) = merger.look_up(CONFIGURATIONS, layers, None) else { return Vec::new() };
         let (lists, mut listed) = (offers(CONFIGURATIONS), Vec::<Listed>::new());
@@ -49,7 +51,29 @@ impl Session<'_> {
             let naming = if naming.is_empty() { lists.clone() } else { naming };
             listed.push(Listed { parameters, offers: [naming, offers(name)].concat() });
         }
+        self.note_misspelt_parameters(&listed, layers);
         listed
+    }
+
+    /// It is an error where the composite then gets no parameters at all.
+    fn note_misspelt_parameters(&self, listed: &[Listed], layers: &[Layer<'_>]) {
+        let names = || listed.iter().map(|it| &*it.parameters.key);
+        for Entry { key, origin, .. } in layers.iter().flat_map(Layer::maps) {
+            if names().any(|name| caseless::eq(name, key)) {
+                continue;
+            }
+            let Some(meant) = suggest::slip_for(key, names()) else { continue };
+            if self.importer.composite_named(key).is_err() {
+                let gets_none = listed
+                    .iter()
+                    .any(|it| *it.parameters.key == *meant && it.parameters.value.is_null());
+                let finding = if gets_none { Diagnostic::error } else { Diagnostic::warning };
+                let finding =
+                    finding("MisspeltKey", format!("The key '{key}' is the name of no composite."));
+                self.problems
+                    .add(finding.help(format!("Did you mean '{meant}'?")).at(origin.as_ref()));
+            }
+        }
     }
 
     /// Puts the members of the `listed` composites before the node's own resources.
@@ -66,6 +90,9 @@ impl Session<'_> {
         let instances: Vec<_> = instances.into_iter().flatten().collect();
 
         let keys = properties.only(|_| true)?;
+        if let Some(governor) = self.repository.governor.as_ref().filter(|_| !listed.is_empty()) {
+            governor.territory.permit_node_keys(&keys)?;
+        }
         let computer = keys.get("NodeName").and_then(Value::written_text);
         let computer =
             computer.filter(|it| !it.trim().is_empty()).unwrap_or_else(|| node.name.clone());
@@ -97,12 +124,7 @@ impl Session<'_> {
                 return Err(mistake(message).at(origin.as_ref()));
             }
         };
-        if let Some(old) =
-            texts_in(parameters).iter().find(|it| it.text.trim_start().starts_with("[Command="))
-        {
-            let error = mistake("The handler [Command=…] is not run.".to_owned());
-            return Err(error.help("Write it as [x={ … }=].").at(old.origin));
-        }
+        refuse_what_nothing_evaluates(parameters)?;
         if let Some(governor) = &self.repository.governor {
             governor.territory.permit_composite(name, &arguments, offers, lineage)?;
         }
@@ -129,7 +151,9 @@ impl Session<'_> {
             CONFIGURATIONS,
             listed.iter().map(|it| it.parameters.key.clone()).collect::<Value>(),
         );
-        listed.iter().for_each(|it| _ = node.insert_entry(it.parameters.clone()));
+        for Listed { parameters, .. } in listed {
+            node.insert_entry(parameters.clone());
+        }
         let mut variables = surroundings(computer, &node);
         let reads_datum = |it: &Instance| {
             ["$Datum", ".Datum"].iter().any(|word| self.importer.mentions(&it.composite, word))
@@ -157,4 +181,22 @@ impl Session<'_> {
                 .note_lcm_settings(names.into_iter().map(Text::from), block.origin.as_ref());
         }
     }
+}
+
+/// These would reach a resource as they are written.
+fn refuse_what_nothing_evaluates(parameters: &Entry) -> Result<()> {
+    for WrittenText { text, origin, .. } in texts_in(parameters) {
+        let (message, help) = if text.trim_start().starts_with("[Command=") {
+            ("The handler [Command=…] is not run.", "Write it as [x={ … }=].")
+        } else if uses_secret(&text.clone().into()) && !is_encrypted(text) {
+            (
+                "$(secret …) is not read in a composite's parameters.",
+                "Write the secret as AGE(…) or [ENC=…].",
+            )
+        } else {
+            continue;
+        };
+        return Err(Diagnostic::error("InvalidConfigurations", message).help(help).at(origin));
+    }
+    Ok(())
 }

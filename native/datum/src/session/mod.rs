@@ -198,6 +198,11 @@ impl<'a> Session<'a> {
         self.name_node_list(node, &embedding, document);
 
         let Governor { territory, choice } = governor.as_ref()?;
+        if let Some(file) = document.origin() {
+            self.problems.ok(territory
+                .permit_computer(&configuration, file)
+                .map_err(|it| it.on_node(node.name.clone())));
+        }
         lineage.files = embedding.files_read(root);
         lineage.includes = embedding.includes(root);
         lineage.borrowings.clone_from(&configuration.borrowings);
@@ -278,9 +283,10 @@ impl<'a> Session<'a> {
             document: &written,
             node_name: &node.name,
             node: &|| keys.only(|_| true),
-            permit: &|name, instance| {
-                governor.map_or(Ok(()), |it| {
-                    it.territory.permit_composite(name, instance, &[], lineage)
+            permit: &|name, instance, read| {
+                governor.map_or(Ok(()), |Governor { territory, .. }| {
+                    territory.permit_composite(name, instance, read, lineage)?;
+                    territory.permit_node_keys(&keys.only(|_| true)?)
                 })
             },
             notes: &notes,

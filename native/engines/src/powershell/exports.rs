@@ -9,6 +9,7 @@ use pipeline_remote::{ResourceRuntime, ThisMachine};
 use super::conversion::convert_entry;
 use super::listing::{Listing, text};
 use super::mof;
+use crate::call::ResourceType;
 use crate::schema::{Property, Schema, Subject};
 
 /// The module of the resources that come with Windows.
@@ -117,6 +118,11 @@ impl ExportedResource {
     fn subject(&self) -> Subject<'_> {
         Subject { module_name: &self.module_name, name: &self.name, properties: self.properties() }
     }
+}
+
+pub(crate) fn is_windows_own(wanted: ResourceType<'_>) -> bool {
+    caseless::eq(wanted.module_name, WINDOWS_MODULE)
+        && Exports::of_windows().resource(wanted.name).is_some()
 }
 
 fn names(properties: &[Property]) -> Vec<Text> {

@@ -12,6 +12,7 @@ mod mof;
 pub mod mof_tokens;
 
 pub(crate) use conversion::check_value;
+pub(crate) use exports::is_windows_own;
 pub use exports::{ExportedResource, Exports, WINDOWS_MODULE};
 use functions::Arguments;
 pub(crate) use loading::Resource;

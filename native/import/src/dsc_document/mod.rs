@@ -21,11 +21,11 @@ use self::resources::Reader;
 use crate::LiteralResource;
 
 /// The resources in the order in which they run, or `None` when `document` is not for dsc or
-/// `winget`. `given` holds the values of its parameters.
+/// `winget`. It is parsed from `text`, and `given` holds the values of its parameters.
 pub fn read(
     host: &dyn Host,
     path: &Path,
-    document: &Map,
+    (text, document): (&str, &Map),
     given: &Map,
 ) -> Result<Option<Vec<LiteralResource>>> {
     let Some(dialect) = Dialect::of(path, document)? else { return Ok(None) };
@@ -33,7 +33,7 @@ pub fn read(
     let source = Source { host, dialect, folder: file.parent().unwrap_or(&file) };
     let given = given.try_map_values(|entry| host.copy_as_data(&entry.value))?;
     given.values().for_each(|value| host.keep_secrets_in(value));
-    Reader::read(source, &values::as_dsc_types(document), &given).map(Some)
+    Reader::read(source, &values::as_dsc_types(document, text), &given).map(Some)
 }
 
 /// What a document shares with the documents of its groups.

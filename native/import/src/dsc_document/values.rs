@@ -1,25 +1,31 @@
 //! Values as dsc sees them, and the secrets among them.
 
 use pipeline_model::redaction::SHORTEST_SECRET;
-use pipeline_model::{Entry, Host, Map, Secret, Value, caseless, map};
+use pipeline_model::{Entry, Host, Map, Number, Secret, Value, caseless, map};
+use serde_yaml::Value as Yaml;
 
-/// `document` with each number like `0644` as the text that dsc takes it for.
-pub(super) fn as_dsc_types(document: &Map) -> Map {
-    document.map_values(|entry| retyped(&entry.value))
+/// `document` with the types that dsc's own YAML reader gives: `0644` is a text, and `0x1F` a number.
+pub(super) fn as_dsc_types(document: &Map, text: &str) -> Map {
+    let theirs = serde_yaml::from_str(text).unwrap_or_default();
+    document.map_values(|entry| retyped_entry(entry, &theirs))
 }
 
-fn retyped(value: &Value) -> Value {
-    match value {
-        Value::Number(number) if has_leading_zero(&number.spelling()) => number.spelling().into(),
-        Value::List(items) => items.iter().map(retyped).collect(),
-        Value::Map(map) => as_dsc_types(map).into(),
-        other => other.clone(),
+fn retyped_entry(entry: &Entry, parent: &Yaml) -> Value {
+    retyped(&entry.value, &parent[&*entry.key])
+}
+
+fn retyped(value: &Value, theirs: &Yaml) -> Value {
+    match (value, theirs) {
+        (Value::Number(number), Yaml::String(_)) => number.spelling().into(),
+        (Value::String(_), Yaml::Number(number)) => {
+            number.as_i64().map_or_else(|| value.clone(), |it| Number::narrowest(it).into())
+        }
+        (Value::List(items), _) => {
+            items.iter().zip(0_usize..).map(|(it, at)| retyped(it, &theirs[at])).collect()
+        }
+        (Value::Map(map), _) => map.map_values(|entry| retyped_entry(entry, theirs)).into(),
+        _ => value.clone(),
     }
-}
-
-fn has_leading_zero(numeral: &str) -> bool {
-    let rest = numeral.trim_start_matches(['+', '-']).strip_prefix('0');
-    rest.is_some_and(|rest| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit()))
 }
 
 /// The value under `key`. Unlike our maps, dsc minds its case.

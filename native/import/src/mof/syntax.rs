@@ -33,7 +33,11 @@ impl<'a> Parser<'a> {
             counted = token.start();
             (token.as_str(), line)
         });
-        Self { file: file.into(), tokens: Vec::from_iter(placed).into_iter().peekable(), line: 1 }
+        Self {
+            file: file.into(),
+            tokens: placed.collect::<Vec<_>>().into_iter().peekable(),
+            line: 1,
+        }
     }
 
     /// `None` at the end of the document.

@@ -37,7 +37,7 @@ impl Conflicts {
             "Resources [{}] and [{}] have the same {} and differ in {name}, so each Set would undo the other.",
             earlier.identity(),
             later.identity(),
-            Vec::from_iter(keys.cloned()).join(", ")
+            keys.cloned().collect::<Vec<_>>().join(", ")
         );
         Err(Diagnostic::error("ConflictingResources", message)
             .help("Make them one resource.")

@@ -9,7 +9,7 @@ use pipeline_model::{
     Category, Diagnostic, Entry, Map, Result, Secret, Shape, Text, Value, caseless,
 };
 use pipeline_plan::fail_on_any;
-use pipeline_secrets::holds_encrypted;
+use pipeline_secrets::{holds_encrypted, is_protected_data};
 
 use super::arguments::Arguments;
 use super::block::{Block, DEPENDS_ON, Scope};
@@ -19,7 +19,7 @@ use super::placeholders::{Placeholders, computed, credential_of, written_out};
 use super::properties::{RUN_AS, Values, as_splatted, fit, is_unanswered, unanswered};
 use super::source::{Call, Source};
 use super::vocabulary::{Meaning, Vocabulary};
-use super::{Importer, Instance, maps_in, text_in};
+use super::{Importer, Instance, Options, maps_in, text_in};
 use crate::members::Members;
 use crate::{Expanded, LiteralResource};
 
@@ -81,7 +81,7 @@ impl<'a> Expansion<'a> {
             let mut trial = Self { placeholders, ..Self::new(importer) };
             let surroundings = trial.surroundings(variables);
             _ = trial.add_instance(instance, &surroundings);
-            Vec::from_iter(trial.nodes.values().flat_map(|it| it.members.properties()).cloned())
+            trial.nodes.values().flat_map(|it| it.members.properties()).cloned().collect::<Vec<_>>()
         };
         if !instance.arguments.values().any(holds_encrypted) {
             return Ok(());
@@ -171,12 +171,8 @@ impl<'a> Expansion<'a> {
             return Ok(());
         }
         let configuration = text_in(declaration, "Configuration").unwrap_or_default();
-        let configuration = source.configuration(&configuration).ok_or_else(|| {
-            Diagnostic::error(
-                "ConfigurationFailed",
-                format!("The name of the configuration '{configuration}' is computed."),
-            )
-        })?;
+        let configuration =
+            source.configuration(&configuration).expect("only those of the outline are run");
         self.add_block(source, &configuration.vocabulary, block, scope)
     }
 
@@ -224,7 +220,9 @@ impl<'a> Expansion<'a> {
         if block.is_splatted {
             values = as_splatted(kind, &values, &mut |warning| self.importer.warn(warning));
         }
-        let properties = fit(kind, &values)?;
+        // The fit makes credentials of maps, which must be judged in their turn.
+        let fitted = Block { values: fit(kind, &values)?, ..block.clone() };
+        let properties = self.values(source, &fitted, scope)?;
         let resource =
             block.resource(&format!("{}/{}", kind.module_name, kind.name), properties, scope);
         self.node(block).conflicts.add(kind, &resource)?;
@@ -239,7 +237,7 @@ impl<'a> Expansion<'a> {
         block: &Block,
         scope: &Scope,
     ) -> Result<()> {
-        let names = Text::from(Vec::from_iter(modules.iter().map(|it| &*it.name)).join(" or "));
+        let names = Text::from(modules.iter().map(|it| &*it.name).collect::<Vec<_>>().join(" or "));
         let properties = self
             .values(source, block, scope)?
             .entries()
@@ -279,6 +277,11 @@ impl<'a> Expansion<'a> {
     fn add_composite(&mut self, composite: &Composite, block: &Block, scope: &Scope) -> Result<()> {
         let source = self.importer.source_of(composite)?;
         let configuration = source.configuration(&composite.name).expect("its parse has found it");
+        if block.values.entries().any(|it| {
+            configuration.compares(&it.key) && it.value.as_str().is_some_and(is_protected_data)
+        }) {
+            return Err(computed());
+        }
         let mut parameters = block.values.map_values(|Entry { key, value, .. }| {
             let value = self.placeholders.put_into(value);
             let takes_credential = configuration.takes_credential(key) || caseless::eq(key, RUN_AS);
@@ -301,7 +304,7 @@ impl<'a> Expansion<'a> {
         let call =
             Call { parameters, surroundings: Some(block.surroundings.clone()), ..Call::default() };
         let result = source
-            .run(self.importer, configuration, &call)
+            .run(self.importer, &[configuration], &call)
             .map_err(|it| failed_in(&source, composite, it))?;
         for call in maps_in(&result, "Calls") {
             self.add_all(&source, call, "Declarations", &inner);
@@ -348,21 +351,31 @@ impl<'a> Expansion<'a> {
         }
         // A compiled file may repeat a password that the repository or the composite has in clear.
         let admit = |secret: &Secret| {
-            match &scope.arguments {
-            None => Ok(secret.clone().into()),
-            Some(arguments) if arguments.hold(secret.expose()) || source.mentions(secret.expose()) => Ok(written_out(secret)),
-            Some(_) => Err(Diagnostic::error("SecretInConfiguration", "A composite has fetched or made a password, and a secret is never written to a compiled file.")
-                .category(Category::SecurityError)
-                .help("Give the composite the credential, encrypted.")),
-        }
+            let Some(arguments) = &scope.arguments else { return Ok(secret.clone().into()) };
+            let is_written = arguments.hold(secret.expose()) || source.mentions(secret.expose());
+            is_written.then(|| written_out(secret)).ok_or_else(unwritten_password)
         };
-        Values { host: self.importer.host, placeholders: &self.placeholders, admit: &admit }
-            .of(&written)
+        let Options { folder, steady, .. } = &self.importer.options;
+        let own_folder = folder.to_str().filter(|_| steady.is_some() && folder.parent().is_some());
+        Values {
+            host: self.importer.host,
+            placeholders: &self.placeholders,
+            own_folder,
+            admit: &admit,
+        }
+        .of(&written)
     }
 
     fn node(&mut self, block: &Block) -> &mut NodeParts {
         self.nodes.entry(Caseless(block.node.clone())).or_default()
     }
+}
+
+fn unwritten_password() -> Diagnostic {
+    let message = "A composite has fetched or made a password, and a secret is never written to a compiled file.";
+    Diagnostic::error("SecretInConfiguration", message)
+        .category(Category::SecurityError)
+        .help("Give the composite the credential, encrypted.")
 }
 
 /// The error belongs to the instance, and says where in the composite it arose.

@@ -130,7 +130,9 @@ impl<'a> Importer<'a> {
 
     /// A check or a dry run goes on without what they lack, but must not look as if all were well.
     pub(crate) fn warn_of_unresolved(&self, problems: &[Diagnostic]) {
-        problems.iter().for_each(|it| self.warn(as_warning(it.clone())));
+        for problem in problems {
+            self.warn(as_warning(problem.clone()));
+        }
     }
 
     fn warn(&self, warning: Diagnostic) {

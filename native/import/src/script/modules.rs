@@ -125,7 +125,7 @@ impl<'a> Modules<'a> {
             [] => Err(self.no_composite(name)),
             several => {
                 let modules =
-                    Vec::from_iter(several.iter().map(|it| &*it.module.name)).join(" and ");
+                    several.iter().map(|it| &*it.module.name).collect::<Vec<_>>().join(" and ");
                 let message = format!("The composite '{name}' is in several modules: {modules}.");
                 Err(Diagnostic::error("AmbiguousResource", message)
                     .help("Pin the one that is meant under the setting Modules."))
@@ -171,7 +171,7 @@ impl<'a> Modules<'a> {
 
 /// The obstacle of a node that uses resources of these modules, if there are any.
 pub(super) fn not_installed(modules: &BTreeSet<Text>) -> Option<Diagnostic> {
-    let names = Vec::from_iter(modules.iter().cloned()).join(", ");
+    let names = modules.iter().cloned().collect::<Vec<_>>().join(", ");
     let message = format!(
         "The runner lacks the modules {names}, so there is no telling which of them has which resource."
     );

@@ -13,14 +13,15 @@ const MARK: &str = "ClosedCredential";
 #[derive(Default)]
 pub(super) struct Placeholders {
     closed: Vec<(Text, Sealed)>,
-    /// What comes before each made-up text, and each encrypted one.
+    /// What comes before each made-up password, and each encrypted text.
     prefix: &'static str,
 }
 
 impl Placeholders {
     /// Others than the default ones. A composite that only passes them on gives the same with either.
     pub(super) fn unlike_the_default() -> Self {
-        Self { prefix: "OtherClosedCredential", ..Self::default() }
+        // Any way of escaping a text changes one of these characters.
+        Self { prefix: "Other'\"<&% ClosedCredential", ..Self::default() }
     }
 
     /// `value` as a composite expects it: with hashtables, and credentials for `[ENC=…]`.
@@ -86,7 +87,9 @@ impl Placeholders {
             CredentialPart::UserName => {
                 format!("{}\\{}", half(CredentialPart::Domain), half(CredentialPart::Account))
             }
-            part => format!("{}{MARK}{number}{part:?}", self.prefix),
+            CredentialPart::Password => format!("{}{MARK}{number}Password", self.prefix),
+            // Composites make names of these, and no user's name has those characters.
+            half => format!("{MARK}{}{half:?}", number + self.prefix.len() * 1000),
         }
     }
 
@@ -125,6 +128,6 @@ pub(super) fn computed() -> Diagnostic {
         "The composite computes with an encrypted value, which only a run opens.",
     )
     .help(
-        "It may pass the value on, or a credential's user name and password, but not change them.",
+        "It may pass the value on, or a credential's user name and password, but not change or compare them.",
     )
 }

@@ -13,6 +13,8 @@ pub(super) const RUN_AS: &str = "PsDscRunAsCredential";
 pub(super) struct Values<'a> {
     pub host: &'a dyn Host,
     pub placeholders: &'a Placeholders,
+    /// In a comparison: the folder of this side, whose path would differ from the other's.
+    pub own_folder: Option<&'a str>,
     /// Gives the value for a credential that is in clear.
     pub admit: &'a dyn Fn(&Secret) -> Result<Value>,
 }
@@ -31,7 +33,9 @@ impl Values<'_> {
         match value {
             // A MOF has no carriage returns, so it does not matter how the script was saved.
             Value::String(text) => {
-                self.placeholders.restore_text(&text.replace("\r\n", "\n")).map(Value::from)
+                let text = text.replace("\r\n", "\n");
+                let text = self.own_folder.map_or(text.clone(), |it| text.replace(it, "<folder>"));
+                self.placeholders.restore_text(&text).map(Value::from)
             }
             Value::List(items) => items.iter().map(|item| self.plain(item)).collect(),
             Value::Map(map) => map.try_map_values(|it| self.plain(&it.value)).map(Value::Map),
@@ -107,7 +111,7 @@ fn known_members(
             for Entry { key, value, .. } in instance.entries() {
                 match members.iter().find(|it| caseless::eq(&it.name, key)) {
                     Some(member) => {
-                        known.insert(key.clone(), known_members(resource, member, value, left_out))
+                        known.insert(key.clone(), known_members(resource, member, value, left_out));
                     }
                     None => left_out(key),
                 }
@@ -148,7 +152,6 @@ fn as_compiled(property: &Property, value: &Value) -> Value {
         .iter()
         .any(|it| caseless::contains(&property.element_type, it));
     match value {
-        Value::Null if property.is_array && property.is("String") => Vec::<Value>::new().into(),
         Value::Null if !property.is_array && property.is("Boolean") => false.into(),
         Value::Null if !property.is_array && is_whole_number => 0.into(),
         Value::Bool(flag) if is_whole_number => i32::from(*flag).into(),

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use pipeline_expression::sensitive_in_environment;
 use pipeline_model::host::Script;
 use pipeline_model::{
-    Category, Diagnostic, Map, Origin, Result, Text, Value, caseless, document, map, suggest,
+    Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, document, map, suggest,
 };
 use pipeline_plan::fail_on_any;
 
@@ -58,6 +59,8 @@ pub(super) struct Call {
     pub parameters: Map,
     pub file_parameters: Map,
     pub data: Option<Value>,
+    /// Whether only the file's own calls count.
+    pub is_left_to_file: bool,
     /// Present for a composite.
     pub surroundings: Option<Value>,
 }
@@ -79,6 +82,9 @@ impl Source {
         text: String,
         own: Option<&Module>,
     ) -> Result<Self> {
+        for name in sensitive_in_environment(&text) {
+            importer.host.keep_variable_secret(&name);
+        }
         let mut source =
             Self { path: path.into(), configurations: Vec::new(), text, outline: Map::new() };
         let mut known = source.keywords(&[&Vocabulary::new(&importer.modules, own.cloned())]);
@@ -96,8 +102,9 @@ impl Source {
             let outlines = maps_in(&source.outline, "Configurations");
             source.configurations =
                 outlines.map(|it| source.read(importer, it, own)).collect::<Result<_>>()?;
-            let needed = source
-                .keywords(&Vec::from_iter(source.configurations.iter().map(|it| &it.vocabulary)));
+            let needed = source.keywords(
+                &source.configurations.iter().map(|it| &it.vocabulary).collect::<Vec<_>>(),
+            );
             if source.configurations.is_empty()
                 || std::mem::replace(&mut known, needed.clone()) == needed
             {
@@ -143,16 +150,22 @@ impl Source {
         line().map_or_else(|| block.clone(), |line| self.origin(line))
     }
 
-    /// Returns what `Invoke-ConfigurationFile.ps1` does.
+    /// What its code sets a name to, where that is a plain text.
+    pub(super) fn constants(&self) -> impl Iterator<Item = &Entry> {
+        maps_in(&self.outline, "Constants").flat_map(Map::entries)
+    }
+
+    /// Returns what `Invoke-ConfigurationFile.ps1` does. `wanted` is not empty.
     pub(super) fn run(
         &self,
         importer: &Importer<'_>,
-        wanted: &Configuration,
+        wanted: &[&Configuration],
         call: &Call,
     ) -> Result<Map> {
         let arguments = map! {
             "File" => self.outline.get("File").cloned(),
-            "Wanted" => wanted.name.clone(),
+            "Wanted" => wanted.iter().map(|it| it.name.clone()).collect::<Value>(),
+            "Otherwise" => (!call.is_left_to_file).then(|| wanted[0].name.clone()),
             "Given" => call.parameters.clone(),
             "GivenToFile" => call.file_parameters.clone(),
             "GivenData" => call.data.clone(),
@@ -166,7 +179,7 @@ impl Source {
         let output = Value::from_output(output.map_err(|it| it.at(Some(&self.origin(0))))?);
         let result = importer.host.copy_collections(&output)?.as_map().cloned().unwrap_or_default();
         match result.get("Failure").and_then(Value::as_map) {
-            Some(failure) => Err(self.failure(wanted, call, failure)),
+            Some(failure) => Err(self.failure(wanted[0], call, failure)),
             None => Ok(result),
         }
     }
@@ -247,6 +260,11 @@ impl Configuration {
 
     pub(super) fn has_parameter(&self, name: &str) -> bool {
         parameter_in(&self.outline, name).is_some()
+    }
+
+    /// Whether its code compares a member of `parameter`, such as a credential's user name.
+    pub(super) fn compares(&self, parameter: &str) -> bool {
+        parameter_in(&self.outline, parameter).is_some_and(|it| is_set(it, "IsCompared"))
     }
 
     pub(super) fn takes_credential(&self, parameter: &str) -> bool {

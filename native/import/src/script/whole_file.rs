@@ -4,7 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use indexmap::IndexMap;
+use pipeline_model::redaction::each_secret_by_name;
 use pipeline_model::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless};
+use pipeline_plan::keys::DEFAULT_TARGET;
 use pipeline_plan::list_copied_secrets;
 
 use super::expansion::Expansion;
@@ -12,6 +14,8 @@ use super::source::{Call, Configuration, Source};
 use super::{Importer, maps_in, text_in};
 use crate::file::no_resources;
 use crate::{Node, Request};
+
+const SEVERAL: &str = "The script has several configurations.";
 
 impl Importer<'_> {
     pub(crate) fn read_script(
@@ -24,8 +28,10 @@ impl Importer<'_> {
         let read = || {
             let source = Source::parse(self, path, text.to_owned(), None)?;
             let wanted = choose(&source, request.name.as_deref())?;
-            let result = source.run(self, wanted, &self.call_for(&source, wanted, request)?);
-            let result = result.map_err(|it| it.at(Some(&source.origin_in(wanted.outline()))))?;
+            let result = source.run(self, &wanted, &self.call_for(&source, &wanted, request)?);
+            let result =
+                result.map_err(|it| it.at(Some(&source.origin_in(wanted[0].outline()))))?;
+            check_calls(&source, &result)?;
             self.note_what_did_not_run(&source, &result);
             self.nodes_of(&source, &result)
         };
@@ -36,15 +42,26 @@ impl Importer<'_> {
     }
 
     /// A parameter goes to the script, to the configuration, or to both: whichever has it.
-    fn call_for(&self, source: &Source, wanted: &Configuration, request: &Request) -> Result<Call> {
+    fn call_for(
+        &self,
+        source: &Source,
+        wanted: &[&Configuration],
+        request: &Request,
+    ) -> Result<Call> {
         let given = &request.parameters;
         given.values().chain(&request.data).try_for_each(|it| self.keep_secrets_in(it))?;
+        for entry in given.entries() {
+            each_secret_by_name(entry, &mut |secret| self.host.keep_secret(secret));
+        }
         let is_for_file = |it: &&Entry| source.has_parameter(&it.key);
-        let is_for_block = |it: &&Entry| wanted.has_parameter(&it.key) || !is_for_file(it);
+        let is_for_block = |it: &&Entry| {
+            wanted.iter().any(|block| block.has_parameter(&it.key)) || !is_for_file(it)
+        };
         Ok(Call {
             parameters: given.entries().filter(is_for_block).cloned().collect(),
             file_parameters: given.entries().filter(is_for_file).cloned().collect(),
             data: request.data.clone(),
+            is_left_to_file: request.name.is_none() && wanted[0].is_called(),
             surroundings: None,
         })
     }
@@ -58,7 +75,10 @@ impl Importer<'_> {
         let mut nodes = IndexMap::<String, Node>::new();
         for call in maps_in(result, "Calls") {
             let inputs: Vec<_> = maps_in(call, "Inputs").flat_map(Map::entries).cloned().collect();
-            inputs.iter().for_each(|input| self.host.keep_secrets_in(&input.value));
+            for input in &inputs {
+                self.host.keep_secrets_in(&input.value);
+            }
+            let inputs = self.with_other_secrets(inputs, source, result);
             let data = maps_in(call, "Inputs").flat_map(|it| maps_in(it, "AllNodes"));
             let mut data: HashMap<_, _> = data
                 .filter_map(|it| Some((caseless::fold(&text_in(it, "NodeName")?), it)))
@@ -66,6 +86,11 @@ impl Importer<'_> {
             for (name, expanded) in Expansion::of_script(self, source, call)? {
                 let mut node = expanded.into_computer(self.host, name, &source.path);
                 node.keys = data.remove(&caseless::fold(&node.name)).cloned().unwrap_or_default();
+                // As the layers of a hierarchy may, the data can give a node a way of its own.
+                if let Some(target) = node.keys.entry(DEFAULT_TARGET.name) {
+                    node.document
+                        .insert_entry(Entry { key: DEFAULT_TARGET.name.into(), ..target.clone() });
+                }
                 list_copied_secrets(&mut node.document, &inputs);
                 if nodes
                     .insert(caseless::fold(&node.name), node.clone())
@@ -91,6 +116,21 @@ impl Importer<'_> {
         Ok(nodes.into_values().collect())
     }
 
+    /// `inputs`, and all else that the script may have copied a password from.
+    fn with_other_secrets(
+        &self,
+        mut inputs: Vec<Entry>,
+        source: &Source,
+        result: &Map,
+    ) -> Vec<Entry> {
+        let known = self.host.secrets().known().into_iter().collect();
+        inputs.push(Entry { key: "Password".into(), value: known, origin: None });
+        inputs.extend(
+            source.constants().chain(maps_in(result, "Variables").flat_map(Map::entries)).cloned(),
+        );
+        inputs
+    }
+
     fn note_what_did_not_run(&self, source: &Source, result: &Map) {
         for meta in source.configurations.iter().filter(|it| it.is_meta()) {
             let name = format!("the configuration {}", meta.name).into();
@@ -109,29 +149,47 @@ impl Importer<'_> {
     }
 }
 
-/// The one that is named, or that the script itself compiles, or that no other uses.
-fn choose<'a>(source: &'a Source, name: Option<&str>) -> Result<&'a Configuration> {
-    let all: Vec<_> = source.configurations.iter().filter(|it| !it.is_meta()).collect();
-    let is_any_called = all.iter().any(|it| it.is_called());
-    let fits = |it: &&&Configuration| match name {
+/// The one that is named, or those that the script itself may compile, or the one that no other uses.
+fn choose<'a>(source: &'a Source, name: Option<&str>) -> Result<Vec<&'a Configuration>> {
+    if candidates(source).next().is_none() {
+        let message = "The script has no Configuration block that declares resources.";
+        return Err(no_resources(&source.path, message)
+            .help("Give the file in which the block is written."));
+    }
+    let is_any_called = candidates(source).any(Configuration::is_called);
+    let fits = |it: &&Configuration| match name {
         Some(name) => caseless::eq(&it.name, name),
         None if is_any_called => it.is_called(),
         None => !it.is_used(),
     };
-    let message = match (Vec::from_iter(all.iter().filter(fits)).as_slice(), name) {
-        ([only], _) => return Ok(only),
-        _ if all.is_empty() => {
-            return Err(no_resources(
-                &source.path,
-                "The script has no Configuration block that declares resources.",
-            )
-            .help("Give the file in which the block is written."));
+    let chosen: Vec<_> = candidates(source).filter(fits).collect();
+    match name {
+        Some(name) if chosen.is_empty() => {
+            Err(not_chosen(source, &format!("The script has no configuration '{name}'.")))
         }
-        ([], Some(name)) => format!("The script has no configuration '{name}'."),
-        _ => "The script has several configurations.".to_owned(),
-    };
-    let names = Vec::from_iter(all.iter().map(|it| &*it.name)).join(", ");
-    Err(Diagnostic::error("ConfigurationNotChosen", message)
+        None if !is_any_called && chosen.len() != 1 => Err(not_chosen(source, SEVERAL)),
+        _ => Ok(chosen),
+    }
+}
+
+/// A script that has passed over its own call means that nothing is to be applied.
+fn check_calls(source: &Source, result: &Map) -> Result<()> {
+    let called: BTreeSet<_> =
+        maps_in(result, "Calls").map(|it| text_in(it, "Configuration")).collect();
+    match called.len() {
+        0 => Err(not_chosen(source, "The script has ended without calling its configuration.")),
+        1 => Ok(()),
+        _ => Err(not_chosen(source, SEVERAL)),
+    }
+}
+
+fn candidates(source: &Source) -> impl Iterator<Item = &Configuration> {
+    source.configurations.iter().filter(|it| !it.is_meta())
+}
+
+fn not_chosen(source: &Source, message: &str) -> Diagnostic {
+    let names = candidates(source).map(|it| &*it.name).collect::<Vec<_>>().join(", ");
+    Diagnostic::error("ConfigurationNotChosen", message)
         .category(Category::InvalidArgument)
-        .help(format!("Pass -ConfigurationName with one of: {names}.")))
+        .help(format!("To run one, pass -ConfigurationName with one of: {names}."))
 }

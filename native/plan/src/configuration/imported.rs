@@ -12,6 +12,8 @@ pub struct Imported {
     pub computer_name: Option<Text>,
     /// For a run that names none.
     pub engine: Option<Text>,
+    /// Whether resources run in the order in which they are written, as their authors expect.
+    pub keeps_order: bool,
     /// The version of each module for which the source asks.
     pub modules: Map,
     /// What only a run needs, and the reader could not get.
@@ -36,6 +38,7 @@ impl Imported {
 
     /// Takes in what a further composite of the node has noted.
     pub fn join(&mut self, other: Self) -> Result<()> {
+        self.keeps_order |= other.keeps_order;
         self.unresolved.extend(other.unresolved);
         other.modules.entries().try_for_each(|asked| self.ask_for_version(asked.clone()))
     }
@@ -50,6 +53,7 @@ impl Imported {
         let section = map! {
             "computerName" => self.computer_name.clone(),
             "engine" => self.engine.clone(),
+            "keepsOrder" => self.keeps_order.then_some(true),
             "modules" => (!self.modules.is_empty()).then(|| self.modules.clone()),
             "unresolved" => (!self.unresolved.is_empty()).then(unresolved),
         };
@@ -82,6 +86,7 @@ impl Imported {
         Self {
             computer_name: text(section, "computerName"),
             engine: text(section, "engine"),
+            keeps_order: section.get("keepsOrder").and_then(Value::as_bool).unwrap_or_default(),
             modules: modules.map_err(|it| findings.push(it)).unwrap_or_default().pins().clone(),
             unresolved: unresolved.iter().filter_map(Value::as_map).map(problem).collect(),
         }

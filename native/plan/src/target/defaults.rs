@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use pipeline_expression::mentions;
 use pipeline_model::{Category, Diagnostic, Entry, Map, Result, SettingsBlock, Text, caseless};
 
 use super::{LOCAL_TARGET, Target, Transport};
@@ -12,6 +13,7 @@ use crate::refusal::refuse_for_errors;
 use crate::settings::Settings;
 
 const COMPUTER: &str = "computerName";
+const NODE_NAME: &str = "$(nodeName)";
 
 /// What the settings say of where a node runs.
 #[derive(Clone, Debug)]
@@ -53,6 +55,9 @@ impl TargetDefaults {
         if is_named && !target.is_on_runner() && !target.has_key(COMPUTER) {
             target.literals.insert(COMPUTER, computer.unwrap_or(&self.node).clone());
         }
+        if let Some(computer) = computer.filter(|name| **name != self.node) {
+            findings.extend(target.put_in_computer(computer).err());
+        }
         target
     }
 
@@ -85,7 +90,7 @@ impl Target {
     /// The error for a node that stands for a computer to which no setting leads.
     pub(crate) fn unreachable(computer: &str) -> Diagnostic {
         let message = format!(
-            "The node is the computer '{computer}', which is not this one, and no DefaultTarget says how to reach it."
+            "The node is the computer '{computer}', which is not this one, and no DefaultTarget leads there."
         );
         Diagnostic::error("NoDefaultTarget", message).category(Category::InvalidOperation).help(
             "Pass -RunnerSettings @{ DefaultTarget = @{ action = 'WinRM' } }, or the same with 'SSH'.",
@@ -102,6 +107,26 @@ impl Target {
         let mut target = self.with(&Map::from_iter(literals).with_origin(block.origin().cloned()));
         target.templates = target.templates.entries().cloned().chain(templates).collect();
         target
+    }
+
+    /// In `'$(nodeName).corp'` the computer is meant, where a node's file has another name.
+    fn put_in_computer(&mut self, computer: &str) -> Result<()> {
+        let Some(entry) = self.templates.entry(COMPUTER).cloned() else { return Ok(()) };
+        let Some(written) = entry.value.as_str() else { return Ok(()) };
+        if mentions(&written.replace(NODE_NAME, ""), "nodeName") {
+            let message = format!(
+                "The node's file is not named as its computer '{computer}' is, so this could lead to another."
+            );
+            return Err(Diagnostic::error("InvalidTarget", message)
+                .help(format!("Write just {NODE_NAME}, which here stands for the computer."))
+                .at(entry.origin.as_ref()));
+        }
+        let as_text = computer.replace('`', "``").replace('$', "`$");
+        self.templates.insert_entry(Entry {
+            value: written.replace(NODE_NAME, &as_text).into(),
+            ..entry.clone()
+        });
+        Ok(())
     }
 
     fn has_key(&self, key: &str) -> bool {

@@ -47,7 +47,12 @@ impl<'a> Reader<'a> {
         for NodeValue { entry, .. } in analysis.configuration.values() {
             learn(&mut secrets, &entry.value, may_hold_secret(&entry.key));
         }
-        analysis.configuration.copied_secrets.iter().for_each(|it| secrets.learn(it));
+        // The run's own are those that a script or a MOF file has brought.
+        for secret in
+            analysis.configuration.copied_secrets.iter().chain(&analysis.host.secrets().known())
+        {
+            secrets.learn(secret);
+        }
         Self { analysis, root, secrets }
     }
 

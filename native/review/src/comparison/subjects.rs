@@ -94,6 +94,11 @@ fn fields_of(reader: &mut Reader<'_>, resource: &Resource) -> Fields {
         match (key.map(|key| &key.kind), code.iter().find(|(key, _)| *key == name)) {
             // These are its identity and its properties.
             (Some(Kind::Name | Kind::Type | Kind::Mapping), _) => {}
+            // It would only repeat which properties there are.
+            _ if name == "literal" && resource.templates().is_empty() => {
+                let all = Entry { value: "all".into(), ..entry.clone() };
+                reader.read(&mut fields, &shown, &all, Treatment::Setting);
+            }
             (_, Some((_, site))) => reader.read_code(&mut fields, &shown, entry, *site),
             (Some(Kind::Links | Kind::Names), _) => {
                 let set = Entry { value: as_set(&entry.value), ..entry.clone() };

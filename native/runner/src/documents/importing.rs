@@ -151,21 +151,21 @@ impl Import {
 }
 
 fn nodes_of(importer: &Importer<'_>, file: &NodeFile, request: &Request) -> Result<Vec<NodeFile>> {
-    let imported = |Node { name, document, keys }: Node| {
+    let as_file = |Node { name, document, keys }: Node| {
         let mut node = NodeFile { is_imported: true, keys, ..file.clone() };
         node.source.compiled = Some(document.into());
         node.rename(&name).map(|()| node)
     };
     if let Some(format) = Format::of(&file.path) {
-        return importer.read(&file.path, format, request)?.into_iter().map(imported).collect();
+        return importer.read(&file.path, format, request)?.into_iter().map(as_file).collect();
     }
     // What is wrong with a document of our own fails its node, in that node's turn.
     let text = document::read_text(&file.path).unwrap_or_default();
     let is_worth_parsing =
         Importer::may_be_dsc_document(&text) || importer.may_use_composite(&text);
     let content = is_worth_parsing.then(|| file.read().ok()).flatten().unwrap_or_default();
-    if let Some(node) = importer.read_dsc_document(&file.path, &content, request)? {
-        return Ok(vec![imported(node)?]);
+    if let Some(node) = importer.read_dsc_document(&file.path, (&text, &content), request)? {
+        return Ok(vec![as_file(node)?]);
     }
     let mut own = file.clone();
     own.source.compiled =

@@ -84,7 +84,7 @@ fn only_node(
     }
     let mut import = Import::of(host, vec![file], &ImportRequest::of(host, arguments)?, settings)?;
     import.show_warnings(host);
-    import.require(&Vec::from_iter(import.files.iter().map(|it| it.name.clone())))?;
+    import.require(&import.files.iter().map(|it| it.name.clone()).collect::<Vec<_>>())?;
     if import.files.len() > 1 {
         return Err(Diagnostic::error(
             "SeveralNodes",

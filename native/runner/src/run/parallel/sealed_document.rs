@@ -19,5 +19,5 @@ pub(super) fn open(key: &RunKey, sealed: &str) -> Option<Value> {
     let (packed, secrets): (Packed, Vec<(Option<Text>, Text)>) =
         serde_json::from_slice(&key.open(sealed)?).ok()?;
     let secret = |(user_name, password)| Secret::new(user_name, password, None).into();
-    packed.unpack(&Vec::from_iter(secrets.into_iter().map(secret)))
+    packed.unpack(&secrets.into_iter().map(secret).collect::<Vec<_>>())
 }
