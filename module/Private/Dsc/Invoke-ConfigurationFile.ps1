@@ -29,65 +29,6 @@ param(
     [string] $SteadyFolder
 )
 
-function Initialize-Scope {
-    $File.Scope = [psmoduleinfo]::new($true)
-    $functions = @{
-        'Dsc\Node'                = { param([object] $KeywordData, [string[]] $Name, [scriptblock] $Value, [string] $SourceMetadata) Enter-Node $Name $Value }
-        'Import-DscResource'      = {}
-        'Get-DscSplattedResource' = ${function:Get-SplattedResource}
-    }
-    foreach ($header in $File.Headers.Keys) {
-        $functions["Dsc\$header"] = {
-            param([object] $KeywordData, [string] $Name, [scriptblock] $Value, [string] $SourceMetadata)
-            Register-Configuration $File.Headers[($SourceMetadata -split '::')[-1]] $Name $Value
-        }
-    }
-    foreach ($keyword in $File.Keywords.psbase.Keys) {
-        $functions["Dsc\$keyword"] ??= {
-            param([object] $KeywordData, [string] $Name, [hashtable] $Value, [string] $SourceMetadata)
-            $path, $line, $null, $keyword = $SourceMetadata -split '::'
-            Add-Declaration $keyword $Name $Value ($path ? $line : 0)
-        }
-    }
-    $aliases = @{ x = 'Get-DscSplattedResource' }
-    $replacements = Get-Replacement
-    foreach ($command in $replacements.Keys) {
-        # An alias also wins over a function that the file imports later.
-        $functions["Instead of $command"] = $replacements[$command]
-        $aliases[$command] = "Instead of $command"
-    }
-    . $File.Scope {
-        $ErrorActionPreference = 'Stop'
-        $PSNativeCommandUseErrorActionPreference = $false
-        $PSDefaultParameterValues = $args[2] ? @{ 'Get-Date:Date' = [datetime] '2000-01-01' } : @{}
-        $args[0].GetEnumerator().ForEach({ Set-Item -LiteralPath "function:script:$($_.Key)" -Value $_.Value })
-        $args[1].GetEnumerator().ForEach({ Set-Alias -Name $_.Key -Value $_.Value -Scope Script -Force })
-    } $functions $aliases $SteadyFolder
-}
-
-function Get-Replacement {
-    $replacements = @{
-        'Read-Host'     = { throw 'Read-Host asks a question, and a pipeline has nobody to answer it. Make the value a parameter.' }
-        'Import-Module' = $File.Scope.NewBoundScriptBlock({
-                # What these two modules would bring is supplied here.
-                if ($MyInvocation.ExpectingInput) { $input | Microsoft.PowerShell.Core\Import-Module @args }
-                elseif (-not ($args -match '^(PSDesiredStateConfiguration|DscBuildHelpers)$')) { Microsoft.PowerShell.Core\Import-Module @args }
-            })
-    }
-    foreach ($command in $NeverRun) {
-        $replacements[$command] = $replacements["PSDesiredStateConfiguration\$command"] = { $skipped.Add($MyInvocation.InvocationName) }
-    }
-    if ($ExecutionContext.InvokeCommand.GetCommand('Get-Credential', 'Alias, Function, Cmdlet').CommandType -eq 'Cmdlet') {
-        $replacements['Get-Credential'] = { $args.Where({ $_ -is [pscredential] })[0] ?? [pscredential]::new($Unanswered, [Net.NetworkCredential]::new('', $Unanswered).SecurePassword) }
-    }
-    if ($SteadyFolder) {
-        $replacements['New-Guid'] = { [guid]::new(++$run.Draws, 0, 0, [byte[]]::new(8)) }
-        $replacements['Get-Random'] = { $MyInvocation.ExpectingInput ? ($input | Microsoft.PowerShell.Utility\Get-Random @args) : $args ? (Microsoft.PowerShell.Utility\Get-Random @args) : ++$run.Draws }
-        $replacements['git'] = { & (Get-Command git -CommandType Application -TotalCount 1) -C $SteadyFolder @args }
-    }
-    $replacements
-}
-
 # Like Microsoft's, the configuration becomes a function with five more parameters.
 # Its name may be computed, so it is known here by how that is written.
 function Register-Configuration([string] $Name, [string] $FunctionName, [scriptblock] $Body) {
@@ -221,20 +162,6 @@ function Enter-Node([string[]] $Name, [scriptblock] $Body) {
     }
 }
 
-function Get-SplattedResource {
-    param([Parameter(Mandatory)] [string] $ResourceName, [string] $ExecutionName, [hashtable] $Properties, [switch] $NoInvoke)
-
-    $splat = @{ Add = ${function:Add-Declaration}; Keys = @($Properties.psbase.Keys); Line = $MyInvocation.ScriptLineNumber }
-    $declare = {
-        param([hashtable] $Parameters)
-        $values = @{}
-        $Parameters = @{} + $Parameters
-        foreach ($key in $splat.Keys) { if ($null -ne $key) { $values[$key] = $Parameters[$key] } }
-        & $splat.Add $ResourceName $ExecutionName $values $splat.Line -IsSplatted
-    }.GetNewClosure()
-    if ($NoInvoke) { $declare } else { & $declare $Properties }
-}
-
 function Add-Declaration([string] $Keyword, [string] $Name, [hashtable] $Values, [int] $Line, [switch] $IsSplatted) {
     $syntax = $File.Keywords[$Keyword]
     $isEmbedded = $syntax ? $syntax.NameMode -eq 'NoName' -and $Keyword -ne 'LocalConfigurationManager' : $IsSplatted -and -not $Name
@@ -258,47 +185,6 @@ function Add-Declaration([string] $Keyword, [string] $Name, [hashtable] $Values,
     }
 }
 
-# The code that follows a declaration may change what it was given.
-function Copy-Value([object] $Value, [int] $Depth) {
-    if ($Depth -gt 50) { throw 'A value is nested more than 50 levels deep, or holds itself.' }
-    if ($Value -is [Collections.IDictionary]) {
-        $copy = $Value -is [Collections.Specialized.IOrderedDictionary] ? [ordered] @{} : @{}
-        foreach ($entry in $Value.GetEnumerator()) {
-            $copy.Add($entry.Key, ($entry.Value -is [string] -or $entry.Value -is [ValueType] ? $entry.Value : (Copy-Value $entry.Value ($Depth + 1))))
-        }
-        return $copy
-    }
-    if ($Value -is [Collections.IList]) { return , @(foreach ($item in $Value) { , ($item -is [string] ? $item : (Copy-Value $item ($Depth + 1))) }) }
-    if ($Value -is [scriptblock]) { return Resolve-Using $Value }
-    , $Value
-}
-
-# As in a MOF, each $using: variable is assigned on a line before the script.
-function Resolve-Using([scriptblock] $Block) {
-    $uses = @($Block.Ast.FindAll({ $args[0] -is [UsingExpressionAst] }, $true))
-    $text, $assignments = "$Block", [Collections.Generic.SortedDictionary[string, string]]::new([StringComparer]::OrdinalIgnoreCase)
-    $start = $Block.Ast.Extent.StartOffset + $Block.Ast.Extent.Text.IndexOf($text, [StringComparison]::Ordinal)
-    foreach ($use in $uses | Sort-Object { $_.Extent.StartOffset } -Descending) {
-        $name = [UsingExpressionAst]::ExtractUsingVariable($use).VariablePath.UserPath
-        $text = $text.Remove($text.IndexOf('using:', $use.Extent.StartOffset - $start, [StringComparison]::OrdinalIgnoreCase), 'using:'.Length)
-        $value = $File.Scope.SessionState.PSVariable.GetValue($name)
-        if ($null -eq $value) { continue }
-        $assignments[$name] = ($name -match '^\w+$' ? "`$$name" : "`${$name}") + " $(ConvertTo-Assignment $name $value)`n"
-    }
-    $text = (-join $assignments.Values) + ($text -replace 'PipelineRunnerConfiguration\d+', 'configuration')
-    $text -ceq "$Block" ? $Block : $text
-}
-
-function ConvertTo-Assignment([string] $Name, [object] $Value) {
-    if ($Value -is [string]) { return "='$([CodeGeneration]::EscapeSingleQuotedStringContent($Value))'" }
-    if ($Value -is [pscredential] -or $Value -is [securestring]) {
-        throw "`$using:$Name would put a password into the text of a script. Give the resource a Credential instead."
-    }
-    # Outside Windows a secure string is serialised in clear, so those within the value are left out.
-    $xml = [PSSerializer]::Serialize($Value) -replace '<SS( N="[^"]*")?>[^<]*</SS>', '<Nil$1 />'
-    "= [System.Management.Automation.PSSerializer]::Deserialize('$([CodeGeneration]::EscapeSingleQuotedStringContent($xml))')"
-}
-
 function Get-Failure([ErrorRecord] $Record) {
     $trace = $Record.ScriptStackTrace
     while ($Record.Exception -is [MethodInvocationException] -and $Record.Exception.InnerException -is [IContainsErrorRecord]) {
@@ -317,6 +203,9 @@ function Get-Failure([ErrorRecord] $Record) {
 }
 
 Set-StrictMode -Off
+$File.Parts ??= 'Scope', 'Values' | ForEach-Object { [Parser]::ParseFile("$PSScriptRoot/$_.ps1", [ref] $null, [ref] $null).GetScriptBlock() }
+foreach ($part in $File.Parts) { . $part }
+
 $calls, $skipped = [Collections.Generic.List[hashtable]]::new(), [Collections.Generic.List[string]]::new()
 $run, $running = @{ Draws = 0 }, @()
 $culture = [cultureinfo]::CurrentCulture

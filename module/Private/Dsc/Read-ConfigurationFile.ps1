@@ -217,6 +217,7 @@ $outline.File = [pscustomobject] @{
     Keywords = $keywords
     Imported = $imported
     Scope    = $null
+    Parts    = $null
     HasRun   = $false
     Bodies   = @{}
 }
