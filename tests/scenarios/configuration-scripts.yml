@@ -257,7 +257,6 @@
     ./get.ps1
     (Get-Content get.ps1 -Raw) -match '<SS'
     Get-DscRunnerPlan direct.ps1 -ConfigurationParameter $login
-  unix: Wine cannot serialise a secure string
   output: [it's 443 web, 'False']
   throws: ConfigurationFailed direct.ps1:3 $using:Login would put a password into the text of a script. …
 

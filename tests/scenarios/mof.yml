@@ -43,7 +43,6 @@
     (Get-Content note.txt) -replace 'Version="2.0.0";', '$0 ContentType="PasswordEncrypted";' | Set-Content localhost.mof
     (Invoke-DscRunner -ConfigurationFile localhost.mof -Mode DryRun).Status
     Invoke-DscRunner -ConfigurationFile localhost.mof -Mode Set 3>$null
-  unix: Wine has no CMS
   output: [Completed]
   warnings: ['The password in Author of [Note]greeting is encrypted for a certificate…']
   throws: UnresolvedImport localhost.mof:7 The password in Author of [Note]greeting is encrypted for a certificate…

@@ -1,5 +1,6 @@
 //! The engines through the built module, in real PowerShell.
 
+mod compiled;
 mod configuration_document;
 mod custom;
 mod direct;
