@@ -1,7 +1,6 @@
 //! Compiled MOF documents: those of Microsoft's own compiler, and encrypted passwords.
 
 use pipeline_test_support::optional_module;
-use serde_json::json;
 
 use super::sandbox;
 
@@ -72,5 +71,5 @@ fn a_password_is_opened_by_a_certificate_of_the_runners_own_store() {
         & $run"#,
     );
 
-    assert_eq!(outcomes, json!(["UnresolvedImport", "Completed"]));
+    assert_eq!(outcomes, serde_json::json!(["UnresolvedImport", "Completed"]));
 }
