@@ -38,7 +38,7 @@ try {
 catch [System.Management.Automation.CommandNotFoundException] {
     # The script module had these loaded, so a hierarchy could call them without saying so.
     $module = switch -Regex ($_.Exception.CommandName) {
-        '^\w+-Datum\w*$|^Resolve-(Node|Dsc)Property$|^Lookup$|^Get-(FileProviderData|MergeStrategyFromPath)$' { 'datum' }
+        '^\w+-Datum\w*$|^Resolve-(Node|Dsc)Property$|^Lookup$|^Get-(FileProviderData|MergeStrategyFromPath|Relative\w*FileName)$' { 'datum' }
         '^\w+-InvokeCommand(Action|Filter)$' { 'Datum.InvokeCommand' }
         '^Convert(From|To)-Yaml$' { 'powershell-yaml' }
     }

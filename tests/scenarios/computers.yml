@@ -53,6 +53,6 @@
 - name: a node's data can give it a defaultTarget of its own
   files: *site
   run: |
-    $data = @{ AllNodes = @(@{ NodeName = 'web1'; DefaultTarget = @{ computerName = '192.0.2.7' } }) }
+    $data = @{ AllNodes = @(@{ NodeName = 'web1'; DefaultTarget = @{ computerName = '192.0.2.7' } }, @{ NodeName = 'localhost'; DefaultTarget = @{ port = 2222 } }) }
     $null = Invoke-DscRunner -ConfigurationFile site.ps1 -ConfigurationData $data -EngineAction $engine -ActionPath Team -RunnerSettings @{ DefaultTarget = @{ action = 'Noted' } }
-  log: [connecting to 192.0.2.7]
+  log: [connecting to localhost, connecting to 192.0.2.7]

@@ -314,7 +314,7 @@
     (Get-DscRunnerPlan one.ps1).Resource
     $null = Invoke-DscRunner -ConfigurationFile one.ps1 -NodeName localhost -EngineAction $engine
     (Get-Content one.ps1) -replace 'Far -ModuleVersion 2.10', 'Far, Away' | Set-Content two.ps1
-    (Invoke-DscRunner -ConfigurationFile two.ps1 -Mode DryRun).Status
+    (Invoke-DscRunner -ConfigurationFile two.ps1 -NodeName localhost -Mode DryRun).Status
     Invoke-DscRunner -ConfigurationFile two.ps1 -NodeName localhost -EngineAction $engine 3>$null
   output: [Far/FarSite/a, Completed]
   calls: [Test FarSite, Get FarSite]
@@ -452,3 +452,64 @@
     $changes.Resource; $changes.Properties.After
   output: [PSDesiredStateConfiguration/Log/a, 'new [REDACTED] [REDACTED] [REDACTED] [REDACTED]']
   hidden: [top-level-1, in-block-2, from-env-3, given-4, named-5]
+
+- name: a password is hidden as using writes it, and so is that of a credential which the script makes
+  files:
+    site.ps1: |
+      Configuration Web {
+          Node localhost {
+              $login = [Net.NetworkCredential]::new('', (Get-Content word.txt)).SecurePassword
+              $word = $Node.SqlPassword
+              Log a { Message = { $using:Node.Role; $using:word } }
+              Log b { Message = ConvertFrom-SecureString $login -AsPlainText }
+          }
+      }
+    word.txt: from-a-file
+  run: |
+    $data = @{ AllNodes = @(@{ NodeName = 'localhost'; SqlPassword = "a&b<c'd_x-1212" }) }
+    Invoke-DscRunner -ConfigurationFile site.ps1 -ConfigurationData $data -Mode DryRun -ReportPath reports
+    [regex]::Matches((Get-Content reports/localhost.rsop.json -Raw), 'REDACTED').Count
+  output: ['3']
+  hidden: [x-1212, from-a-file]
+
+- name: a script leaves the session as it was, and ends at a call in a function too
+  files:
+    site.ps1: |
+      $global:SiteTier = $env:SITE_TIER = 'prod'
+      $env:SITE_KEPT = 'changed'
+      Configuration Web { Log a { Message = "$global:SiteTier $env:SITE_TIER $(('2020-01-01' | Get-Date).Year)" } }
+      function Deploy { Web; New-Item in-function }
+      try { Deploy; New-Item in-try } catch { New-Item in-catch }
+      New-Item last
+    loop.ps1: |
+      Configuration Web { Node $computer { Log a { Message = 'a' } } }
+      function Deploy([string] $computer) { Web }
+      Deploy web1
+      Deploy web2
+      New-Item last
+  env: { SITE_KEPT: kept }
+  run: |
+    (Get-Content site.ps1) -notmatch "'prod'" | Set-Content new.ps1
+    (Compare-DscRunnerConfiguration site.ps1 new.ps1).Properties.ForEach({ "$($_.Before) -> $($_.After.Trim())" })
+    "$env:SITE_KEPT $(Test-Path variable:SiteTier)"
+    (Get-DscRunnerPlan loop.ps1).NodeName
+    @(Get-Item in-*, last* -ErrorAction Ignore).Count
+  output: [prod prod 2020 -> 2020, kept False, web1, web2, '0']
+
+- name: values are cast as the compiler casts them, and a link leads through an instance with no members
+  files:
+    site.ps1: |
+      Configuration Nothing { }
+      Configuration Web {
+          Import-DscResource -ModuleName Classic
+          Site last { Name = 'last'; Port = 8191 * 0.8; Enabled = 2; Headers = @{ a = 1 }, @{ b = 2 }; DependsOn = '[Nothing]n' }
+          Nothing n { DependsOn = '[Service]first' }
+          Service first { Name = [DayOfWeek]::Friday }
+          WaitForAll wait { ResourceName = 'a'; NodeName = 'b'; RetryCount = [DayOfWeek]::Friday; ThrottleLimit = '' }
+      }
+  run: Invoke-DscRunner -ConfigurationFile site.ps1 -EngineAction $engine
+  records: [OK first, OK last, OK wait]
+  properties:
+    Site: { Name: String last, Port: Int32 6553, Enabled: Boolean True, Headers: 'Hashtable {"a":"1","b":"2"}' }
+    Service: { Name: String Friday }
+    WaitForAll: { ResourceName: String a, NodeName: 'Object[] ["b"]', RetryCount: Int32 5, ThrottleLimit: Int32 0 }

@@ -57,10 +57,11 @@
     $lines -replace '"hunter-22"', 'hunter-22' | Set-Content mof/unquoted.mof
     $lines -replace 'Author = \$MSFT_Credential1ref', 'Author = $other' | Set-Content mof/dangling.mof
     $lines -replace ' Path', ' DependsOn = { "[Note]gone" }; Path' | Set-Content mof/linked.mof
+    $lines -notmatch 'ResourceID' | Set-Content mof/nameless.mof
     Test-DscRunnerConfiguration mof | ForEach-Object { "$($_.NodeName):$($_.Line) $($_.Code) $($_.Message -match 'hunter')" }
     (Invoke-DscRunner -ConfigurationDirectory mof -Node good -Mode DryRun).Status
     Invoke-DscRunner -ConfigurationDirectory mof -Node good, short -Mode DryRun
-  output: ['dangling:7 InvalidSyntax False', 'linked:5 UnknownDependency False', 'short: InvalidSyntax False', 'unquoted:1 InvalidSyntax False', Completed]
+  output: ['dangling:7 InvalidSyntax False', 'linked:5 UnknownDependency False', 'nameless:2 MalformedResource False', 'short: InvalidSyntax False', 'unquoted:1 InvalidSyntax False', Completed]
   throws: InvalidSyntax short.mof …it is cut short…
 
 - name: the comparison shows a MOF's new value and version, and no password

@@ -53,10 +53,12 @@ function Receive-Call([string] $Name, [Collections.IDictionary] $Bound) {
         $arguments.Remove('InstanceName')
         Add-Declaration $Name ($instance ?? $Name) $arguments 0
     }
-    elseif ($Name -in $Wanted -and -not $Surroundings) {
+    elseif ($Name -in $Wanted -and $run.IsScript) {
         # The script may catch the error, and half a configuration must not be taken for the whole.
         try { Invoke-Wanted $Name $arguments ($GivenData ?? $data) }
         catch { $run.Failure ??= Get-Failure $_; throw }
+        # No catch block can keep this from ending the script.
+        if ($Wanted.Count -eq 1 -and $Name -in $File.CalledOnce) { break wholeFile }
     }
 }
 
@@ -178,6 +180,10 @@ function Add-Declaration([string] $Keyword, [string] $Name, [hashtable] $Values,
         Configuration = $running[-1]
     }
     $declarations.Add($declaration)
+    foreach ($variable in $run.IsScript ? $File.Credentials : @()) {
+        $value = $File.Scope.SessionState.PSVariable.GetValue($variable)
+        if ($value -is [pscredential] -or $value -is [securestring]) { $null = $credentials.Add($value) }
+    }
     # One of the same file sees the variables of the block that uses it, so it runs here and now.
     if ($File.Bodies.ContainsKey($Keyword) -and $Keyword -notin $File.Imported -and $Keyword -notin $running) {
         $declarations = $declaration.Members = [Collections.Generic.List[hashtable]]::new()
@@ -207,7 +213,7 @@ $File.Parts ??= 'Scope', 'Values' | ForEach-Object { [Parser]::ParseFile("$PSScr
 foreach ($part in $File.Parts) { . $part }
 
 $calls, $skipped = [Collections.Generic.List[hashtable]]::new(), [Collections.Generic.List[string]]::new()
-$run, $running = @{ Draws = 0 }, @()
+$run, $running, $credentials = @{ Draws = 0; IsScript = -not $Surroundings }, @(), [Collections.Generic.HashSet[object]]::new()
 $culture = [cultureinfo]::CurrentCulture
 try {
     # A configuration gives the same resources on every machine.
@@ -216,7 +222,7 @@ try {
         Initialize-Scope
         $script = $File.Scope.NewBoundScriptBlock($File.Syntax.GetScriptBlock())
         Assert-Argument 'The script' $script $GivenToFile
-        $null = . $File.Scope $script @GivenToFile
+        :wholeFile do { $null = . $File.Scope $script @GivenToFile } while ($false)
         $File.HasRun = $true
     }
     if ($Otherwise -and -not $calls.Count) {
@@ -224,8 +230,8 @@ try {
         Invoke-Wanted $Otherwise @{} $GivenData
     }
     $texts = @{}
-    if (-not $Surroundings) { (& $File.Scope { Get-Variable -Scope Script }).Where({ $_.Value -is [string] }).ForEach({ $texts[$_.Name] = $_.Value }) }
-    @{ Failure = $run.Failure; Calls = $calls; Skipped = $skipped; Variables = $texts }
+    if ($run.IsScript) { (& $File.Scope { Get-Variable -Scope Script }).Where({ $_.Value -is [string] }).ForEach({ $texts[$_.Name] = $_.Value }) }
+    @{ Failure = $run.Failure; Calls = $calls; Skipped = $skipped; Variables = $texts; Credentials = @($credentials) }
 }
 catch {
     @{ Failure = $run.Failure ?? (Get-Failure $_) }

@@ -133,10 +133,31 @@ function Get-Parameter([ScriptBlockAst] $Of) {
     }
 }
 
+function Find-Call([string] $Name) {
+    $commands.Where({ $_.GetCommandName() -eq $Name -and -not (Get-Ancestor $_).Where({ Test-Configuration $_ }) })
+}
+
+# The calls, with those of the functions in which they stand.
+function Expand-Call([Ast[]] $Call) {
+    $found = [Collections.Generic.List[Ast]]::new($Call)
+    for ($index = 0; $index -lt $found.Count; $index++) {
+        $function = (Get-Ancestor $found[$index]).Where({ $_ -is [FunctionDefinitionAst] }, 'First')
+        foreach ($outer in $function.ForEach({ Find-Call $_.Name })) { if ($outer -notin $found) { $found.Add($outer) } }
+    }
+    $found
+}
+
+function Test-CalledOnce([string] $Name) {
+    $chain = @(Expand-Call @(Find-Call $Name))
+    $ancestors = $chain.ForEach({ Get-Ancestor $_ })
+    $chain.Count -eq 1 + $ancestors.Where({ $_ -is [FunctionDefinitionAst] }).Count -and
+    -not $ancestors.Where({ $_ -is [LabeledStatementAst] -or $_ -is [ScriptBlockExpressionAst] })
+}
+
 # What follows the last call hands the MOF files to the Local Configuration Manager, or tidies up.
 function Get-Ending([ScriptBlockAst] $Syntax, [Ast[]] $Definition, [Ast[]] $Call) {
-    if (-not $Call -or $Call.Where({ (Get-Ancestor $_).Where({ $_ -is [FunctionDefinitionAst] }) })) { return }
-    $last = ($Definition + $Call).Extent.EndOffset | Sort-Object -Bottom 1
+    if (-not $Call) { return }
+    $last = ($Definition + (Expand-Call $Call)).Extent.EndOffset | Sort-Object -Bottom 1
     $Syntax.EndBlock.Statements.Where({ $Syntax.EndBlock.Unnamed -and $_.Extent.StartOffset -ge $last }, 'First')
 }
 
@@ -171,7 +192,7 @@ $calls = @()
 $configurations = foreach ($definition in $definitions) {
     $header = $headers[$definition.CommandElements[0].Value]
     $name, $body = $header.Groups['Name'].Value, $definition.CommandElements[-1].ScriptBlock
-    $ownCalls = $commands.Where({ $_.GetCommandName() -eq $name -and -not (Get-Ancestor $_).Where({ Test-Configuration $_ }) })
+    $ownCalls = @(Find-Call $name)
     $calls += $ownCalls
     @{
         Name       = $name
@@ -211,14 +232,17 @@ $outline = @{
 }
 # As an object it stays in PowerShell, for Invoke-ConfigurationFile.ps1.
 $outline.File = [pscustomobject] @{
-    Path     = $Path
-    Syntax   = $kept.Syntax
-    Headers  = $names
-    Keywords = $keywords
-    Imported = $imported
-    Scope    = $null
-    Parts    = $null
-    HasRun   = $false
-    Bodies   = @{}
+    Path        = $Path
+    Syntax      = $kept.Syntax
+    Headers     = $names
+    CalledOnce  = @($names.psbase.Values).Where({ Test-CalledOnce $_ })
+    # The variables from which its code may take a password.
+    Credentials = @($Text -match 'GetNetworkCredential|SecureString' ? (Find-Syntax $parsed.Syntax ([VariableExpressionAst])).VariablePath.UserPath : @()) | Sort-Object -Unique
+    Keywords    = $keywords
+    Imported    = $imported
+    Scope       = $null
+    Parts       = $null
+    HasRun      = $false
+    Bodies      = @{}
 }
 $outline

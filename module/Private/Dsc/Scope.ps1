@@ -30,10 +30,10 @@ function Initialize-Scope {
     . $File.Scope {
         $ErrorActionPreference = 'Stop'
         $PSNativeCommandUseErrorActionPreference = $false
-        $PSDefaultParameterValues = $args[2] ? @{ 'Get-Date:Date' = [datetime] '2000-01-01' } : @{}
+        $PSDefaultParameterValues = @{}
         $args[0].GetEnumerator().ForEach({ Set-Item -LiteralPath "function:script:$($_.Key)" -Value $_.Value })
         $args[1].GetEnumerator().ForEach({ Set-Alias -Name $_.Key -Value $_.Value -Scope Script -Force })
-    } $functions $aliases $SteadyFolder
+    } $functions $aliases
 }
 
 function Get-Replacement {
@@ -52,6 +52,11 @@ function Get-Replacement {
         $replacements['Get-Credential'] = { $args.Where({ $_ -is [pscredential] })[0] ?? [pscredential]::new($Unanswered, [Net.NetworkCredential]::new('', $Unanswered).SecurePassword) }
     }
     if ($SteadyFolder) {
+        $replacements['Get-Date'] = {
+            if ($MyInvocation.ExpectingInput) { return $input | Microsoft.PowerShell.Utility\Get-Date @args }
+            $PSDefaultParameterValues = @{ 'Get-Date:Date' = [datetime] '2000-01-01' }
+            Microsoft.PowerShell.Utility\Get-Date @args
+        }
         $replacements['New-Guid'] = { [guid]::new(++$run.Draws, 0, 0, [byte[]]::new(8)) }
         $replacements['Get-Random'] = { $MyInvocation.ExpectingInput ? ($input | Microsoft.PowerShell.Utility\Get-Random @args) : $args ? (Microsoft.PowerShell.Utility\Get-Random @args) : ++$run.Draws }
         $replacements['git'] = { & (Get-Command git -CommandType Application -TotalCount 1) -C $SteadyFolder @args }

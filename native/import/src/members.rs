@@ -3,7 +3,7 @@
 //! A resource is `[Type]name`. A member of a composite is `[Type]name::[Composite]instance`, and a
 //! link to an instance stands for all its members.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 use pipeline_model::{Diagnostic, Map, Origin, Result, Text, caseless, suggest};
@@ -20,10 +20,13 @@ pub(crate) struct Members {
     named: HashMap<String, Named>,
 }
 
+#[derive(Default)]
 struct Named {
     id: String,
     origin: Option<Origin>,
     members: Vec<usize>,
+    /// Those of an instance, which a link to it stands for if it has no members.
+    links: Vec<Link>,
 }
 
 #[derive(Clone)]
@@ -36,8 +39,13 @@ pub(crate) struct Link {
 
 impl Members {
     /// Makes the name of a resource or an instance known. It fails when that is taken.
-    pub(crate) fn declare(&mut self, id: &str, origin: Option<&Origin>) -> Result<()> {
-        let named = Named { id: id.to_owned(), origin: origin.cloned(), members: Vec::new() };
+    pub(crate) fn declare(
+        &mut self,
+        id: &str,
+        origin: Option<&Origin>,
+        links: Vec<Link>,
+    ) -> Result<()> {
+        let named = Named { id: id.to_owned(), origin: origin.cloned(), links, ..Named::default() };
         let Some(first) = self.named.insert(caseless::fold(id), named) else { return Ok(()) };
         let there = first.origin.filter(|it| Some(it) != origin);
         let there = there.map(|it| format!(", first at {it}")).unwrap_or_default();
@@ -53,10 +61,10 @@ impl Members {
         resource: LiteralResource,
         links: Vec<Link>,
     ) -> Result<()> {
-        self.declare(id, resource.origin.as_ref())?;
+        self.declare(id, resource.origin.as_ref(), Vec::new())?;
         let instances = id.match_indices(WITHIN).map(|(at, _)| &id[at + "::".len()..]);
         for name in instances.chain([id]) {
-            let unseen = || Named { id: name.to_owned(), origin: None, members: Vec::new() };
+            let unseen = || Named { id: name.to_owned(), ..Named::default() };
             self.named
                 .entry(caseless::fold(name))
                 .or_insert_with(unseen)
@@ -78,7 +86,7 @@ impl Members {
         for (resource, links) in &self.members {
             let mut depends_on = IndexSet::new();
             for link in links {
-                match self.follow(link) {
+                match self.follow(link, &mut HashSet::new()) {
                     Ok(places) => {
                         depends_on.extend(places.iter().map(|&at| identities[at].clone()));
                     }
@@ -97,13 +105,17 @@ impl Members {
     }
 
     /// It looks in the link's own instance, and then in those around it.
-    fn follow(&self, link: &Link) -> Result<&[usize]> {
+    fn follow<'a>(&'a self, link: &Link, passed: &mut HashSet<&'a str>) -> Result<Vec<usize>> {
         let scopes =
             link.within.match_indices(WITHIN).map(|(at, _)| &link.within[at..]).chain([""]);
         let mut ids =
             scopes.map(|scope| caseless::fold(&format!("{}{scope}", link.written.trim())));
-        let found = ids.find_map(|id| self.named.get(&id));
-        found.map(|named| &named.members[..]).ok_or_else(|| self.unknown(link))
+        let named = ids.find_map(|id| self.named.get(&id)).ok_or_else(|| self.unknown(link))?;
+        if !named.members.is_empty() || !passed.insert(&named.id) {
+            return Ok(named.members.clone());
+        }
+        let further = named.links.iter().map(|link| self.follow(link, passed));
+        Ok(further.collect::<Result<Vec<_>>>()?.concat())
     }
 
     fn unknown(&self, link: &Link) -> Diagnostic {

@@ -34,7 +34,14 @@ pub(crate) fn read(host: &dyn Host, path: &Path, text: &str) -> Result<Expanded>
     let is_encrypted = caseless::eq(&content_type, "PasswordEncrypted");
     let mut reader = Reader { host, is_encrypted, expanded: Expanded::default() };
     let mut members = Members::default();
-    for instance in instances.iter().filter(|it| it.properties.contains_key("ResourceID")) {
+    // One that has no alias cannot be embedded in another, so it too is meant as a resource.
+    let is_resource = |it: &&Instance| {
+        let has = |key| it.properties.contains_key(key);
+        has("ResourceID")
+            || (has("ModuleName") && has("ModuleVersion"))
+            || (it.alias.is_none() && !std::ptr::eq(*it, heading))
+    };
+    for instance in instances.iter().filter(is_resource) {
         let (id, resource) = reader.resource(&instance.properties)?;
         members.add(&id, resource, links(&instance.properties))?;
     }

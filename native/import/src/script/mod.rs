@@ -10,6 +10,7 @@ mod conflicts;
 mod expansion;
 mod installed;
 mod modules;
+mod passwords;
 mod placeholders;
 mod properties;
 mod source;

@@ -134,10 +134,21 @@ impl<'a> Modules<'a> {
     }
 
     fn no_composite(&self, name: &str) -> Diagnostic {
+        let mut owners = self.owners().get(&caseless::fold(name)).into_iter().flatten();
+        if let Some(pin) = owners.find_map(|owner| self.options.pins.entry(owner)) {
+            let version = pin.value.scalar_text().unwrap_or_default();
+            let message = format!(
+                "The composite '{name}' is in {}, but not in its version {version}, which build.yaml or the setting Modules asks for.",
+                pin.key
+            );
+            return Diagnostic::error("UnknownComposite", message)
+                .category(Category::NotInstalled)
+                .help("Install that version, or pin another under Modules.");
+        }
         let composites = self.folders().iter().flatten().filter(|it| it.is_composite);
         let others = composites.map(|it| &*it.name).filter(|other| !caseless::eq(other, name));
         let help = suggest::did_you_mean(name, others).unwrap_or_else(|| {
-            "Install its module, such as CommonTasks, in the version that is pinned if one is, and add that folder to PSModulePath.".to_owned()
+            "Install its module, such as CommonTasks, in a folder of PSModulePath.".to_owned()
         });
         Diagnostic::error(
             "UnknownComposite",

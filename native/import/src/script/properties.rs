@@ -146,23 +146,63 @@ pub(super) fn unanswered(id: &str, property: &Entry) -> Diagnostic {
         .at(property.origin.as_ref())
 }
 
-/// The compiler casts a null to the property's type, and spells a listed value as the schema does.
-fn as_compiled(property: &Property, value: &Value) -> Value {
-    let is_whole_number = ["Int16", "Int32", "Int64", "Byte"]
-        .iter()
-        .any(|it| caseless::contains(&property.element_type, it));
-    match value {
-        Value::Null if !property.is_array && property.is("Boolean") => false.into(),
-        Value::Null if !property.is_array && is_whole_number => 0.into(),
-        Value::Bool(flag) if is_whole_number => i32::from(*flag).into(),
-        Value::List(items) if property.is_array || property.element_type.is_empty() => {
-            items.iter().flat_map(Value::items).map(|item| as_compiled(property, item)).collect()
+/// An enum is its name to a text property, and its value to a number.
+pub(super) fn with_numbers_for_enums(
+    host: &dyn Host,
+    resource: &ExportedResource,
+    written: &Map,
+) -> Result<Map> {
+    written.try_map_values(|Entry { key, value, .. }| {
+        if value.as_object().is_none() || !resource.property(key).is_some_and(is_whole_number) {
+            return Ok(value.clone());
         }
-        Value::List(items) if items.len() == 1 => as_compiled(property, &items[0]),
+        let [number] = host.members_of(value, ["value__"])?;
+        Ok(number.unwrap_or_else(|| value.clone()))
+    })
+}
+
+/// The compiler casts a value to the property's type, and spells a listed one as the schema does.
+fn as_compiled(property: &Property, value: &Value) -> Value {
+    let (is_number, is_flag) = (is_whole_number(property), property.is("Boolean"));
+    match value {
+        Value::Null if is_flag && !property.is_array => false.into(),
+        Value::Null if is_number && !property.is_array => 0.into(),
+        Value::Bool(flag) if is_number => i32::from(*flag).into(),
+        Value::Number(number) if is_flag => (number.to_f64() != 0.0).into(),
+        Value::Number(number)
+            if is_number && number.as_i64().is_none() && number.to_f64().fract() != 0.0 =>
+        {
+            number.to_f64().round_ties_even().into()
+        }
+        Value::String(text) if is_number && text.is_empty() => 0.into(),
         Value::String(text) => {
             let listed = property.permitted.iter().find(|known| caseless::eq(known, text));
             listed.unwrap_or(text).clone().into()
         }
+        Value::List(items) if property.is("MSFT_KeyValuePair") && items.iter().all(is_table) => {
+            items
+                .iter()
+                .filter_map(Value::as_map)
+                .flat_map(Map::entries)
+                .cloned()
+                .collect::<Map>()
+                .into()
+        }
+        Value::List(items) if property.is_array || property.element_type.is_empty() => {
+            items.iter().flat_map(Value::items).map(|item| as_compiled(property, item)).collect()
+        }
+        Value::List(items) if items.len() == 1 => as_compiled(property, &items[0]),
         other => other.clone(),
     }
+}
+
+fn is_whole_number(property: &Property) -> bool {
+    ["Int16", "Int32", "Int64", "Byte"]
+        .iter()
+        .any(|it| caseless::contains(&property.element_type, it))
+}
+
+/// A hashtable of pairs, and not one `MSFT_KeyValuePair`.
+fn is_table(value: &Value) -> bool {
+    value.as_map().is_some_and(|it| !(it.contains_key("Key") && it.contains_key("Value")))
 }

@@ -4,12 +4,16 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use indexmap::IndexMap;
+use pipeline_model::host::Script;
 use pipeline_model::redaction::each_secret_by_name;
-use pipeline_model::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless};
+use pipeline_model::{
+    Category, Diagnostic, Entry, Map, Origin, Result, Text, Value, caseless, map,
+};
 use pipeline_plan::keys::DEFAULT_TARGET;
 use pipeline_plan::list_copied_secrets;
 
 use super::expansion::Expansion;
+use super::passwords::passwords_at_hand;
 use super::source::{Call, Configuration, Source};
 use super::{Importer, maps_in, text_in};
 use crate::file::no_resources;
@@ -36,9 +40,20 @@ impl Importer<'_> {
             self.nodes_of(&source, &result)
         };
         let location = self.enter(path.parent().unwrap_or(path))?;
-        let nodes = read();
+        let nodes = self.keeping_the_session(text, read);
         self.leave(&location);
         nodes.map_err(|error| error.at(Some(&whole_file)))
+    }
+
+    /// What one script leaves behind would change the next, such as the other side of a comparison.
+    fn keeping_the_session<T>(&self, text: &str, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let saved =
+            self.host.call(Script::Private("Dsc/Save-Session"), &map! { "Text" => text })?;
+        let outcome = work();
+        for restore in saved.iter().filter_map(Value::as_object) {
+            self.host.call(Script::Block(restore), &Map::new())?;
+        }
+        outcome
     }
 
     /// A parameter goes to the script, to the configuration, or to both: whichever has it.
@@ -74,11 +89,7 @@ impl Importer<'_> {
     fn nodes_of(&self, source: &Source, result: &Map) -> Result<Vec<Node>> {
         let mut nodes = IndexMap::<String, Node>::new();
         for call in maps_in(result, "Calls") {
-            let inputs: Vec<_> = maps_in(call, "Inputs").flat_map(Map::entries).cloned().collect();
-            for input in &inputs {
-                self.host.keep_secrets_in(&input.value);
-            }
-            let inputs = self.with_other_secrets(inputs, source, result);
+            let passwords = [passwords_at_hand(self.host, source, result, call)];
             let data = maps_in(call, "Inputs").flat_map(|it| maps_in(it, "AllNodes"));
             let mut data: HashMap<_, _> = data
                 .filter_map(|it| Some((caseless::fold(&text_in(it, "NodeName")?), it)))
@@ -91,7 +102,7 @@ impl Importer<'_> {
                     node.document
                         .insert_entry(Entry { key: DEFAULT_TARGET.name.into(), ..target.clone() });
                 }
-                list_copied_secrets(&mut node.document, &inputs);
+                list_copied_secrets(&mut node.document, &passwords);
                 if nodes
                     .insert(caseless::fold(&node.name), node.clone())
                     .is_some_and(|it| it.document != node.document)
@@ -114,21 +125,6 @@ impl Importer<'_> {
             .help("If its Node block reads $AllNodes, pass -ConfigurationData."));
         }
         Ok(nodes.into_values().collect())
-    }
-
-    /// `inputs`, and all else that the script may have copied a password from.
-    fn with_other_secrets(
-        &self,
-        mut inputs: Vec<Entry>,
-        source: &Source,
-        result: &Map,
-    ) -> Vec<Entry> {
-        let known = self.host.secrets().known().into_iter().collect();
-        inputs.push(Entry { key: "Password".into(), value: known, origin: None });
-        inputs.extend(
-            source.constants().chain(maps_in(result, "Variables").flat_map(Map::entries)).cloned(),
-        );
-        inputs
     }
 
     fn note_what_did_not_run(&self, source: &Source, result: &Map) {

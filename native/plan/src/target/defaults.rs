@@ -43,7 +43,7 @@ impl TargetDefaults {
         findings: &mut Vec<Diagnostic>,
     ) -> Target {
         let computer = imported.computer_name.as_ref();
-        let mut target = self.of_settings(computer);
+        let mut target = self.of_settings(computer, document.contains_key(DEFAULT_TARGET.name));
         if let Some(entry) = document.entry(DEFAULT_TARGET.name) {
             findings.extend(mistakes_in(entry, "the node"));
             if let Some(block) = entry.value.as_map() {
@@ -62,14 +62,15 @@ impl TargetDefaults {
     }
 
     /// A node that stands for a `computer` is applied to the runner only if it is the runner.
-    fn of_settings(&self, computer: Option<&Text>) -> Target {
+    fn of_settings(&self, computer: Option<&Text>, has_own_block: bool) -> Target {
         let target = match (&self.block, computer) {
             (Some(block), _) => self.of_action.with_default(block),
             (None, Some(_)) => self.of_action.clone(),
             (None, None) => return self.of_action.clone(),
         };
         let is_runner = is_runners_name(computer.unwrap_or(&self.node));
-        if is_runner && !target.is_on_runner() && !target.has_key(COMPUTER) {
+        // With a port or an address, `localhost` may well be a virtual machine.
+        if is_runner && !target.is_on_runner() && !target.has_key(COMPUTER) && !has_own_block {
             Target::of_setting(LOCAL_TARGET.into(), target.team_actions)
         } else if computer.is_some() && !is_runner && target.is_on_runner() {
             let undecided = Target::of_setting("None".into(), target.team_actions);

@@ -37,7 +37,9 @@ impl Node {
             let mut resources = IndexMap::new();
             for resource in &configuration.resources {
                 let identity = resource.identity.clone();
-                resources.entry(identity).or_insert_with(|| fields_of(&mut reader, resource));
+                resources.entry(identity).or_insert_with(|| {
+                    fields_of(&mut reader, resource, configuration.imported.keeps_order)
+                });
             }
             let mut common = Fields::default();
             for entry in settings.entries() {
@@ -72,7 +74,7 @@ impl Node {
 }
 
 /// The properties under their own names, and the other keys in parentheses.
-fn fields_of(reader: &mut Reader<'_>, resource: &Resource) -> Fields {
+fn fields_of(reader: &mut Reader<'_>, resource: &Resource, is_imported: bool) -> Fields {
     let mut fields = Fields::default();
     for entry in resource.properties.entries() {
         let is_literal = resource.is_literal(&entry.key);
@@ -95,10 +97,7 @@ fn fields_of(reader: &mut Reader<'_>, resource: &Resource) -> Fields {
             // These are its identity and its properties.
             (Some(Kind::Name | Kind::Type | Kind::Mapping), _) => {}
             // It would only repeat which properties there are.
-            _ if name == "literal" && resource.templates().is_empty() => {
-                let all = Entry { value: "all".into(), ..entry.clone() };
-                reader.read(&mut fields, &shown, &all, Treatment::Setting);
-            }
+            _ if name == "literal" && is_imported && resource.templates().is_empty() => {}
             (_, Some((_, site))) => reader.read_code(&mut fields, &shown, entry, *site),
             (Some(Kind::Links | Kind::Names), _) => {
                 let set = Entry { value: as_set(&entry.value), ..entry.clone() };

@@ -151,8 +151,12 @@ impl FileRun<'_> {
                 } else {
                     Depth::BeforeRun
                 };
-                let inspection =
+                let mut inspection =
                     self.engines.inspect(host, engine, &plan.configuration.resources, depth)?;
+                // The reader has said what this machine lacks, and that no run can follow.
+                if !plan.configuration.imported.unresolved.is_empty() {
+                    inspection.not_installed.clear();
+                }
                 match &mut self.examination {
                     Some(examination) => examination.add_inspection(inspection),
                     None => inspection.enforce(host)?,

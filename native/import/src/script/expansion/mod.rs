@@ -15,7 +15,9 @@ use super::block::{Block, DEPENDS_ON, Scope};
 use super::conflicts::Conflicts;
 use super::modules::{Composite, Module, not_installed};
 use super::placeholders::{Placeholders, computed, credential_of, written_out};
-use super::properties::{RUN_AS, Values, as_splatted, fit, is_unanswered, unanswered};
+use super::properties::{
+    RUN_AS, Values, as_splatted, fit, is_unanswered, unanswered, with_numbers_for_enums,
+};
 use super::source::{Call, Source};
 use super::vocabulary::{Meaning, Vocabulary};
 use super::{Importer, Options, maps_in, text_in};
@@ -153,7 +155,9 @@ impl<'a> Expansion<'a> {
         block: &Block,
         scope: &Scope,
     ) -> Result<()> {
-        let mut values = self.values(source, block, scope)?;
+        let numbered = with_numbers_for_enums(self.importer.host, kind, &block.values)?;
+        let mut values =
+            self.values(source, &Block { values: numbered, ..block.clone() }, scope)?;
         if block.is_splatted {
             values = as_splatted(kind, &values, &mut |warning| self.importer.warn(warning));
         }
@@ -261,7 +265,8 @@ impl<'a> Expansion<'a> {
             );
         }
         let id = instance.id(outer);
-        self.node(instance).members.declare(&id, instance.values.origin())?;
+        let links: Vec<_> = instance.links.iter().chain(&outer.links).cloned().collect();
+        self.node(instance).members.declare(&id, instance.values.origin(), links.clone())?;
         Ok(Scope {
             within: if outer.is_left_unnamed {
                 outer.within.clone()
@@ -270,7 +275,7 @@ impl<'a> Expansion<'a> {
             },
             is_left_unnamed: false,
             depth: outer.depth + 1,
-            links: instance.links.iter().chain(&outer.links).cloned().collect(),
+            links,
             run_as: instance
                 .values
                 .entry(RUN_AS)
