@@ -116,10 +116,11 @@ struct Reader<'a> {
 impl Reader<'_> {
     /// With its classic name.
     fn resource(&mut self, instance: &Map) -> Result<(Text, LiteralResource)> {
-        let id = text_of(instance, "ResourceID").unwrap_or_default();
         let invalid = |key, reason| {
             Diagnostic::error("MalformedResource", reason).at(instance.origin_of(key))
         };
+        let id = text_of(instance, "ResourceID")
+            .ok_or_else(|| invalid("ResourceID", "The instance has no ResourceID.".to_owned()))?;
         let (keyword, name) =
             id.strip_prefix('[').and_then(|rest| rest.split_once(']')).ok_or_else(|| {
                 invalid("ResourceID", format!("The ResourceID '{id}' is not '[Type]name'."))
