@@ -72,6 +72,21 @@ fn a_skipped_resource_imports_nothing_and_needs_no_module() {
 }
 
 #[test]
+fn a_composite_that_is_installed_during_the_run_is_refused_by_name() {
+    let sandbox = sandbox();
+    write_classes(&sandbox, "staged/Late", "");
+    let stem = "staged/Late/DSCResources/Bundle/Bundle";
+    sandbox.write(&format!("{stem}.psd1"), "@{ RootModule = 'Bundle.schema.psm1' }");
+    sandbox.write(&format!("{stem}.schema.psm1"), "Configuration Bundle { }");
+    write_file(&sandbox, "node", &[named("Late", "Setup/Copy"), named("bundle", "Late/Bundle")]);
+
+    let report = run(&sandbox, SET);
+
+    assert_eq!(report["Results"]["Late"], "OK", "{report:#}");
+    assert_says(&report, "/Results/bundle", "is a composite resource, and was not expanded");
+}
+
+#[test]
 fn an_earlier_resource_can_install_or_upgrade_the_module_itself() {
     let sandbox = sandbox();
     write_classes(&sandbox, "staged/Fresh", &class("Item", "", "return $true", ""));

@@ -106,28 +106,20 @@ fn kinds_that_cannot_run_are_refused_by_name() {
         "Modules/Kit",
         &(as_other("Profile", "Mandatory") + &as_other("Either", "Optional")),
     );
-    let manifest =
-        sandbox.read("Modules/Kit/Kit.psd1").replace("'*'", "'Profile', 'Either', 'Listed'");
+    let manifest = sandbox.read("Modules/Kit/Kit.psd1").replace("'*'", "'Profile', 'Either'");
     sandbox.write("Modules/Kit/Kit.psd1", manifest);
-    for name in ["Listed", "Bundle"] {
-        let stem = format!("Modules/Kit/DSCResources/{name}/{name}");
-        sandbox.write(&format!("{stem}.psd1"), format!("@{{ RootModule = '{name}.schema.psm1' }}"));
-        sandbox.write(&format!("{stem}.schema.psm1"), format!("Configuration {name} {{ }}"));
-    }
     write_script(&sandbox, "Modules/Kit", "Native", ("", ""), "");
     std::fs::remove_file(sandbox.path("Modules/Kit/DSCResources/X_Native/X_Native.psm1")).unwrap();
-    let names = ["Either", "Profile", "Listed", "Bundle", "Native"];
+    let names = ["Either", "Profile", "Native"];
     let resources =
         names.map(|name| resource(name, &format!("Kit/{name}"), json!({ "Name": name })));
     write_file(&sandbox, "node", &resources);
 
     let report = run(&sandbox, SET);
 
-    assert_says(&report, "/Thrown", "(4 issue(s))");
+    assert_says(&report, "/Thrown", "(2 issue(s))");
     for part in [
         "[Kit/Profile] declares RunAsCredential = 'Mandatory'",
-        "[Kit/Listed] is a composite",
-        "[Kit/Bundle] is a composite",
         "binary resources are not supported",
     ] {
         assert_says(&report, "/Log", part);
