@@ -1,5 +1,3 @@
-using System.Collections;
-
 namespace Dsc.PipelineRunner.Commands;
 
 // The commands for starting a configuration and for reviewing a change to it.
@@ -17,7 +15,7 @@ public sealed class NewDscRunnerConfigurationCommand : SettingCmdlet
 
 [Cmdlet(VerbsData.Compare, "DscRunnerConfiguration")]
 [OutputType(typeof(ConfigurationChange), typeof(string))]
-public sealed class CompareDscRunnerConfigurationCommand : RunnerCmdlet
+public sealed class CompareDscRunnerConfigurationCommand : ReadingCmdlet
 {
     [Parameter(Position = 0, Mandatory = true)]
     public string? Before { get; set; }
@@ -30,22 +28,4 @@ public sealed class CompareDscRunnerConfigurationCommand : RunnerCmdlet
 
     [Parameter, ValidateSet("Object", "Markdown")]
     public string? As { get; set; }
-
-    [Parameter]
-    public string? PolicyPath { get; set; }
-
-    [Parameter]
-    public SwitchParameter RequirePolicy { get; set; }
-
-    [Parameter]
-    public Hashtable? RunnerSettings { get; set; }
-
-    [Parameter, ValidateNotNull]
-    public object? ConfigurationData { get; set; }
-
-    [Parameter, ValidateNotNull]
-    public Hashtable? ConfigurationParameter { get; set; }
-
-    [Parameter, ValidateNotNullOrWhiteSpace]
-    public string? ConfigurationName { get; set; }
 }

@@ -4,7 +4,7 @@ namespace Dsc.PipelineRunner.Commands;
 
 // The commands that read a configuration and call no resource.
 
-public abstract class InspectionCmdlet : RunnerCmdlet
+public abstract class InspectionCmdlet : ReadingCmdlet
 {
     [Parameter(Position = 0, Mandatory = true)]
     public string? Path { get; set; }
@@ -20,24 +20,6 @@ public abstract class InspectionCmdlet : RunnerCmdlet
 
     [Parameter, ExistingDirectory]
     public string[]? ActionPath { get; set; }
-
-    [Parameter]
-    public string? PolicyPath { get; set; }
-
-    [Parameter]
-    public SwitchParameter RequirePolicy { get; set; }
-
-    [Parameter]
-    public Hashtable? RunnerSettings { get; set; }
-
-    [Parameter, ValidateNotNull]
-    public object? ConfigurationData { get; set; }
-
-    [Parameter, ValidateNotNull]
-    public Hashtable? ConfigurationParameter { get; set; }
-
-    [Parameter, ValidateNotNullOrWhiteSpace]
-    public string? ConfigurationName { get; set; }
 }
 
 [Cmdlet(VerbsDiagnostic.Test, "DscRunnerConfiguration")]
