@@ -105,12 +105,7 @@ fn replace_strings(
 }
 
 fn holds(value: &Value, selects: Selector<'_>) -> bool {
-    match value {
-        Value::String(text) => selects(text),
-        Value::List(items) => items.iter().any(|item| holds(item, selects)),
-        Value::Map(map) => map.values().any(|value| holds(value, selects)),
-        _ => false,
-    }
+    value.any_leaf(&mut |leaf| matches!(leaf, Value::String(text) if selects(text)))
 }
 
 fn replace_in(

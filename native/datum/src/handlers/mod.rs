@@ -235,12 +235,7 @@ fn too_many_values(most: usize) -> Diagnostic {
 }
 
 fn any_text(value: &Value, holds: &mut impl FnMut(&Text) -> bool) -> bool {
-    match value {
-        Value::String(text) => holds(text),
-        Value::List(items) => items.iter().any(|item| any_text(item, holds)),
-        Value::Map(map) => map.values().any(|item| any_text(item, holds)),
-        _ => false,
-    }
+    value.any_leaf(&mut |leaf| matches!(leaf, Value::String(text) if holds(text)))
 }
 
 /// Adds what `item` became. A handler may give several items, or none.

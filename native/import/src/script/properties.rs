@@ -124,16 +124,14 @@ fn known_members(
 
 /// Whether a prompt that nobody answered has left its trace in `value`.
 pub(super) fn is_unanswered(value: &Value) -> bool {
-    match value {
+    value.any_leaf(&mut |leaf| match leaf {
         Value::String(text) => text.contains(UNANSWERED),
         Value::Secret(secret) => [secret.user_name(), Some(secret.expose())]
             .into_iter()
             .flatten()
             .any(|it| it.contains(UNANSWERED)),
-        Value::List(items) => items.iter().any(is_unanswered),
-        Value::Map(map) => map.values().any(is_unanswered),
         _ => false,
-    }
+    })
 }
 
 pub(super) fn unanswered(id: &str, property: &Entry) -> Diagnostic {

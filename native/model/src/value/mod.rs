@@ -84,6 +84,15 @@ impl Value {
         }
     }
 
+    /// Whether `holds` for this value or, in a list or a map, for one at any depth.
+    pub fn any_leaf(&self, holds: &mut impl FnMut(&Self) -> bool) -> bool {
+        match self {
+            Self::List(items) => items.iter().any(|item| item.any_leaf(holds)),
+            Self::Map(map) => map.values().any(|item| item.any_leaf(holds)),
+            leaf => holds(leaf),
+        }
+    }
+
     /// The list of what `items` become. A text that becomes a list is spliced in.
     pub fn try_splicing<E>(
         items: &[Self],
