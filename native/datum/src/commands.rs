@@ -34,9 +34,9 @@ pub fn test_datum_configuration(host: &dyn Host, arguments: &Arguments) -> Resul
             (None, Some(path)) => definition_at(host, path)?,
             (definition, _) => {
                 let [settings] =
-                    host.members_of(&definition.unwrap_or_default(), ["PipelineRunnerSettings"])?;
+                    host.members_of(&definition.unwrap_or_default(), [definition::SETTINGS])?;
                 let settings = host.copy_as_data(&settings.unwrap_or_default())?;
-                (map! { "PipelineRunnerSettings" => settings }, Store::Projects)
+                (map! { definition::SETTINGS => settings }, Store::Projects)
             }
         };
     let definition =

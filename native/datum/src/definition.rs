@@ -24,7 +24,7 @@ pub(crate) const SETTINGS: &str = "PipelineRunnerSettings";
 const KNOWN_KEYS: [&str; 8] = [
     LCM_KEY_NAME,
     "ResolutionPrecedence",
-    "PipelineRunnerSettings",
+    SETTINGS,
     "DatumStructure",
     "DatumHandlers",
     UNUSED_KEY,

@@ -4,6 +4,7 @@ use std::ops::RangeInclusive;
 
 use pipeline_model::{Diagnostic, Map, Result, Value};
 
+use crate::definition::SETTINGS;
 use crate::nodes::Store;
 
 /// The `ConfigurationVersion`s that compile, as major and minor.
@@ -11,7 +12,7 @@ const SUPPORTED: RangeInclusive<(u32, u32)> = (0, 1)..=(0, 9);
 
 /// Checks the `PipelineRunnerSettings` of a definition.
 pub(crate) fn check(definition: &Map, store: Store) -> Vec<Diagnostic> {
-    let settings = definition.get("PipelineRunnerSettings").and_then(Value::as_map);
+    let settings = definition.get(SETTINGS).and_then(Value::as_map);
     // Such a repository was not written for this module, and need not say for which version.
     if store == Store::AllNodes
         && !settings.is_some_and(|it| it.contains_key("ConfigurationVersion"))
@@ -21,7 +22,7 @@ pub(crate) fn check(definition: &Map, store: Store) -> Vec<Diagnostic> {
     let Some(settings) = settings else {
         let reason = "does not contain the PipelineRunnerSettings property";
         let help = "Add it to Datum.yml, with ConfigurationVersion: '0.1' and PipelineRunnerVersion: '2.0'.";
-        let origin = definition.origin_of("PipelineRunnerSettings");
+        let origin = definition.origin_of(SETTINGS);
         return vec![invalid("MissingRunnerSettings", reason).help(help).at(origin)];
     };
     // It says what the configuration was written for, and has never been compared with anything.

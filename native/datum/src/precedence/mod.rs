@@ -54,7 +54,7 @@ impl Precedence {
             |written: Text| Entry { segments: path::split(&written), written, is_required: false };
         let mut precedence =
             Self { entries: paths.into_iter().map(entry).collect(), origin: origin.cloned() };
-        let settings = definition::block(definition, "PipelineRunnerSettings").unwrap_or_default();
+        let settings = definition::block(definition, definition::SETTINGS).unwrap_or_default();
         for required in settings.get(REQUIRED).map_or(&[][..], Value::items) {
             let marked = precedence.require(required);
             problems.ok(marked.map_err(|error| error.at(settings.origin_of(REQUIRED))));
