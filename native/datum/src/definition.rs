@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use pipeline_model::{
-    Category, Diagnostic, Entry, Map, Origin, Result, Value, caseless, document, suggest,
+    Category, Diagnostic, Entry, Map, Origin, Result, Value, caseless, document, submodule, suggest,
 };
 
 use crate::problems::Problems;
-use crate::submodule;
 
 const FILE_NAME: &str = "Datum.yml";
 

@@ -1,13 +1,17 @@
-//! Embedding the files that a node's `fileText` and `template` calls name, and the keys of the node
-//! that those templates read. It also finds where the node lists the others.
+//! Embedding the files that a node's `fileText` and `template` calls name, the keys of the node that
+//! those templates read, and the hashes of its sources. It also finds where the node lists the others.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use pipeline_expression::{Provided, Reads, may_read, spots};
-use pipeline_model::{Diagnostic, Entry, Map, Result, Text};
-use pipeline_plan::{Analysis, Content, EMBEDDED_NODE, FileRead, Part, texts_in};
+use pipeline_model::{Diagnostic, Entry, Map, Result, Text, Value};
+use pipeline_plan::{
+    Analysis, Content, EMBEDDED_NODE, EMBEDDED_SOURCES, FileRead, NamedSource, Part, SOURCE,
+    texts_in,
+};
 use pipeline_policy::FilesRead;
 use pipeline_secrets::uses_secret;
 use pipeline_template::{EMBEDDED_FILES, NameUse, embedding_of, real_path};
@@ -20,7 +24,9 @@ use crate::listing::NodeRead;
 pub(crate) struct Embedding {
     /// For each path that a call names, what it comes to as a text, as a template, or as both.
     contents: BTreeMap<Text, Vec<Rc<Content>>>,
-    /// Where they read `Node`.
+    /// By their paths as written.
+    pub sources: BTreeMap<Text, Arc<NamedSource>>,
+    /// Where the templates read `Node`.
     node_uses: Vec<NameUse>,
     /// One for each text that lists the nodes.
     pub node_reads: Vec<NodeRead>,
@@ -30,7 +36,10 @@ pub(crate) struct Embedding {
 
 /// False for most nodes, which then need not be parsed.
 pub(crate) fn may_need_embedding(document: &Map) -> bool {
-    document.entries().flat_map(texts_in).any(|it| may_read(it.text, &Reads::EMBEDDED))
+    let mut resources = document.get("resources").map_or(&[][..], Value::items).iter();
+    resources
+        .any(|it| it.as_map().and_then(|it| it.get("properties")?.as_map()?.get(SOURCE)).is_some())
+        || document.entries().flat_map(texts_in).any(|it| may_read(it.text, &Reads::EMBEDDED))
 }
 
 impl Embedding {
@@ -72,6 +81,12 @@ impl Embedding {
                 }
             }
         }
+        for source in analysis.sources() {
+            match source {
+                Ok(source) => _ = embedding.sources.insert(source.path.clone(), source),
+                Err(error) => embedding.errors.push(error),
+            }
+        }
         embedding
     }
 
@@ -80,6 +95,12 @@ impl Embedding {
         if !self.contents.is_empty() {
             let sources = self.contents.values().flatten().flat_map(|it| it.sources.clone());
             document.insert(EMBEDDED_FILES, embedding_of(sources.collect()));
+        }
+        if !self.sources.is_empty() {
+            document.insert(
+                EMBEDDED_SOURCES,
+                self.sources.values().map(|it| it.to_value()).collect::<Value>(),
+            );
         }
         if !self.node_uses.is_empty() {
             let read = keys.only(|key| self.node_uses.iter().any(|it| it.may_read(key)))?;
@@ -96,12 +117,17 @@ impl Embedding {
         Ok(())
     }
 
-    /// What each call comes to in the repository at `root`, as a policy needs it.
+    /// What each call and each source comes to in the repository at `root`, as a policy needs it.
     pub(crate) fn files_read(&self, root: &Path) -> BTreeMap<Text, FilesRead> {
         let follow = |contents: &[Rc<Content>]| {
             contents.iter().flat_map(|it| it.sources.keys()).map(|it| real_path(root, it)).collect()
         };
-        self.contents.iter().map(|(written, it)| (written.clone(), follow(it))).collect()
+        let copied =
+            self.sources.iter().map(|(written, it)| (written.clone(), it.real_paths.clone()));
+        // What a template includes must not be lost where it is a source too.
+        copied
+            .chain(self.contents.iter().map(|(written, it)| (written.clone(), follow(it))))
+            .collect()
     }
 
     /// What each template includes at any depth, likewise.

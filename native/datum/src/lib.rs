@@ -24,7 +24,6 @@ mod ready_made;
 mod repository;
 mod rules;
 mod session;
-mod submodule;
 mod trace;
 mod tree;
 mod versions;

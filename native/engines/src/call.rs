@@ -7,6 +7,8 @@ use pipeline_model::{Category, Diagnostic, Failure, Map, Result, Value};
 use pipeline_plan::Resource;
 use pipeline_remote::{Machine, ResourceRuntime};
 
+use crate::Surroundings;
+
 pub(crate) const MORE_TIME: &str =
     "Raise the resource's timeoutSeconds, or the TimeoutSeconds setting.";
 
@@ -52,6 +54,7 @@ pub struct Call<'a> {
     pub wants_current_state: bool,
     /// Whether a Get is the next thing to happen to the resource, if this Test gives a verdict.
     pub get_follows: bool,
+    pub surroundings: Surroundings<'a>,
 }
 
 impl<'a> Call<'a> {

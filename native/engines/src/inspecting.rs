@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use pipeline_model::caseless::{self, Caseless};
-use pipeline_model::{Diagnostic, Entry, Host, Result, Text, Value};
+use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text, Value};
 use pipeline_plan::Resource;
 use pipeline_remote::ResourceRuntime;
 use pipeline_secrets::holds_encrypted;
@@ -13,7 +13,7 @@ use crate::call::ResourceType;
 use crate::powershell::is_windows_own;
 use crate::property_rule::{Inspection, Knowledge, check_credential, check_entry};
 use crate::schema::{Schema, Subject};
-use crate::{Engine, Engines, dsc};
+use crate::{Engine, Engines, built_in, dsc};
 
 /// How far an inspection goes.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -48,6 +48,11 @@ impl Engines {
                 && (depth == Depth::Full || *engine == Engine::Direct)
             {
                 inspection.problems.extend(check_credential(schema, resource).err());
+            }
+            if resource.built_in().is_some() {
+                let is_final = |it: &&Entry| !resource.expands(&it.key, &it.value);
+                let known = resource.properties.entries().filter(is_final).cloned().collect();
+                inspection.problems.extend(self.check_whole(host, engine, resource, &known).err());
             }
         }
         let types = resources.iter().filter_map(ResourceType::of);
@@ -86,6 +91,7 @@ impl Engines {
     /// Fails for a type that `engine` refuses, whatever is installed.
     pub fn check_type(&self, engine: &Engine, resource: &Resource) -> Result<()> {
         match (engine, ResourceType::of(resource)) {
+            (_, Some(wanted)) if engine.passes_on(wanted.module_name) => Ok(()),
             (Engine::DscV3, Some(wanted)) if self.context.is_pinned(wanted) => {
                 Err(dsc::cannot_pin(wanted))
             }
@@ -112,6 +118,19 @@ impl Engines {
             return Ok(());
         }
         check_entry(&schema, subject, property, |value| !holds_encrypted(value), &mut Vec::new())
+    }
+
+    /// Fails for a built-in resource whose properties or target do not go together. `known` are the
+    /// properties whose values are known.
+    pub fn check_whole(
+        &self,
+        host: &dyn Host,
+        engine: &Engine,
+        resource: &Resource,
+        known: &Map,
+    ) -> Result<()> {
+        let is_ours = resource.split_type().is_some_and(|(module, _)| engine.passes_on(module));
+        if is_ours { built_in::check(host, resource, known) } else { Ok(()) }
     }
 
     /// The properties that tell instances of its type apart, if the runner has its module.
@@ -165,6 +184,9 @@ impl Engines {
         // A real run asks the target, unless the runner's copy is the one that runs there.
         let is_judged_here = is_local || depth == Depth::Full || self.context.modules.ship;
         match (engine, ResourceType::of(resource)) {
+            (_, Some(wanted)) if engine.passes_on(wanted.module_name) => {
+                self.remembered(host, engine, wanted, true, depth)
+            }
             (Engine::Inline(_) | Engine::Custom(_), _) | (_, None) => Ok(Knowledge::Opaque),
             (_, Some(wanted)) if is_judged_here => {
                 self.remembered(host, engine, wanted, is_local, depth)
@@ -198,6 +220,9 @@ impl Engines {
         is_local: bool,
         depth: Depth,
     ) -> Result<Knowledge> {
+        if engine.passes_on(wanted.module_name) {
+            return Ok(built_in::knowledge_of(wanted));
+        }
         // Only Windows has these. The module of that name elsewhere is PowerShell 7's, with no resources.
         let is_run_elsewhere = !is_local || (depth == Depth::Full && *engine == Engine::Direct);
         if is_run_elsewhere && is_windows_own(wanted) {

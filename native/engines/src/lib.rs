@@ -5,7 +5,10 @@
 //! | Inline, drop-in and DscV2 | `scripted` |
 //! | DscV3 | `dsc`, which starts the program |
 //! | Direct | `direct`, which picks `powershell`, `command` or `dsc` for each type |
+//!
+//! `built_in` takes the types `Builtin/…` from all but an inline engine.
 
+mod built_in;
 mod call;
 mod command;
 mod configuration_document;
@@ -29,6 +32,7 @@ use std::collections::HashMap;
 use std::mem::Discriminant;
 use std::rc::Rc;
 
+pub use built_in::Surroundings;
 pub use call::{Call, Method};
 pub use configuration_document::convert_to_document_command;
 pub use inspecting::Depth;
@@ -37,6 +41,7 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Handle, Host, Result};
 use pipeline_plan::ModuleSettings;
 use pipeline_remote::ThisMachine;
+pub use pipeline_resources::Nature;
 pub use powershell::{ExportedResource, Exports, WINDOWS_MODULE, mof_tokens};
 pub use property_rule::Inspection;
 pub use result::{MethodResult, flat_state};
@@ -132,6 +137,9 @@ impl Engines {
         engine: &Engine,
         call: &Call<'_>,
     ) -> Result<MethodResult> {
+        if engine.passes_on(call.module_name) {
+            return built_in::invoke(host, call);
+        }
         let version = self.context.modules.pin(call.module_name);
         let context = || scripted::context(call, version);
         if self.context.modules.ship

@@ -1,6 +1,7 @@
 //! What every engine's answer is reduced to.
 
-use pipeline_model::{Host, Result, Shape, Text, Value, map};
+use pipeline_model::{Host, Map, Result, Shape, Text, Value, map};
+use pipeline_resources::Nature;
 
 #[derive(Clone, Debug)]
 pub struct MethodResult {
@@ -15,10 +16,13 @@ pub struct MethodResult {
     pub current_state: Option<Value>,
     /// The properties that Test found wrong, when the engine knows.
     pub differing: Option<Vec<Text>>,
+    /// What was desired of those, where the properties do not say it.
+    pub desired: Map,
     /// The flat state that Test saw, when the engine knows.
     pub actual: Option<Value>,
     /// How the Get that follows went, when it travelled with this Test.
     pub following_get: Option<Result<Value>>,
+    pub nature: Nature,
 }
 
 impl MethodResult {
@@ -32,8 +36,10 @@ impl MethodResult {
             raw: raw.into(),
             current_state: None,
             differing: None,
+            desired: Map::new(),
             actual: None,
             following_get: None,
+            nature: Nature::State,
         }
     }
 

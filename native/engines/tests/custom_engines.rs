@@ -16,6 +16,7 @@ fn invoke(host: &FakeHost, engine: &Engine, method: Method) -> Result<MethodResu
         timeout: None,
         wants_current_state: false,
         get_follows: false,
+        surroundings: pipeline_engines::Surroundings::default(),
     };
     Engines::new(Catalog::new(Vec::new(), "module".into()), Context::default())
         .invoke(host, engine, &call)

@@ -12,6 +12,7 @@ pub mod limits;
 pub mod redaction;
 mod settings_block;
 mod shortening;
+pub mod submodule;
 pub mod suggest;
 mod value;
 mod words;

@@ -24,7 +24,7 @@ pub static RESOURCE: &[Key] = &[
     Key::new(
         "type",
         Kind::Type,
-        "Module/Resource, a DSC v3 type such as Microsoft.DSC.Debug/Echo, or Composite/<Name> for \
+        "A built-in resource such as Builtin/File, Module/Resource, a DSC v3 type such as Microsoft.DSC.Debug/Echo, or Composite/<Name> for \
          Composites/<Name>.yml.",
     ),
     Key::new(

@@ -21,6 +21,7 @@ mod reference;
 mod refusal;
 mod resource;
 mod settings;
+mod sources;
 mod stage;
 mod target;
 
@@ -46,5 +47,6 @@ pub use resource::{Resource, ScriptKey, faults_of, instance_key};
 pub use settings::{
     GetPolicy, ModuleSettings, OnDependencyFailure, Reboot, Settings, Version, is_module_name,
 };
+pub use sources::{EMBEDDED_SOURCES, NamedSource, SOURCE, Sources, Store};
 pub use stage::Stage;
 pub use target::{Address, LOCAL_TARGET, ShellWord, Target, TargetDefaults, Transport, split_port};

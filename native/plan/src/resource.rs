@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use pipeline_expression::ConditionKind;
 use pipeline_model::{Diagnostic, Entry, Map, Origin, Text, Value, caseless, suggest};
+use pipeline_resources::Definition;
 
 use crate::analysis::is_expanded;
 use crate::condition::Condition;
@@ -142,6 +143,16 @@ impl Resource {
     pub fn split_type(&self) -> Option<(&str, &str)> {
         let halves = self.type_name.split_once('/');
         halves.filter(|(module, name)| !module.trim().is_empty() && !name.trim().is_empty())
+    }
+
+    /// The definition of its type, if that is one of ours.
+    pub fn built_in(&self) -> Option<&'static Definition> {
+        self.split_type().and_then(|(module, name)| pipeline_resources::find(module, name))
+    }
+
+    /// Whether a notification or a stage says when it runs.
+    pub fn is_triggered(&self) -> bool {
+        self.refresh_only || self.stage != Stage::Main
     }
 
     pub fn is_well_formed(&self) -> bool {

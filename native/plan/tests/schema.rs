@@ -1,10 +1,11 @@
-//! The editor schema's resources, targets and credentials are made from the table of keys.
-//! `UPDATE_SCHEMAS=1` rewrites them.
+//! The editor schema's resources, targets and credentials are made from the table of keys, and the
+//! properties of the built-in resources from their definitions. `UPDATE_SCHEMAS=1` rewrites them.
 
 use std::fs;
 use std::path::Path;
 
 use pipeline_plan::{Key, Kind, keys};
+use pipeline_resources::{DEFINITIONS, Definition, MODULE, Property, Shape};
 use serde_json::{Map, Value, json};
 
 fn definition(name: &str) -> Value {
@@ -16,15 +17,50 @@ fn or_computed(schema: &Value) -> Value {
     json!({ "anyOf": [schema, definition("computed")] })
 }
 
-fn schema_of(kind: &Kind, expands: bool) -> Value {
-    let or_template = |schema: Value| {
-        let template = json!({ "type": "string", "pattern": "[$<]" });
-        if expands { json!({ "anyOf": [schema, template] }) } else { schema }
+fn or_expanded(schema: &Value) -> Value {
+    json!({ "anyOf": [schema, { "type": "string", "pattern": "[$<]" }] })
+}
+
+fn type_of(built_in: &Definition) -> String {
+    format!("{MODULE}/{}", built_in.name)
+}
+
+/// None is required, since another layer may give it.
+fn properties_of(built_in: &Definition) -> Value {
+    let property = |Property { name, about, shape, default, example, .. }: &Property| {
+        let text = json!({ "type": ["string", "number", "boolean", "null"] });
+        let or_other = |schema: Value| or_computed(&or_expanded(&schema));
+        let mut schema = match shape {
+            Shape::Text => text,
+            Shape::Texts => json!({ "anyOf": [text, { "type": "array", "items": text }] }),
+            Shape::Choice(words) => or_other(json!({ "enum": words })),
+            Shape::Flag => or_other(json!({ "type": ["boolean", "null"] })),
+            Shape::Number => or_other(json!({ "type": ["integer", "null"], "minimum": 0 })),
+            Shape::Table => or_other(json!({ "type": ["object", "null"] })),
+        };
+        schema["description"] = about.as_str().into();
+        default.iter().for_each(|it| schema["default"] = it.clone());
+        example.iter().for_each(|it| schema["examples"] = json!([it]));
+        (name.clone(), schema)
     };
+    let properties: Value = built_in.properties.iter().map(property).collect();
+    json!({
+        "if": { "properties": { "type": { "const": type_of(built_in) } }, "required": ["type"] },
+        "then": { "properties": { "properties": { "description": built_in.about, "properties": properties } } }
+    })
+}
+
+fn schema_of(kind: &Kind, expands: bool) -> Value {
+    let or_template = |schema: Value| if expands { or_expanded(&schema) } else { schema };
     match kind {
         Kind::Note | Kind::Text => json!({ "type": "string" }),
         Kind::Name => json!({ "type": ["string", "number"], "pattern": "\\S" }),
-        Kind::Type => or_computed(&json!({ "type": "string", "pattern": "^[^/]+/[^/]+$" })),
+        Kind::Type => {
+            let examples: Value = DEFINITIONS.iter().map(type_of).collect();
+            or_computed(
+                &json!({ "type": "string", "pattern": "^[^/]+/[^/]+$", "examples": examples }),
+            )
+        }
         Kind::Action(examples) => or_computed(
             &json!({ "type": "string", "pattern": "^[A-Za-z0-9][A-Za-z0-9_.-]*$", "examples": examples }),
         ),
@@ -75,6 +111,7 @@ fn the_layer_schema_follows_the_table_of_keys() {
         expected["definitions"][name]["type"] = "object".into();
         expected["definitions"][name]["properties"] = properties.collect();
     }
+    expected["definitions"]["resource"]["allOf"] = DEFINITIONS.iter().map(properties_of).collect();
 
     if std::env::var_os("UPDATE_SCHEMAS").is_some() {
         fs::write(path, format!("{expected:#}\n")).unwrap();

@@ -14,10 +14,17 @@ pub struct Environment {
 }
 
 impl Environment {
+    pub fn new(
+        variables: impl IntoIterator<Item = (String, String)>,
+        location: Option<PathBuf>,
+    ) -> Self {
+        Self { variables: variables.into_iter().collect(), location }
+    }
+
     pub fn of(host: &dyn Host) -> Self {
         // PowerShell's location may be on a drive such as `Env:`, where no process can start.
         let location = host.resolve_path(".").ok().filter(|location| location.is_dir());
-        Self { variables: host.environment().into(), location }
+        Self::new(host.environment(), location)
     }
 
     /// The variable's value. Names ignore case on Windows only.

@@ -42,6 +42,9 @@ impl Fingerprint {
                 hasher.add("", &text.clone().into());
             }
         }
+        for source in analysis.sources().flatten() {
+            hasher.add_text('s', &source.sha256);
+        }
         let text = format!("{:.32x}", hasher.hash.finalize()).into();
         Self { text, is_complete: hasher.is_complete }
     }

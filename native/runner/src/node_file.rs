@@ -26,8 +26,13 @@ pub struct NodeFile {
 impl NodeFile {
     pub(crate) fn new(shown_path: impl Into<Text>, path: PathBuf) -> Self {
         let name = path.file_stem().unwrap_or_default().to_string_lossy().as_ref().into();
-        let source =
-            ConfigurationFile { shown_path: shown_path.into(), path, compiled: None, nodes: None };
+        let source = ConfigurationFile {
+            shown_path: shown_path.into(),
+            path,
+            compiled: None,
+            nodes: None,
+            sources: Vec::new(),
+        };
         Self { name, source, governance: None, is_imported: false, keys: Map::new() }
     }
 
@@ -43,8 +48,13 @@ impl NodeFile {
 
     pub fn of(node: CompiledNode, shown_path: Text, path: PathBuf) -> Self {
         let nodes = node.node_list.map(|list| list.nodes.clone());
-        let source =
-            ConfigurationFile { shown_path, path, compiled: Some(node.document.into()), nodes };
+        let source = ConfigurationFile {
+            shown_path,
+            path,
+            compiled: Some(node.document.into()),
+            nodes,
+            sources: node.sources,
+        };
         Self {
             name: node.name,
             source,

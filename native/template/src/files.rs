@@ -1,15 +1,13 @@
 //! Where `fileText` and `template` find their files.
 
 use std::collections::BTreeMap;
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use pipeline_model::{
-    Category, Diagnostic, Failure, Host, Map, Result, Text, Value, document, map, suggest,
-};
+use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value, document, map};
 use pipeline_secrets::line_of_ciphertext;
 
 use crate::line_ends;
+use crate::repository_path::{RepositoryPath, normalised, not_found};
 
 /// The key of a compiled file that holds them, as a list of `path` and `text`.
 pub const EMBEDDED_FILES: &str = "embeddedFiles";
@@ -45,7 +43,7 @@ impl Files {
         let path = normalised(written)?;
         let text: Text = match self {
             Self::Folder(root) => {
-                let real = find_below(root, &path)?;
+                let real = RepositoryPath::find(root, &path)?.real;
                 line_ends::as_stored(host, &real, document::read_text(&real)?)?.into()
             }
             Self::Embedded(files) => files.get(&path).cloned().ok_or_else(|| {
@@ -54,7 +52,7 @@ impl Files {
             })?,
         };
         match line_of_ciphertext(&text) {
-            Some(line) => Err(encrypted(&path, line)),
+            Some(line) => Err(encrypted_in_file(&path, line)),
             None => Ok(text),
         }
     }
@@ -71,75 +69,12 @@ pub fn embedding_of(files: BTreeMap<String, Text>) -> Value {
         .collect()
 }
 
-/// The path from `root` of the file that `written` leads to. It is empty when there is none.
-pub fn real_path(root: &Path, written: &str) -> String {
-    let follow = || {
-        let root = root.canonicalize().ok()?;
-        let real = root.join(normalised(written).ok()?).canonicalize().ok()?;
-        let names: Vec<_> =
-            real.strip_prefix(&root).ok()?.iter().map(|it| it.to_string_lossy()).collect();
-        Some(names.join("/"))
-    };
-    follow().unwrap_or_default()
-}
-
-fn normalised(written: &str) -> Result<String> {
-    let parts: Vec<_> =
-        written.trim().split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect();
-    let is_rooted = written.trim().starts_with(['/', '\\']) || written.contains(':');
-    if is_rooted || parts.contains(&"..") {
-        return Err(outside(written));
-    }
-    Ok(parts.join("/"))
-}
-
-fn find_below(root: &Path, path: &str) -> Result<PathBuf> {
-    let root = dunce::canonicalize(root).map_err(|error| document::unreadable(root, &error))?;
-    let written = root.join(path);
-    let real = dunce::canonicalize(&written).map_err(|cause| {
-        // A link that leads nowhere exists, and cannot be read.
-        let is_absent = matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory);
-        if !is_absent || written.is_symlink() {
-            return document::unreadable(&written, &cause);
-        }
-        let mut error = not_found(path);
-        error.help = neighbour_like(&written);
-        error
-    })?;
-    // Git's own folder may hold a token.
-    match real.strip_prefix(&root) {
-        Ok(inside) if !inside.iter().any(|part| part.eq_ignore_ascii_case(".git")) => Ok(real),
-        _ => Err(outside(path)),
-    }
-}
-
-fn neighbour_like(missing: &Path) -> Option<String> {
-    let entries = missing.parent()?.read_dir().ok()?.flatten();
-    let mut names: Vec<_> = entries.filter_map(|it| it.file_name().into_string().ok()).collect();
-    names.sort_unstable();
-    suggest::did_you_mean(missing.file_name()?.to_str()?, names.iter().map(String::as_str))
-}
-
-fn not_found(path: &str) -> Diagnostic {
-    Diagnostic::error("FileNotFound", format!("The configuration has no file '{path}'."))
-        .failure(Failure::NoSuchFile)
-        .category(Category::ObjectNotFound)
-}
-
-fn encrypted(path: &str, line: usize) -> Diagnostic {
+/// The error for a file that holds an encrypted value.
+pub fn encrypted_in_file(path: &str, line: usize) -> Diagnostic {
     let message = format!(
         "The file '{path}' has an encrypted value at line {line}, which is not opened there."
     );
     Diagnostic::error("SecretOutOfPlace", message)
         .category(Category::SecurityError)
         .help("Put it in a variable, and read that from a template.")
-}
-
-fn outside(path: &str) -> Diagnostic {
-    Diagnostic::error(
-        "FileOutsideRepository",
-        format!("The path '{path}' leads out of the configuration."),
-    )
-    .category(Category::SecurityError)
-    .help("Give a path from the folder that holds Datum.yml, without '..'.")
 }

@@ -15,12 +15,14 @@ mod line_ends;
 mod loader;
 mod outline;
 mod render;
+mod repository_path;
 mod syntax;
 mod template;
 mod value;
 
-pub use files::{EMBEDDED_FILES, Files, embedding_of, real_path};
+pub use files::{EMBEDDED_FILES, Files, embedding_of, encrypted_in_file};
 pub use findings::NameUse;
 pub use outline::Need;
 pub use render::{Found, LookUp};
+pub use repository_path::{RepositoryPath, real_path};
 pub use template::Template;

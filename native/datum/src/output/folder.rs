@@ -10,7 +10,7 @@ use std::{fs, io};
 use foldhash::HashSet;
 use pipeline_hooks::Home;
 use pipeline_model::{Category, Diagnostic, Host, Result, Value, document, files};
-use pipeline_plan::NodeList;
+use pipeline_plan::{NodeList, Store};
 use pipeline_policy::PROVENANCE_ENDING;
 
 use super::heading::{self, is_ours};
@@ -50,11 +50,16 @@ pub(super) fn replace(
         }
     }
     write_node_list(folder, nodes)?;
+    let store = Store::beside(folder);
+    let stored = store.add(host, nodes.iter().flat_map(|node| &node.sources).map(|it| &**it))?;
     tidy(host, folder, nodes, others).map_err(unwritable(folder))?;
     for node in changed {
         let path = folder.join(file_name(node));
         set_aside_if_foreign(host, &path, node).map_err(unwritable(&path))?;
         files::rename(staging.path().join(file_name(node)), &path).map_err(unwritable(&path))?;
+    }
+    if others == Others::Delete {
+        store.keep_only(&stored);
     }
     nodes.iter().try_for_each(|node| write_provenance(folder, node))
 }

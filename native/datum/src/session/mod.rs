@@ -5,13 +5,15 @@ mod node_list;
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use configurations::Listed;
 use pipeline_expression::Evaluator;
 use pipeline_import::Importer;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Text, Value, limits};
 use pipeline_plan::{
-    Analysis, Configuration, Imported, Library, NodeList, TargetDefaults, list_copied_secrets,
+    Analysis, Configuration, Imported, Library, NamedSource, NodeList, Sources, TargetDefaults,
+    list_copied_secrets,
 };
 use pipeline_policy::{Governance, Lineage};
 use pipeline_template::Files;
@@ -45,6 +47,7 @@ pub struct CompiledNode {
     pub governance: Option<Governance>,
     /// Present when the document names it.
     pub node_list: Option<Rc<NodeList>>,
+    pub sources: Vec<Arc<NamedSource>>,
 }
 
 impl Repository {
@@ -124,7 +127,9 @@ impl<'a> Session<'a> {
             repository.governor.as_ref(),
             problems,
         );
-        let library = Library::new(Files::Folder(repository.root.clone())).into();
+        let root = &repository.root;
+        let library =
+            Library::new(Files::Folder(root.clone()), Sources::in_folder(root.clone())).into();
         Self {
             host,
             repository,
@@ -161,10 +166,10 @@ impl<'a> Session<'a> {
             let copied = read.into_iter().chain(arguments).chain(listed).collect::<Vec<_>>();
             self.check_nesting(&document, node);
             self.warn_if_empty(&document, node);
-            let governance = self.embed_and_govern(node, &keys, &mut document, lineage);
+            let (sources, governance) = self.embed_and_govern(node, &keys, &mut document, lineage);
             list_copied_secrets(&mut document, &copied);
             let node_list = self.node_list_of(&document);
-            Some(CompiledNode { name: node.name.clone(), document, governance, node_list })
+            Some(CompiledNode { name: node.name.clone(), document, governance, node_list, sources })
         });
         finished.flatten()
     }
@@ -176,10 +181,10 @@ impl<'a> Session<'a> {
         keys: &Properties,
         document: &mut Map,
         mut lineage: Lineage,
-    ) -> Option<Governance> {
+    ) -> (Vec<Arc<NamedSource>>, Option<Governance>) {
         let Repository { governor, root, .. } = self.repository;
         if governor.is_none() && !may_need_embedding(document) {
-            return None;
+            return (Vec::new(), None);
         }
         // What else is wrong with the node is for the check and the run to say.
         let configuration = Configuration::of(
@@ -197,7 +202,8 @@ impl<'a> Session<'a> {
             .extend(embedding.errors.iter().map(|it| it.clone().on_node(node.name.clone())));
         self.name_node_list(node, &embedding, document);
 
-        let Governor { territory, choice } = governor.as_ref()?;
+        let sources = embedding.sources.values().cloned().collect();
+        let Some(Governor { territory, choice }) = governor else { return (sources, None) };
         if let Some(file) = document.origin() {
             self.problems.ok(territory
                 .permit_computer(&configuration, file)
@@ -208,7 +214,7 @@ impl<'a> Session<'a> {
         lineage.borrowings.clone_from(&configuration.borrowings);
         let governance = territory.attribute(&node.name, document, &lineage);
         self.problems.extend(governance.judge(analysis, choice.engine.as_deref()));
-        Some(governance)
+        (sources, Some(governance))
     }
 
     /// The handlers that see this node as `$Node`, and its layers from the highest down.

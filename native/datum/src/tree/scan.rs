@@ -4,10 +4,9 @@ use std::fs::{self, DirEntry};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use pipeline_model::{Category, Diagnostic, Origin, Result, document, limits};
+use pipeline_model::{Category, Diagnostic, Origin, Result, document, limits, submodule};
 
 use super::{Item, Kind};
-use crate::submodule;
 
 const MOST_ITEMS: usize = 1_000_000;
 

@@ -2,12 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use pipeline_model::{Map, Result, Text, Value, caseless, document};
+use pipeline_model::{Map, Result, Text, Value, caseless, document, submodule};
 
 use super::Item;
 use super::scan::{Scanner, visible_entries};
+use crate::definition;
 use crate::problems::Problems;
-use crate::{definition, submodule};
 
 /// The root of the tree, whose children are the stores.
 pub(crate) fn read_stores(root: &Path, definition: &Map, problems: &Problems) -> Item {

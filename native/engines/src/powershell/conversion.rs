@@ -43,7 +43,8 @@ pub(crate) fn unconvertible(subject: Subject<'_>, property: &Property, why: &str
     Diagnostic::error("UnconvertibleProperty", message)
 }
 
-fn convert_members(schema: &Schema, subject: Subject<'_>, given: &Map) -> Result<Map> {
+/// As [`convert`], of some of the properties.
+pub(crate) fn convert_members(schema: &Schema, subject: Subject<'_>, given: &Map) -> Result<Map> {
     given.entries().filter_map(|entry| convert_entry(schema, subject, entry).transpose()).collect()
 }
 

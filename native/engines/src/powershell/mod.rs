@@ -11,7 +11,7 @@ mod lookup;
 mod mof;
 pub mod mof_tokens;
 
-pub(crate) use conversion::check_value;
+pub(crate) use conversion::{check_value, convert, convert_members, unconvertible};
 pub(crate) use exports::is_windows_own;
 pub use exports::{ExportedResource, Exports, WINDOWS_MODULE};
 use functions::Arguments;
@@ -38,7 +38,7 @@ pub(crate) fn invoke(
     let Call { module_name, name, .. } = *call;
     let subject = Subject { module_name, name, properties: &resource.schema.properties };
     let given = call.properties.try_map_values(|entry| host.copy_collections(&entry.value))?;
-    let desired = conversion::convert(&resource.schema, subject, &given)?;
+    let desired = convert(&resource.schema, subject, &given)?;
     let instance = Instance { host, caller, resource, subject, desired };
     match call.method {
         Method::Test => instance.test(),

@@ -66,14 +66,20 @@ pub fn read_text(path: &Path) -> Result<String> {
         );
         return Err(problem("InvalidEncoding", &origin, &reason).help("Save the file as UTF-8."));
     }
-    if is_lfs_pointer(&text) {
+    refuse_lfs_pointer(path, &text)?;
+    Ok(text.into_owned())
+}
+
+/// `text` is how the file at `path` begins.
+pub fn refuse_lfs_pointer(path: &Path, text: &str) -> Result<()> {
+    if is_lfs_pointer(text) {
         let reason = "the file is a Git LFS pointer, not the content that it stands for";
         return Err(problem(LFS_POINTER, &Origin::whole_file(path), reason)
             .category(Category::ReadError)
             .failure(Failure::NotFetched)
             .help("Install Git LFS, and run 'git lfs pull' in the checkout."));
     }
-    Ok(text.into_owned())
+    Ok(())
 }
 
 /// Whether `text` begins as the stub does that Git keeps in place of a large file.

@@ -1,18 +1,26 @@
-//! Files that another program holds open, and folders that inherit no access.
+//! Files that another program holds open, and files and folders that do not inherit their access.
 #![allow(unsafe_code)]
 
+use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::windows::ffi::OsStrExt;
+use std::os::windows::fs::MetadataExt;
+use std::os::windows::io::{HandleOrInvalid, OwnedHandle};
 use std::path::Path;
 use std::time::Duration;
 use std::{io, ptr, thread};
 
-use windows_sys::Win32::Foundation::{ERROR_SHARING_VIOLATION, LocalFree};
+use windows_sys::Win32::Foundation::{ERROR_SHARING_VIOLATION, GENERIC_WRITE, LocalFree};
 use windows_sys::Win32::Security::Authorization::{
     ConvertStringSecurityDescriptorToSecurityDescriptorW, SDDL_REVISION_1,
 };
-use windows_sys::Win32::Security::SECURITY_ATTRIBUTES;
-use windows_sys::Win32::Storage::FileSystem::CreateDirectoryW;
+use windows_sys::Win32::Security::{
+    DACL_SECURITY_INFORMATION, GetFileSecurityW, SECURITY_ATTRIBUTES,
+};
+use windows_sys::Win32::Storage::FileSystem::{
+    CREATE_NEW, CreateDirectoryW, CreateFileW, FILE_ATTRIBUTE_ARCHIVE, FILE_ATTRIBUTE_ENCRYPTED,
+    FILE_ATTRIBUTE_HIDDEN, FILE_ATTRIBUTE_SYSTEM, FILE_GENERIC_READ, FILE_SHARE_READ,
+};
 use windows_sys::core::PCWSTR;
 
 /// A virus scanner or an indexer lets go of a new file within moments.
@@ -53,13 +61,9 @@ fn may_be_in_use(error: &io::Error) -> bool {
 /// Services share `C:\Windows\Temp` with every user. The empty folder is made anew, because a
 /// handle that was opened before a change of its access would keep working.
 pub(super) fn recreate_for_owner(folder: &Path) -> io::Result<()> {
-    // In this form a path may have any length.
-    let path: Vec<u16> = fs::canonicalize(folder)?.as_os_str().encode_wide().chain([0]).collect();
+    let path = wide(&fs::canonicalize(folder)?);
     fs::remove_dir(folder)?;
-    let mut attributes = SECURITY_ATTRIBUTES {
-        nLength: size_of::<SECURITY_ATTRIBUTES>().try_into().expect("it has three fields"),
-        ..Default::default()
-    };
+    let mut attributes = no_security_attributes();
     // SAFETY: both texts end in NUL. The first call allocates the descriptor, which the second
     // only reads and the third frees.
     unsafe {
@@ -73,6 +77,46 @@ pub(super) fn recreate_for_owner(folder: &Path) -> io::Result<()> {
         LocalFree(attributes.lpSecurityDescriptor);
         created
     }
+}
+
+/// Makes the file `name` beside `old`. From its first moment it has the access list of that, and is
+/// as hidden and as encrypted.
+pub fn create_like(old: &Path, name: &OsStr) -> io::Result<File> {
+    let kept = FILE_ATTRIBUTE_HIDDEN | FILE_ATTRIBUTE_SYSTEM | FILE_ATTRIBUTE_ENCRYPTED;
+    let flags = old.metadata()?.file_attributes() & kept | FILE_ATTRIBUTE_ARCHIVE;
+    let old = fs::canonicalize(old)?;
+    let (new, old) = (wide(&old.with_file_name(name)), wide(&old));
+    // An access list has at most 64 KiB, and its descriptor wants to be aligned.
+    let mut descriptor = vec![0_u32; 17 * 1024];
+    let mut bytes = u32::try_from(size_of_val(&*descriptor)).expect("it is small");
+    let mut attributes = no_security_attributes();
+    attributes.lpSecurityDescriptor = descriptor.as_mut_ptr().cast();
+    // SAFETY: both paths end in NUL. The first call writes at most `bytes` into the descriptor, which
+    // outlives the second. That one returns a handle of our own, or the invalid one.
+    let handle = unsafe {
+        let (part, into) = (DACL_SECURITY_INFORMATION, attributes.lpSecurityDescriptor);
+        check(GetFileSecurityW(old.as_ptr(), part, into, bytes, &raw mut bytes))?;
+        HandleOrInvalid::from_raw_handle(CreateFileW(
+            new.as_ptr(),
+            GENERIC_WRITE | FILE_GENERIC_READ,
+            FILE_SHARE_READ,
+            &raw const attributes,
+            CREATE_NEW,
+            flags,
+            ptr::null_mut(),
+        ))
+    };
+    OwnedHandle::try_from(handle).map(File::from).map_err(|_| io::Error::last_os_error())
+}
+
+/// A `canonical` path may have any length.
+fn wide(canonical: &Path) -> Vec<u16> {
+    canonical.as_os_str().encode_wide().chain([0]).collect()
+}
+
+fn no_security_attributes() -> SECURITY_ATTRIBUTES {
+    let length = size_of::<SECURITY_ATTRIBUTES>().try_into().expect("it has three fields");
+    SECURITY_ATTRIBUTES { nLength: length, ..Default::default() }
 }
 
 fn check(succeeded: i32) -> io::Result<()> {

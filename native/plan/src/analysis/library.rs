@@ -1,4 +1,4 @@
-//! The files that `fileText` and `template` name, each read and parsed once.
+//! The files that `fileText`, `template` and `Source` name, each read and parsed once.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap};
@@ -7,9 +7,12 @@ use std::rc::Rc;
 use pipeline_model::{Host, Result, Text};
 use pipeline_template::{Files, Template};
 
+use crate::sources::Sources;
+
 #[derive(Default)]
 pub struct Library {
     pub files: Files,
+    pub sources: Sources,
     known: RefCell<HashMap<Reading, Result<Rc<Content>>>>,
 }
 
@@ -25,8 +28,8 @@ pub struct Content {
 }
 
 impl Library {
-    pub fn new(files: Files) -> Self {
-        Self { files, known: RefCell::default() }
+    pub fn new(files: Files, sources: Sources) -> Self {
+        Self { files, sources, known: RefCell::default() }
     }
 
     pub(super) fn open(

@@ -6,6 +6,8 @@ mod mistakes;
 mod sites;
 mod templates;
 
+use std::sync::Arc;
+
 pub use inputs::{Inputs, NodeValue};
 pub use library::{Content, Library};
 pub use mistakes::Proofreader;
@@ -17,6 +19,8 @@ pub use sites::{Part, Site, WrittenText, is_expanded, texts_in};
 pub use templates::FileRead;
 
 use crate::configuration::Configuration;
+use crate::resource::Resource;
+use crate::sources::NamedSource;
 
 #[derive(Clone, Copy)]
 pub struct Analysis<'a> {
@@ -60,6 +64,16 @@ impl<'a> Analysis<'a> {
     pub fn files_read(&self, site: &Site<'_>) -> Vec<FileRead<'a>> {
         let inputs = may_read(site.text, &Reads::FILES).then(|| self.inputs(site).ok());
         inputs.flatten().unwrap_or_default().files
+    }
+
+    /// What a built-in `resource` names as its `Source`.
+    pub fn source_of(&self, resource: &Resource) -> Result<Option<Arc<NamedSource>>> {
+        self.configuration.library.sources.of(self.host, resource)
+    }
+
+    /// That of each resource which has one, or why it cannot be had.
+    pub fn sources(self) -> impl Iterator<Item = Result<Arc<NamedSource>>> {
+        self.configuration.resources.iter().filter_map(move |it| self.source_of(it).transpose())
     }
 
     /// Whether `site` may call a function that reads one of `these`. One that does not parse may.

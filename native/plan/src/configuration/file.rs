@@ -1,6 +1,7 @@
 //! The reader of our own documents: compiled files, and ready-made ones in YAML or JSON.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use pipeline_expression::Provided;
 use pipeline_model::{
@@ -14,6 +15,7 @@ use super::dsc_document::refuse_dsc_document;
 use super::{Configuration, NODE_LIST, NodeLists, resource_items};
 use crate::analysis::Library;
 use crate::keys;
+use crate::sources::{NamedSource, Sources};
 use crate::target::TargetDefaults;
 
 const EXTENSIONS: [&str; 3] = ["yaml", "yml", "json"];
@@ -30,6 +32,9 @@ pub struct ConfigurationFile {
     /// The list that it names, likewise. A worker reads that from its file, once for all its nodes.
     #[serde(skip)]
     pub nodes: Option<Value>,
+    /// Its sources, where the compile has written nothing.
+    #[serde(skip)]
+    pub sources: Vec<Arc<NamedSource>>,
 }
 
 impl ConfigurationFile {
@@ -51,9 +56,10 @@ impl ConfigurationFile {
         ["variables", "parameters"]
             .iter()
             .try_for_each(|name| check_section(self, &document, name))?;
-        let files = Files::of_document(&document, self.path.parent().unwrap_or(&self.path));
-        let mut configuration =
-            Configuration::of(&document, defaults, Library::new(files).into(), findings);
+        let folder = self.path.parent().unwrap_or(&self.path);
+        let sources = Sources::of_document(&document, folder, &self.sources);
+        let library = Library::new(Files::of_document(&document, folder), sources);
+        let mut configuration = Configuration::of(&document, defaults, library.into(), findings);
         if let Some(name) = document.get(NODE_LIST).and_then(Value::as_str) {
             let value = self.nodes.clone().map_or_else(|| lists.read(&self.path, name), Ok)?;
             configuration.nodes =

@@ -103,7 +103,7 @@ impl Gate<'_> {
         }
     }
 
-    /// The authors of the variables and parameters that a key of the target reads when it is expanded.
+    /// The authors of the variables and parameters that `key` reads when it is expanded.
     pub(super) fn suppliers(&self, key: &Entry) -> Authors {
         let mut authors = Authors::default();
         let sites = self.analysis.configuration.sites_in(key, Part::Target);

@@ -1,5 +1,6 @@
 //! The gate: every use in a node's configuration, held to each of the layers that wrote it.
 
+mod built_in;
 mod expressions;
 mod files;
 mod names;
@@ -157,6 +158,7 @@ impl<'a> Gate<'a> {
             self.credential(party, credential, at("resourceCredential"));
         }
         self.target_of(party, resource);
+        self.built_in(party, resource);
         // A script may do anything, so its capability covers all that it reads.
         let sites = self.analysis.configuration.own_sites_of(resource);
         sites

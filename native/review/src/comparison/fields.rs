@@ -9,7 +9,10 @@ use indexmap::IndexMap;
 use pipeline_expression::{Source, may_hold_secret, mentions};
 use pipeline_model::redaction::{Redactor, is_sensitive_name};
 use pipeline_model::{Entry, Map, Origin, Text, Value, caseless};
-use pipeline_plan::{Analysis, FileRead, Inputs, NodeValue, Part, Site, texts_in};
+use pipeline_plan::{
+    Analysis, FileRead, Inputs, NodeValue, Part, Resource, SOURCE, Site, texts_in,
+};
+use pipeline_resources::SourceKind;
 use pipeline_secrets::holds_encrypted;
 
 /// By name, in which case counts: a resource can tell `Timeout` from `timeout`.
@@ -132,6 +135,25 @@ impl<'a> Reader<'a> {
             self.read_values(&mut read, self.analysis.values_mentioned(written.text), false);
         }
         add_beside(into, &property.key, read);
+    }
+
+    /// Each file of the resource's `Source`, by its hash. A single text file is shown as it is.
+    pub(super) fn read_source(&mut self, into: &mut Fields, resource: &Resource) {
+        let Ok(Some(source)) = self.analysis.source_of(resource) else { return };
+        let (files, mut read) = (source.content.files(&source.path), Fields::default());
+        let is_single = source.content.kind() == SourceKind::File;
+        for (path, blob) in files {
+            let text = is_single.then(|| blob.text().ok()).flatten().flatten();
+            let origin = Some(Origin::whole_file(self.root.join(&path)));
+            let value = text.unwrap_or_else(|| blob.to_string()).into();
+            self.read(
+                &mut read,
+                &path,
+                &Entry { key: path.as_str().into(), value, origin },
+                Treatment::Literal,
+            );
+        }
+        add_beside(into, SOURCE, read);
     }
 
     /// A text that fails is compared as written: its resource may be one that a condition skips.

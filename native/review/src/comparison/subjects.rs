@@ -85,6 +85,7 @@ fn fields_of(reader: &mut Reader<'_>, resource: &Resource, is_imported: bool) ->
             reader.read_exported(&mut fields, entry);
         }
     }
+    reader.read_source(&mut fields, resource);
     let conditions = resource.conditions().map(|it| (it.key, it.site()));
     let scripts =
         ScriptKey::BOTH.into_iter().filter_map(|it| Some((it.key(), resource.script_site(it)?)));

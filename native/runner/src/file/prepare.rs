@@ -102,6 +102,7 @@ impl FileRun<'_> {
         }
         self.state.set_plan(graph.clone(), resources);
         let analysis = runner.analysis(host, &configuration);
+        self.require(fail_on_any(analysis.sources().filter_map(Result::err).collect()))?;
         let needs_get = runner.settings.get_policy == GetPolicy::Always
             || runner.reporting.captures_state()
             || has_scripts

@@ -20,7 +20,7 @@ use here::Here;
 pub use one_file::one_file;
 use parallel::Pool;
 pub use parallel::work;
-use pipeline_datum::{Build, Caller, Repository};
+use pipeline_datum::{Build, Caller, CompiledNode, Repository};
 use pipeline_hooks::{Home, Provenance, SignIn};
 use pipeline_ledger::{Batch, Mode, Schedule};
 use pipeline_model::{Arguments, Host, Map, Result, Text};
@@ -191,6 +191,8 @@ impl<'a> Run<'a, '_> {
         }
         let build = Build { output, allowed_root: output, source_is_remote, nodes };
         let compiled = pipeline_datum::build(self.host, repository, &build)?.into_iter();
+        // Their sources come from the copies that were just written, as in a worker.
+        let compiled = compiled.map(|node| CompiledNode { sources: Vec::new(), ..node });
         Ok(in_order(compiled.map(|node| NodeFile::compiled(output, node)).collect(), nodes))
     }
 

@@ -71,6 +71,7 @@ impl Run {
             timeout: self.timeout,
             wants_current_state: self.wants_current_state,
             get_follows: false,
+            surroundings: pipeline_engines::Surroundings::default(),
         };
         self.engines.invoke(&self.host, &self.engine, &call)
     }

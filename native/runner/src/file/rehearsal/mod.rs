@@ -205,6 +205,7 @@ impl<'a> Rehearser<'a> {
         for entry in known.entries().filter(was_expanded) {
             it.check("properties", engines.check_expanded(self.host, engine, resource, entry));
         }
+        it.check("properties", engines.check_whole(self.host, engine, resource, known));
         // The two stages are meant to undo each other.
         if let Some(address) =
             address.filter(|_| it.guard.is_none() && resource.stage == Stage::Main)

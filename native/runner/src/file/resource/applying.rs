@@ -1,6 +1,6 @@
 //! The steps that call the engine, and what follows from its answers.
 
-use pipeline_engines::{Call, Engine, Method, MethodResult};
+use pipeline_engines::{Call, Engine, Method, MethodResult, Nature, Surroundings};
 use pipeline_ledger::{Event, Mode, Outcome};
 use pipeline_model::host::RunningFile;
 use pipeline_model::{Diagnostic, Failure, Result, Value};
@@ -36,6 +36,9 @@ impl Evaluation<'_, '_> {
         if !self.sets_or_previews() || !(drifted || notified) || self.is_held() {
             return Ok(None);
         }
+        if drifted && test.nature == Nature::Check {
+            return self.fail_check(test).map(|()| None);
+        }
         self.prepare_change()?;
         if self.is_held() {
             return Ok(None);
@@ -62,6 +65,16 @@ impl Evaluation<'_, '_> {
         self.record.restarted &= !set.reboot_required;
         self.record.reboot_required = set.reboot_required || self.record.restarted;
         Ok(Some(set))
+    }
+
+    /// No Set can mend it, so it is no change. In a preview it may yet pass, after the other changes.
+    fn fail_check(&mut self, test: &MethodResult) -> Step {
+        if self.run.runner.job.options.mode != Mode::Set {
+            return Ok(());
+        }
+        let error = Diagnostic::error("CheckFailed", self.reasons(test).unwrap_or_default());
+        let what = format!("The check [{}] has failed", self.identity());
+        Err(self.fail("CheckFailed", &what, "properties", &error))
     }
 
     /// Afterwards nothing shows what was there. An extra Get is made only under `Report.State`.
@@ -116,7 +129,7 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn verify(&mut self, set: Option<&MethodResult>) -> Step {
-        if set.is_none()
+        if set.is_none_or(|set| set.nature != Nature::State)
             || self.run.change.is_barred
             || !self.must_be_verified()
             || self.record.needs_restart()
@@ -142,8 +155,10 @@ impl Evaluation<'_, '_> {
         let runner = self.run.runner;
         let Resource { verify_set, refresh_only, retries, .. } = *self.resource;
         let asked = verify_set.or(refresh_only.then_some(false)).or((retries > 0).then_some(true));
-        let is_direct = matches!(self.run.selected.engine, Ok(Engine::Direct));
-        asked.or(runner.settings.verify_set).unwrap_or(is_direct || runner.job.options.is_rollout)
+        let (module_name, _) = self.resource.split_type().unwrap_or_default();
+        let is_ours = |engine: &Engine| *engine == Engine::Direct || engine.passes_on(module_name);
+        let is_ours = self.run.selected.engine.as_ref().is_ok_and(is_ours);
+        asked.or(runner.settings.verify_set).unwrap_or(is_ours || runner.job.options.is_rollout)
     }
 
     /// Returns what was stored for `reference` and `using`. A Get that throws changes no status.
@@ -210,6 +225,8 @@ impl Evaluation<'_, '_> {
         let runner = self.run.runner;
         let engine = self.run.selected.engine.as_ref().map_err(Diagnostic::clone)?;
         let (module_name, name) = self.resource.split_type().unwrap_or_default();
+        let source =
+            runner.analysis(self.host, &self.prepared.configuration).source_of(self.resource)?;
         let call = Call {
             method,
             module_name,
@@ -220,6 +237,12 @@ impl Evaluation<'_, '_> {
             timeout: self.resource.timeout.or(runner.settings.timeout),
             wants_current_state: runner.settings.get_policy == GetPolicy::WhenNeeded,
             get_follows: method == Method::Test && self.nothing_comes_before_get(),
+            surroundings: Surroundings {
+                is_notified: !self.due.is_empty(),
+                is_triggered: self.resource.is_triggered(),
+                source: source.as_ref().map(|it| &it.content),
+                neighbours: &|purged| self.neighbours(purged),
+            },
         };
         self.host.verbose(|| format!("Calling '{method}' for resource [{}].", self.identity()));
         self.run.engines.invoke(self.host, engine, &call)

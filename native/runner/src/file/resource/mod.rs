@@ -7,6 +7,7 @@ mod facts;
 mod gates;
 mod inputs;
 mod keeping;
+mod neighbours;
 mod notifying;
 mod recording;
 mod retrying;

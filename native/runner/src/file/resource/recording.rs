@@ -96,8 +96,15 @@ impl Evaluation<'_, '_> {
             })
         };
         self.run.journal.await_earlier_secrets();
+        // The engine has a secret in clear, and only as it was given does it hide itself.
+        let is_secret = |given: &Value| given.any_leaf(&mut |it| matches!(it, Value::Secret(_)));
+        let told = test
+            .desired
+            .entries()
+            .filter(|it| !self.properties.get(&it.key).is_some_and(is_secret));
+        let desired = self.properties.entries().chain(told).cloned().collect();
         self.record.differences =
-            pipeline_report::differences(self.host, &self.properties, names, &actual, is_listed);
+            pipeline_report::differences(self.host, &desired, names, &actual, is_listed);
         pipeline_report::keep_previous_secrets(
             self.host,
             self.identity(),

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use pipeline_model::{Category, Diagnostic, Failure, Origin};
+use crate::{Category, Diagnostic, Failure, Origin};
 
 /// The error for `path`, if it is, or would lie in, a submodule that is not checked out.
-pub(crate) fn not_fetched(path: &Path) -> Option<Diagnostic> {
+pub fn not_fetched(path: &Path) -> Option<Diagnostic> {
     let folder = path.ancestors().find_map(|folder| folder.canonicalize().ok())?;
     if fs::read_dir(&folder).ok()?.flatten().any(|entry| entry.file_name() != ".git") {
         return None;

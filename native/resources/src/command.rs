@@ -1,0 +1,125 @@
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use pipeline_model::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use crate::accounts::{Account, Record};
+use crate::disk::LocalPath;
+use crate::error::{OnPath, failed, require};
+use crate::resource::{Difference, Nature, Properties, Resource};
+use crate::{Context, shell};
+
+/// A script that runs when its guard says that it is needed.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "PascalCase")]
+pub(crate) struct Command {
+    /// The script: `sh`, or on Windows PowerShell. It ends at the first command that fails.
+    run: String,
+    /// A guard: the script does not run while this path exists.
+    creates: Option<LocalPath>,
+    /// A guard: the script does not run while this one succeeds. Test runs it, so it must change nothing.
+    unless: Option<String>,
+    /// The account that runs both scripts, on Linux. It gets none of the run's environment.
+    user: Option<String>,
+    /// The folder in which both scripts start, and a relative `Creates` too.
+    directory: Option<PathBuf>,
+    /// Further environment variables for both scripts.
+    environment: Option<BTreeMap<String, String>>,
+}
+
+impl Properties for Command {
+    const KEYS: &[&str] = &[];
+    const CODE: &[&str] = &["Run", "Unless"];
+
+    fn check(&self) -> Result<()> {
+        require(!self.run.trim().is_empty(), "Run is empty.")?;
+        let is_blank = self.unless.as_ref().is_some_and(|it| it.trim().is_empty());
+        require(!is_blank, "Unless is empty, so the script would never run.")?;
+        let has_both = self.creates.is_some() && self.unless.is_some();
+        require(!has_both, "Give Creates or Unless, not both.")?;
+        let mut names = self.environment.iter().flat_map(BTreeMap::keys);
+        let is_name = |name: &String| !name.is_empty() && !name.contains('=');
+        require(names.all(is_name), "A name in Environment is empty, or holds '='.")
+    }
+}
+
+impl Resource for Command {
+    fn test(&self, context: &Context<'_>) -> Result<Vec<Difference>> {
+        let difference = match (&self.creates, &self.unless) {
+            (Some(creates), _) => {
+                let path =
+                    context.absolute(&self.directory.clone().unwrap_or_default().join(creates))?;
+                let exists = path.try_exists().trying_to("look for", &path)?;
+                (!exists).then(|| Difference::new("Creates", creates.to_string(), "Absent"))
+            }
+            (_, Some(unless)) => {
+                self.ask(context, unless)?.map(|why| Difference::new("Unless", "Exit code 0", why))
+            }
+            (None, None) => Some(Difference::new("Run", self.run.as_str(), "Not run")),
+        };
+        Ok(difference.into_iter().collect())
+    }
+
+    /// A notification does not get past the guard, which may be all that keeps data from being made anew.
+    fn set(&self, context: &Context<'_>) -> Result<()> {
+        if self.test(context)?.is_empty() {
+            return Ok(());
+        }
+        if let Some(obstacle) = self.obstacle(context)? {
+            return Err(failed(format!("{obstacle}.")));
+        }
+        context.run("The command", self.prepare(context, &self.run)?).map(drop)
+    }
+
+    fn get(&self, _: &Context<'_>) -> Result<Value> {
+        Ok(json!({}))
+    }
+
+    fn nature(&self) -> Nature {
+        if self.creates.is_some() || self.unless.is_some() { Nature::State } else { Nature::Action }
+    }
+}
+
+impl Command {
+    /// Why the guard `unless` does not hold, if it does not.
+    fn ask(&self, context: &Context<'_>, unless: &str) -> Result<Option<String>> {
+        if let Some(obstacle) = self.obstacle(context)? {
+            return Ok(Some(obstacle));
+        }
+        match context.output_of(self.prepare(context, &shell::as_question(unless))?)?.exit_code {
+            Some(0) => Ok(None),
+            Some(code) => Ok(Some(format!("Exit code {code}"))),
+            None => Err(failed("Unless was ended by a signal.")),
+        }
+    }
+
+    /// What the scripts need, and an earlier resource may yet provide.
+    fn obstacle(&self, context: &Context<'_>) -> Result<Option<String>> {
+        if let Some(user) = &self.user {
+            if !cfg!(target_os = "linux") {
+                return Err(failed("User works only on Linux."));
+            }
+            if Account::find(context, user)?.is_none() {
+                return Ok(Some(format!("There is no user '{user}'")));
+            }
+        }
+        let directory = self.directory.as_ref().map(|it| context.absolute(it)).transpose()?;
+        let missing = directory.filter(|it| !it.is_dir());
+        Ok(missing.map(|it| format!("There is no folder '{}'", it.display())))
+    }
+
+    fn prepare(&self, context: &Context<'_>, script: &str) -> Result<pipeline_process::Command> {
+        let mut command = match &self.user {
+            Some(user) => shell::script_as(context, script, &Account::require(context, user)?)?,
+            None => shell::script(context, script)?,
+        };
+        if let Some(directory) = &self.directory {
+            command = command.current_dir(context.absolute(directory)?);
+        }
+        let variables = self.environment.iter().flatten();
+        Ok(variables.fold(command, |command, (name, value)| command.env(name, value)))
+    }
+}

@@ -1,0 +1,180 @@
+use pipeline_model::Result;
+use regex::bytes::Regex;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Lines;
+use super::content::WITHHELD;
+use crate::Context;
+use crate::disk::{Access, LocalPath, Validator, Way};
+use crate::error::{failed, require};
+use crate::resource::{Difference, Ensure, Properties, Resource};
+
+/// One line of a file whose other lines are left alone.
+#[derive(Deserialize, JsonSchema)]
+#[serde(rename_all = "PascalCase")]
+pub(crate) struct Line {
+    /// The file, which must exist.
+    path: LocalPath,
+    /// `Absent` removes every line that `Match` finds or, without that, each that equals `Line`.
+    #[serde(default)]
+    ensure: Ensure,
+    /// The whole line. Only an equal line counts as it, in case and blanks too.
+    #[serde(rename = "Line")]
+    text: Option<String>,
+    /// A regular expression for the line that `Line` replaces. If it finds none, `Line` is added.
+    #[serde(rename = "Match")]
+    pattern: Option<Pattern>,
+    /// Replaces every line that `Match` finds. Without it, finding several is an error.
+    #[serde(default)]
+    replace_all: bool,
+    /// A regular expression. A line that is added goes before the first that this finds, and else at the end.
+    before: Option<Pattern>,
+    /// A command that must succeed before the new file takes the place of the old. `%s` is the new file.
+    #[schemars(example = &"sshd -t -f %s")]
+    validate: Option<Validator>,
+}
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(try_from = "String")]
+#[schemars(with = "String")]
+struct Pattern(Regex);
+
+impl TryFrom<String> for Pattern {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        if text.is_empty() {
+            return Err("A regular expression is empty, so it would find every line.".to_owned());
+        }
+        Regex::new(&text).map(Self).map_err(|cause| {
+            let cause = cause.to_string();
+            let reason = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
+            format!("'{text}' is no regular expression: {reason}.")
+        })
+    }
+}
+
+impl Properties for Line {
+    const KEYS: &[&str] = &["Path", "Match"];
+    const CODE: &[&str] = &["Validate"];
+
+    fn check(&self) -> Result<()> {
+        let is_known =
+            self.text.is_some() || (self.ensure == Ensure::Absent && self.pattern.is_some());
+        require(is_known, "Give the Line. Only to remove lines will Match alone do.")?;
+        require(
+            !self.text().contains(['\n', '\r', '\0']),
+            "Line holds a line break. Use one resource for each line, or Builtin/File.",
+        )
+    }
+}
+
+impl Resource for Line {
+    fn test(&self, context: &Context<'_>) -> Result<Vec<Difference>> {
+        let way = Way::through(context, &self.path)?;
+        let Some((place, status)) = way.found()? else {
+            let missing = Difference::new("Line", self.text(), "The file does not exist");
+            return Ok(Vec::from_iter((self.ensure == Ensure::Present).then_some(missing)));
+        };
+        let lines = Lines::read(place, status)?;
+        if self.edit(&lines)? == lines {
+            return Ok(Vec::new());
+        }
+        let found = lines.iter().filter(|line| self.is_meant(line)).map(String::from_utf8_lossy);
+        let actual = match found.collect::<Vec<_>>() {
+            none if none.is_empty() => Value::Null,
+            _ if !status.access.is_public() => WITHHELD.into(),
+            found => found.join("\n").into(),
+        };
+        let desired = (self.ensure == Ensure::Present).then(|| self.text());
+        Ok(vec![Difference::new("Line", desired, actual)])
+    }
+
+    fn set(&self, context: &Context<'_>) -> Result<()> {
+        let way = Way::through(context, &self.path)?;
+        match way.found()? {
+            Some((place, status)) => {
+                let lines = Lines::read(place, status)?;
+                let edited = Some(self.edit(&lines)?).filter(|edited| *edited != lines);
+                let validator = self.validate.as_ref();
+                edited.map_or(Ok(()), |it| {
+                    it.write(context, (place, Some(status)), Access::default(), validator)
+                })
+            }
+            None if self.ensure == Ensure::Absent => Ok(()),
+            None => Err(failed(format!(
+                "The file '{}' does not exist. Correct the path, or add a Builtin/File before this resource.",
+                self.path
+            ))),
+        }
+    }
+
+    fn get(&self, context: &Context<'_>) -> Result<Value> {
+        let way = Way::through(context, &self.path)?;
+        let found = way.found()?;
+        let lines = found
+            .map(|(place, status)| Lines::read(place, status))
+            .transpose()?
+            .unwrap_or_default();
+        let line = lines.iter().find(|line| self.is_meant(line) || self.is_equal(line));
+        let is_shown =
+            found.is_some_and(|(_, status)| status.access.is_public()) && !context.holds_secret;
+        Ok(json!({
+            "Path": self.path.to_string(),
+            "Ensure": Ensure::of(line.is_some()),
+            "Line": line.filter(|_| is_shown).map(String::from_utf8_lossy),
+        }))
+    }
+}
+
+impl Line {
+    /// YAML's `|` and `>` end a text with a line break.
+    fn text(&self) -> &str {
+        self.text.as_deref().unwrap_or_default().trim_end_matches(['\r', '\n'])
+    }
+
+    fn is_equal(&self, line: &[u8]) -> bool {
+        self.text.is_some() && line == self.text().as_bytes()
+    }
+
+    fn is_meant(&self, line: &[u8]) -> bool {
+        self.pattern.as_ref().map_or_else(|| self.is_equal(line), |it| it.0.is_match(line))
+    }
+
+    fn edit(&self, lines: &Lines) -> Result<Lines> {
+        let mut edited = lines.clone();
+        if self.ensure == Ensure::Absent {
+            edited.remove(|line| self.is_meant(line));
+            return Ok(edited);
+        }
+        let meant: Vec<_> =
+            lines.iter().enumerate().filter(|(_, line)| self.is_meant(line)).collect();
+        if meant.len() > 1
+            && !self.replace_all
+            && !meant.iter().all(|(_, line)| self.is_equal(line))
+        {
+            // One program heeds the first of them, and another the last.
+            let numbers: Vec<_> =
+                meant.iter().take(10).map(|(index, _)| (index + 1).to_string()).collect();
+            return Err(failed(format!(
+                "Match finds {} lines of '{}': {}. Make it find one, or give 'ReplaceAll: true'.",
+                meant.len(),
+                self.path,
+                numbers.join(", ")
+            )));
+        }
+        for (index, _) in &meant {
+            edited.replace(*index, self.text());
+        }
+        if !edited.iter().any(|line| self.is_equal(line)) {
+            let before = self
+                .before
+                .as_ref()
+                .and_then(|it| lines.iter().position(|line| it.0.is_match(line)));
+            edited.insert(before, self.text());
+        }
+        Ok(edited)
+    }
+}

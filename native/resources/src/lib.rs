@@ -1,0 +1,61 @@
+//! The built-in resources, whose types are `Builtin/<name>`. They run on the machine that this code
+//! runs on, and know nothing of PowerShell.
+//!
+//! A resource is one struct of properties that implements [`Resource`]. Its fields and their comments
+//! are the whole definition: the property check, the editor schema and the manual's tables follow.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `files`, `command`, `http`, `system` | The resources |
+//! | `disk` | Reaching, replacing and removing what is on the disk, safely |
+//! | `accounts`, `shell`, `context` | Users and groups; users' scripts; other programs |
+//! | `source` | A repository's files, known by their hashes |
+
+mod accounts;
+mod command;
+mod context;
+mod definition;
+mod disk;
+mod error;
+mod files;
+mod http;
+mod resource;
+mod shell;
+mod source;
+mod system;
+
+use std::sync::LazyLock;
+
+pub use context::Context;
+pub use definition::{Definition, Property, Shape};
+use pipeline_model::caseless;
+pub use resource::{Difference, Nature, Resource};
+pub use source::{Blob, Source, SourceKind};
+
+/// What stands before the slash in their types.
+pub const MODULE: &str = "Builtin";
+
+pub static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
+    vec![
+        Definition::of::<files::File>(),
+        Definition::of::<files::Directory>(),
+        Definition::of::<files::Link>(),
+        Definition::of::<files::Line>(),
+        Definition::of::<command::Command>(),
+        Definition::of::<http::Http>(),
+        Definition::of::<system::Package>(),
+        Definition::of::<system::Service>(),
+        Definition::of::<system::User>(),
+        Definition::of::<system::Group>(),
+        Definition::of::<system::AuthorizedKey>(),
+    ]
+});
+
+pub fn is_module(name: &str) -> bool {
+    caseless::eq(name.trim(), MODULE)
+}
+
+/// The definition of the type `module/name`.
+pub fn find(module: &str, name: &str) -> Option<&'static Definition> {
+    is_module(module).then(|| DEFINITIONS.iter().find(|it| caseless::eq(&it.name, name.trim())))?
+}

@@ -1,0 +1,112 @@
+//! What every built-in resource does.
+
+use std::fmt;
+use std::path::Path;
+
+use pipeline_model::Result;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Context, SourceKind};
+
+/// A resource with its properties. It has no `Debug`, since any of them may be a secret.
+pub trait Resource {
+    /// Changes nothing. What another resource may yet provide is a difference, not an error.
+    fn test(&self, context: &Context<'_>) -> Result<Vec<Difference>>;
+
+    /// Does only what is still needed, since a notification sets a resource that has not drifted.
+    fn set(&self, context: &Context<'_>) -> Result<()>;
+
+    /// What `reference` and `using` give.
+    fn get(&self, context: &Context<'_>) -> Result<Value>;
+
+    fn nature(&self) -> Nature {
+        Nature::State
+    }
+
+    /// The folder that it empties of all else, for which it needs [`Context::neighbours`].
+    fn purges(&self) -> Option<&Path> {
+        None
+    }
+}
+
+/// What is known of a resource's type before it runs.
+pub(crate) trait Properties: Resource + DeserializeOwned + JsonSchema + 'static {
+    /// The properties that tell one instance from another.
+    const KEYS: &[&str];
+    /// Those that are run by a shell.
+    const CODE: &[&str] = &[];
+    /// What its property `Source` names.
+    const SOURCE: Option<SourceKind> = None;
+    const NEEDS_LINUX: bool = false;
+
+    /// Fails for properties that do not go together.
+    fn check(&self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// How a resource's Set relates to its Test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Nature {
+    /// After Set, Test passes.
+    #[default]
+    State,
+    /// Set changes nothing, so a Test that finds a difference is the last word.
+    Check,
+    /// Test never passes, so something else must say when to Set.
+    Action,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Difference {
+    /// A property, or a part of one, such as a file of a folder.
+    pub name: String,
+    pub desired: Value,
+    pub actual: Value,
+}
+
+impl Difference {
+    pub(crate) fn new(name: &str, desired: impl Into<Value>, actual: impl Into<Value>) -> Self {
+        Self { name: name.to_owned(), desired: desired.into(), actual: actual.into() }
+    }
+
+    /// There is none for a property that is not given.
+    pub(crate) fn between<T>(name: &str, desired: Option<T>, actual: T) -> Option<Self>
+    where
+        T: PartialEq + Into<Value>,
+    {
+        desired.filter(|it| *it != actual).map(|desired| Self::new(name, desired, actual))
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, to: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(to, "{}: desired {}, actual {}.", self.name, self.desired, self.actual)
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize, Serialize, JsonSchema)]
+pub(crate) enum Ensure {
+    #[default]
+    Present,
+    Absent,
+}
+
+impl Ensure {
+    pub(crate) fn of(is_present: bool) -> Self {
+        if is_present { Self::Present } else { Self::Absent }
+    }
+
+    pub(crate) fn difference(self, is_present: bool) -> Option<Difference> {
+        Difference::between("Ensure", Some(self), Self::of(is_present))
+    }
+}
+
+impl From<Ensure> for Value {
+    fn from(ensure: Ensure) -> Self {
+        serde_json::json!(ensure)
+    }
+}
