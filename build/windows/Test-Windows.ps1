@@ -7,7 +7,7 @@ param(
 
 . "$PSScriptRoot/Toolchain.ps1"
 
-$suites = '--workspace', '--lib', '--test', 'scenarios', '--test', 'windows'
+$suites = '--workspace', '--lib', '--test', 'resources', '--test', 'scenarios', '--test', 'windows'
 
 & "$PSScriptRoot/Install-Toolchain.ps1"
 & "$PSScriptRoot/Add-Library.ps1" -Configuration $Configuration

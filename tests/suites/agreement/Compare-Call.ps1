@@ -6,7 +6,9 @@ function Get-Call([string] $Estate) {
     foreach ($node in (Get-ChildItem "$Estate/Projects/Live").BaseName) {
         Remove-Item hosts, .state -Recurse -Force -ErrorAction Ignore
         $null = Invoke-DscRunner -ConfigurationSourcePath $Estate -Node $node -Mode Set -ActionPath Team -SecretKeyPath key.txt 2>$null 3>$null 6>$null
-        $calls[$node] = (Get-ChildItem hosts/*/calls | Get-Content) -join "`n"
+        # A built-in resource notes no calls, so what it has written stands for them.
+        $files = Get-ChildItem hosts -Recurse -File | Where-Object FullName -Match 'calls$|[\\/]site-'
+        $calls[$node] = @($files | ForEach-Object { $_.Name; Get-Content $_ }) -join "`n"
     }
     $calls
 }

@@ -9,6 +9,7 @@ use crate::estate::{Estate, World, thing, with};
 fn mistakes() -> Vec<Value> {
     let content = |text: &str| json!({ "properties": { "Content": text } });
     let beside_a_fact = |text: &str| json!({ "properties": { "Content": text, "Options": { "cores": "$($Facts.Cores)" } } });
+    let built_in = |properties: Value| json!({ "type": "Builtin/File", "properties": properties });
     vec![
         content("$Typo"),
         content("$(div 1 0)"),
@@ -47,6 +48,14 @@ fn mistakes() -> Vec<Value> {
         json!({ "properties": { "Breaks": "$Site" } }),
         json!({ "properties": { "Content": ["a", "b"] } }),
         json!({ "properties": { "Contents": "a" } }),
+        built_in(json!({ "Path": "hosts", "Mode": "$Site" })),
+        built_in(
+            json!({ "Path": "hosts/$Sealed", "Source": "Files/motd.txt", "Content": "$($Facts.Cores)" }),
+        ),
+        built_in(json!({ "Source": "Files/typo.txt", "Content": null })),
+        built_in(json!({ "Ensure": "$Site" })),
+        json!({ "type": "Builtin/Thing" }),
+        json!({ "type": "Builtin/File", "target": { "action": "Process" } }),
         json!({ "type": "Witness/Gadget" }),
         json!({ "type": "Witness/Kit" }),
         json!({ "type": "Witnes/Thing", "target": { "action": "Process" } }),

@@ -28,7 +28,7 @@ fn respell(estate: &mut Estate, from: &str, to: &str) {
     }
 }
 
-const EDITS: [(&str, Edit); 32] = [
+const EDITS: [(&str, Edit); 34] = [
     ("what a variable asks for", |it, _, _| set_variable(it, "Prefix", json!("/opt"))),
     ("a word that guards", |it, _, _| set_variable(it, "Legacy", json!("yes"))),
     ("the order of a node's layers", |it, _, _| {
@@ -60,6 +60,11 @@ const EDITS: [(&str, Edit); 32] = [
     }),
     ("an included template", |it, _, _| *it.file("Files/banner.j2") = json!("nothing")),
     ("a file", |it, _, _| *it.file("Files/motd.txt") = json!("Costs $6.\n")),
+    ("a file of a source", |it, _, _| *it.file("Files/pages/css/site.css") = json!("b {}")),
+    ("a name in a source", |it, _, _| {
+        let page = it.files.remove("Files/pages/index.html").unwrap();
+        it.files.insert("Files/pages/home.html".into(), page);
+    }),
     ("a composite's default", |it, _, _| {
         it.file("Composites/Pair.yml")["parameters"]["Level"] = json!("debug");
     }),

@@ -1,5 +1,5 @@
 //! A Datum repository that mixes tags, secrets, templates, composites of ours and of a module,
-//! notifications, stages, lists of nodes, facts and targets.
+//! notifications, stages, lists of nodes, facts, targets and built-in resources.
 
 #![expect(deprecated, reason = "X25519 keys are what age-keygen makes")]
 
@@ -186,6 +186,12 @@ pub(crate) fn thing(name: &str, content: &str) -> Value {
     json!({ "type": "Witness/Thing", "name": name, "properties": properties })
 }
 
+/// The built-in resources of `Composites/Site.yml`, which stay on the runner whatever the node's target.
+pub(crate) fn site(name: &str, text: &str) -> Value {
+    let properties = json!({ "Folder": format!("hosts/$(nodeName)/site-{name}"), "Text": text });
+    json!({ "type": "Composite/Site", "name": name, "target": { "action": "Local" }, "properties": properties })
+}
+
 /// `block` with `keys` laid over it, at any depth.
 pub(crate) fn with(mut block: Value, keys: &Value) -> Value {
     for (key, value) in keys.as_object().unwrap() {
@@ -232,7 +238,7 @@ impl Maker<'_> {
     fn resource(&mut self, name: &str) -> Value {
         let text = self.random.usize(..TEXTS.len());
         let mut resource = thing(name, TEXTS[text]);
-        match self.random.u8(..10) {
+        match self.random.u8(..12) {
             0 | 1 => {
                 let properties = json!({ "Folder": name, "Text": TEXTS[text] });
                 resource =
@@ -252,6 +258,8 @@ impl Maker<'_> {
                     json!({ "Folder": name, "Text": EARLY_TEXTS[text % EARLY_TEXTS.len()] });
                 resource = json!({ "type": "Witness/Kit", "name": name, "properties": properties });
             }
+            // A node with a resource on the runner needs a process of its own.
+            10 | 11 if self.has_local_targets => resource = site(name, TEXTS[text]),
             8 => resource["verifySet"] = false.into(),
             // That action opens no session through which to ask for facts.
             6 | 7 if self.has_local_targets && text < PLAIN_TEXTS => {
@@ -266,6 +274,19 @@ impl Maker<'_> {
         }
         resource
     }
+}
+
+fn built_in_site() -> Value {
+    let member = |kind: &str, properties| json!({ "type": format!("Builtin/{kind}"), "name": kind, "properties": properties });
+    let (page, log) = ("<composite=Folder>/page", "<composite=Folder>.log");
+    json!({
+        "parameters": { "Folder": null, "Text": null },
+        "resources": [
+            member("Directory", json!({ "Path": "<composite=Folder>", "Source": "Files/pages", "Purge": true })),
+            with(member("File", json!({ "Path": page, "Content": "<composite=Text>" })), &json!({ "notify": "Builtin/Command/Command" })),
+            with(member("Command", json!({ "Run": format!("echo changed >> {log}") })), &json!({ "refreshOnly": true })),
+        ],
+    })
 }
 
 fn fixed_files() -> BTreeMap<String, Value> {
@@ -292,14 +313,17 @@ fn fixed_files() -> BTreeMap<String, Value> {
             with(member("reload", "<composite=Level> $(not <composite=Quiet>)"), &json!({ "refreshOnly": true })),
         ],
     });
-    let site = "{% include 'Files/banner.j2' %}{% for name in Limits %}{{ name }} {% endfor %}{{ Ports[1:] }} {{ Version }}";
+    let page = "{% include 'Files/banner.j2' %}{% for name in Limits %}{{ name }} {% endfor %}{{ Ports[1:] }} {{ Version }}";
     let files = [
         ("Datum.yml", definition),
         ("Composites/Pair.yml", pair),
+        ("Composites/Site.yml", built_in_site()),
+        ("Files/pages/index.html", "Costs $5.".into()),
+        ("Files/pages/css/site.css", "a {}".into()),
         ("Extras/backup.yml", json!({ "variables": { "Extra": "backup" } })),
         ("Extras/metrics.yml", json!({ "variables": { "Extra": "metrics" } })),
         ("Files/motd.txt", "Costs $5.\n".into()),
-        ("Files/site.j2", site.into()),
+        ("Files/site.j2", page.into()),
         ("Files/banner.j2", "{{ Banner }} {{ Missing | default('to all') }}\n".into()),
         ("Files/host.j2", "{% if Facts.Cores > 0 %}{{ Account }}{% endif %}".into()),
         (

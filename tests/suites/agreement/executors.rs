@@ -11,7 +11,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 use test_servers::SshServer;
 
-use crate::estate::{Estate, NODES, World, file_of, thing, with};
+use crate::estate::{Estate, NODES, World, file_of, site, thing, with};
 
 /// One call of the command, and what shows that its parameters have had their effect.
 struct Case {
@@ -21,12 +21,20 @@ struct Case {
     parameters: &'static str,
     /// Whether the parameters bring code of the user's, so that every worker is a process.
     needs_processes: bool,
+    /// Whether each node also has built-in resources, which run on the runner.
+    has_built_ins: bool,
     shows: &'static [&'static str],
     hides: &'static [&'static str],
 }
 
-const PLAIN: Case =
-    Case { before: "", parameters: "", needs_processes: false, shows: &[], hides: &[] };
+const PLAIN: Case = Case {
+    before: "",
+    parameters: "",
+    needs_processes: false,
+    has_built_ins: false,
+    shows: &[],
+    hides: &[],
+};
 
 const TAGGED: Case = Case {
     parameters:
@@ -132,7 +140,20 @@ const SCRIPT: Case = Case {
     ..PLAIN
 };
 
-const CASES: [&Case; 9] = [
+const BUILT_IN: Case = Case {
+    needs_processes: true,
+    has_built_ins: true,
+    parameters: "ConfigurationSourcePath = 'estate'; Mode = 'Set'; Tag = 'web'; SecretKeyPath = 'key.txt'; ReportPath = 'reports'",
+    shows: &[
+        "app1/site-own/page: secret+of+app1",
+        "db1/site-own/css/site.css: a {}",
+        "app2/site-own.log: changed",
+    ],
+    hides: &["site-own/stray:"],
+    ..PLAIN
+};
+
+const CASES: [&Case; 10] = [
     &TAGGED,
     &PREVIEW,
     &ROLLOUT,
@@ -142,6 +163,7 @@ const CASES: [&Case; 9] = [
     &TEAM_ACTIONS,
     &INLINE,
     &SCRIPT,
+    &BUILT_IN,
 ];
 
 #[test]
@@ -179,13 +201,14 @@ slow_cases! {
     an_inline_source_under_a_policy: GOVERNED,
     a_teams_own_actions: TEAM_ACTIONS,
     inline_actions: INLINE,
-    a_configuration_script: SCRIPT
+    a_configuration_script: SCRIPT,
+    built_in_resources: BUILT_IN
 }
 
 fn agree(case: &Case) {
     let place = CASES.iter().position(|it| it.parameters == case.parameters).unwrap() as u64;
     for seed in crate::seeds(1).map(|seed| seed * CASES.len() as u64 + place) {
-        let Some((world, _server)) = world_with_estate(seed) else { return };
+        let Some((world, _server)) = world_with_estate(seed, case) else { return };
         // Any Connect action has each worker get a process of its own.
         let others = if case.needs_processes {
             ""
@@ -246,7 +269,7 @@ fn agree(case: &Case) {
 }
 
 /// A generated estate behind an sshd, with the resources that the cases look for.
-fn world_with_estate(seed: u64) -> Option<(World, SshServer)> {
+fn world_with_estate(seed: u64, case: &Case) -> Option<(World, SshServer)> {
     let mut world = World::new();
     let (server, ssh) = (SshServer::start(&world.sandbox)?, optional_program("ssh")?);
     server.set_env("PSModulePath", world.sandbox.path("Modules"));
@@ -268,6 +291,11 @@ fn world_with_estate(seed: u64) -> Option<(World, SshServer)> {
             tagged("staged", "$(coalesce $Stage 'dev')", "web"),
             thing("untagged", "text"),
         ]);
+        if case.has_built_ins {
+            let own = with(site("own", "$(template 'Files/own.j2')"), &json!({ "tags": "web" }));
+            estate.resources(&file_of(node)).push(own);
+            world.sandbox.write(&format!("start/{node}/site-own/stray"), "");
+        }
     }
     // One node's host holds the secret of another, and says so.
     let stale = with(tagged("stale", "text", "web"), &json!({ "properties": { "Breaks": true } }));

@@ -153,9 +153,10 @@ fn verdict(differences: &[Difference], nature: Nature) -> MethodResult {
         actual: Some(side(|it| &it.actual).into()),
         ..MethodResult::of(map! { "InDesiredState" => differences.is_empty() })
     };
-    match differences.first() {
-        Some(first) if nature == Nature::Check => result.message = Some(first.to_string().into()),
-        _ => result.list_differences(&names),
+    result.list_differences(&names);
+    // It becomes the error of a check, and the reason for a retry.
+    if let (Nature::Check, Some(first)) = (nature, differences.first()) {
+        result.message = Some(first.to_string().into());
     }
     MethodResult { differing: Some(names), ..result }
 }

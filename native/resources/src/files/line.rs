@@ -63,6 +63,7 @@ impl Properties for Line {
     fn check(&self) -> Result<()> {
         let is_known =
             self.text.is_some() || (self.ensure == Ensure::Absent && self.pattern.is_some());
+        require(self.text.is_none() || !self.text().is_empty(), "Line is empty.")?;
         require(is_known, "Give the Line. Only to remove lines will Match alone do.")?;
         require(
             !self.text().contains(['\n', '\r', '\0']),

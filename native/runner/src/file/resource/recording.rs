@@ -1,6 +1,6 @@
 //! A resource's record and its lines in the log.
 
-use pipeline_engines::MethodResult;
+use pipeline_engines::{MethodResult, Nature};
 use pipeline_ledger::{Outcome, ResourceResult, Status};
 use pipeline_model::{Host, Result, Text, Value};
 use pipeline_plan::Resource;
@@ -70,7 +70,8 @@ impl Evaluation<'_, '_> {
     /// Says what differed, and captures the state. `output` is what Get returned.
     pub(super) fn describe_state(&mut self, test: &MethodResult, output: Option<&Value>) {
         let output = output.unwrap_or(&Value::Null);
-        if self.drifted() && !self.record.set_invoked {
+        let is_said = test.nature == Nature::Check && self.failure.is_some();
+        if self.drifted() && !self.record.set_invoked && !is_said {
             self.note_differences(test, output);
         }
         if self.run.runner.reporting.captures_state() {

@@ -1,0 +1,82 @@
+//! `Command`.
+
+use std::time::Duration;
+
+use pipeline_model::Failure;
+use serde_json::json;
+
+use crate::scratch::Scratch;
+
+fn either(sh: &'static str, powershell: &'static str) -> &'static str {
+    if cfg!(windows) { powershell } else { sh }
+}
+
+#[test]
+fn a_guard_holds_back_a_second_set() {
+    let scratch = Scratch::new();
+    scratch.write("work/.keep", "");
+    let run = either(r#"printf %s "$WORD" >> made"#, "Add-Content made $env:WORD -NoNewline");
+    let command = json!({ "Run": run, "Creates": "made", "Directory": "work", "Environment": { "WORD": "$(exit 1) 'ü'" } });
+
+    scratch.converge("Command", &command);
+    scratch.set("Command", &command).unwrap();
+
+    assert_eq!(scratch.read("work/made"), "$(exit 1) 'ü'");
+}
+
+#[test]
+fn unless_asks_in_the_shells_own_way() {
+    let scratch = Scratch::new();
+    let command =
+        json!({ "Run": "echo x > made", "Unless": either("test -e made", "Test-Path made") });
+    assert_eq!(
+        scratch.test("Command", &command),
+        [r#"Unless: desired "Exit code 0", actual "Exit code 1"."#]
+    );
+    scratch.converge("Command", &command);
+}
+
+#[test]
+fn a_script_ends_at_its_first_failure_and_says_why() {
+    let run = either(
+        "echo begun\r\nsh -c 'echo no disk >&2; exit 4'\necho x > made",
+        "'begun'\n[Console]::Error.WriteLine('no disk'); exit 4\n'x' > made",
+    );
+    let scratch = Scratch::new();
+    scratch.refuses("Command", &json!({ "Run": run }), "failed with exit code 4: begun\nno disk");
+    scratch.refuses(
+        "Command",
+        &json!({ "Run": "no-such-program\necho x > made" }),
+        "no-such-program",
+    );
+}
+
+#[test]
+fn a_folder_that_is_yet_to_be_made_is_drift() {
+    let scratch = Scratch::new();
+    let command = json!({ "Run": "exit 0", "Unless": "exit 0", "Directory": "later" });
+    assert!(scratch.test("Command", &command)[0].contains("There is no folder"));
+    scratch.refuses("Command", &command, "There is no folder");
+}
+
+#[test]
+fn a_script_that_overruns_is_ended() {
+    let mut scratch = Scratch::new();
+    scratch.timeout = Some(Duration::from_millis(200));
+    let error = scratch.set("Command", &json!({ "Run": "sleep 600" })).unwrap_err();
+    assert!(error.is(Failure::TimedOut), "{error}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_script_is_on_no_command_line_and_gets_no_input() {
+    let scratch = Scratch::new();
+    let run = "cat > input\ncat /proc/$$/cmdline /proc/$$/environ > seen # hunter2";
+
+    scratch.set("Command", &json!({ "Run": run })).unwrap();
+
+    assert_eq!(scratch.read("input"), "");
+    assert!(
+        scratch.read("seen").starts_with("/bin/sh") && !scratch.read("seen").contains("hunter2")
+    );
+}

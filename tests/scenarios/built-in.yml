@@ -1,0 +1,150 @@
+- name: they run beside every engine, and only an inline one receives them
+  files:
+    team/Actions/Engine/Own.ps1: "param($Context) throw 'called'"
+  config: &file 'resources: [{ type: builtin/file, name: motd, properties: { path: motd, Content: 0644, ensure: present } }]'
+  run: |
+    foreach ($name in 'DscV2', 'DscV3', 'Direct', 'Own') {
+        $result = (Start-DscRunner node.yml -Mode Set -Engine $name -ActionPath team).Results[0]
+        "$($result.Outcome) $(Get-Content motd)"
+        Remove-Item motd
+    }
+    $null = Start-DscRunner @start -Mode Set
+    Test-Path motd
+  calls: [Test file, Get file]
+  output: [Changed 0644, Changed 0644, Changed 0644, Changed 0644, 'False']
+
+- name: a test and a preview say what differs and change nothing
+  files: { conf: "a=1\nb=2\n" }
+  config: |
+    resources:
+      - { type: Builtin/Line, name: b, notify: Builtin/Command/log, properties: { Path: conf, Line: b=3, Match: ^b= } }
+      - { type: Builtin/Directory, name: www, properties: { Path: www } }
+      - { type: Builtin/Command, name: log, refreshOnly: true, properties: { Run: echo x > log } }
+  run: |
+    (Start-DscRunner node.yml).Results.Differences | ForEach-Object { "$($_.Property): $($_.Desired), not $($_.Actual)" }
+    (Invoke-DscRunner -ConfigurationFile node.yml -Mode Set -WhatIf).Configurations.Results.Outcome -join ' '
+    "$(Get-Content conf) $(Test-Path www, log)"
+  output: ['Line: b=3, not b=2', 'Ensure: Present, not Absent', Drifted Drifted Drifted, a=1 b=2 False False]
+
+- name: a set is verified under the default engine, but for a command without a guard
+  config: |
+    resources:
+      - { type: Builtin/Command, name: before, stage: BeforeChange, retries: 1, properties: { Run: echo x >> log } }
+      - { type: Builtin/Command, name: idle, properties: { Run: exit 0, Creates: never } }
+  run: |
+    Start-DscRunner node.yml -Mode Set
+    @(Get-Content log).Count
+  records: [OK before, 'FAIL idle: After Set, it is still not in the desired state. Differing properties: Creates']
+  errors: [SetUnverified …]
+  output: ['1']
+
+- name: a failed Validate holds back the notification, and the mended file delivers it once
+  config: |
+    resources:
+      - type: Builtin/File
+        name: site
+        notify: Builtin/Command/reload
+        properties: { Path: site.conf, Content: $env:CODE, Validate: 'exit $env:CODE # %s' }
+      - { type: Builtin/Command, name: reload, refreshOnly: true, properties: { Run: "echo $((using 'Builtin/File/site').Content) >> log" } }
+  env: { CODE: '7' }
+  run: |
+    foreach ($env:CODE in 7, 0, 0) {
+        $outcomes = (Start-DscRunner node.yml -Mode Set 2>$null).Results.Outcome
+        "$outcomes, $(Test-Path site.conf), [$(Get-Content log -ErrorAction Ignore)]"
+    }
+  output: ['Error Skipped, False, []', 'Changed Changed, True, [0]', 'Unchanged Unchanged, True, [0]']
+
+- name: a check that fails is drift in a test, and in a set an error that is retried and no change
+  config: |
+    resources:
+      - { type: Builtin/Command, name: drain, stage: BeforeChange, properties: { Run: echo x > drained } }
+      - { type: Builtin/Http, name: up, retries: 1, retryDelaySeconds: 0, properties: { Url: 'http://127.0.0.1:$env:PORT/' } }
+  env: { PORT: '0' }
+  run: |
+    $listener = [Net.Sockets.TcpListener]::new([ipaddress]::Loopback, 0)
+    $listener.Start(); $env:PORT = $listener.LocalEndpoint.Port; $listener.Stop()
+    foreach ($mode in 'Test', 'Set') {
+        (Start-DscRunner node.yml -Mode $mode).Results | Where-Object InstanceName -EQ up | ForEach-Object { "$($_.Outcome) $($_.Attempts)" }
+    }
+    Test-Path drained
+  output: [Drifted 1, Error 2, 'False']
+  errors: ['CheckFailed node.yml:3 …The check [Builtin/Http/up] has failed: Status: desired 200, actual "No answer: …']
+
+- name: every mistake is found by the check, beside values that are not known yet, and stops a run before its first resource
+  config: |
+    resources:
+      - { type: Builtin/File, name: fine, properties: { Path: fine } }
+      - { type: Builtin/Fille, name: a, properties: { Path: a } }
+      - { type: Builtin/File, name: b, properties: { Path: b, Contents: x } }
+      - { type: Builtin/File, name: c, properties: { Path: $($Facts.HostName), Mode: '0999' } }
+      - { type: Builtin/Command, name: d, properties: { Run: reboot } }
+      - { type: Builtin/Service, name: e, properties: { Name: nginx, State: started } }
+      - { type: Builtin/File, name: f, target: { action: Process }, properties: { Path: f } }
+      - { type: Builtin/Link, name: g, properties: { Target: g } }
+  run: |
+    Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Line) $($_.Code)" }
+    try { Start-DscRunner node.yml -Mode Set } catch { Test-Path fine }
+  output: [3 ResourceTypeNotFound, 4 UnknownProperty, 5 InvalidProperties, 6 UnguardedCommand, 7 ValueNotPermitted, 8 BuiltInOnTarget, 9 MandatoryProperty, 'False']
+
+- name: a guard that comes to null does not let a command run every time
+  config: |
+    variables: { Marker: null }
+    resources: [{ type: Builtin/Command, name: a, properties: { Run: echo x > log, Creates: $(variables 'Marker') } }]
+  run: |
+    (Test-DscRunnerConfiguration node.yml).Code
+    $null = Start-DscRunner node.yml -Mode Set
+    Test-Path log
+  output: [UnguardedCommand, 'False']
+  errors: [TestFailed …would run every time…]
+
+- name: one that a team's action sends elsewhere is not applied to the runner
+  files:
+    team/Actions/Target/Far.ps1: "param($Context) @{ IsRemote = $true; ComputerName = 'far' }"
+  config: 'resources: [{ type: Builtin/File, name: a, target: { action: Far, computerName: far }, properties: { Path: a } }]'
+  run: |
+    $null = Start-DscRunner node.yml -Mode Set -ActionPath team
+    Test-Path a
+  output: ['False']
+  errors: [TestFailed …runs only on the runner itself…]
+
+- name: a secret reaches the file and the script, and nothing else
+  files: { conf: "pw=yesterdays-word\n", key: yesterdays-key }
+  env: { WORD: todays-word }
+  config: |
+    resources:
+      - { type: Builtin/File, name: key, properties: { Path: key, Content: $(secret 'WORD') } }
+      - { type: Builtin/Line, name: pw, properties: { Path: conf, Line: "pw=$(toUpper (secret 'WORD'))", Match: ^pw= } }
+      - { type: Builtin/Command, name: tell, properties: { Run: "echo $(secret 'WORD'); exit 1", Creates: never } }
+  run: |
+    foreach ($mode in 'Test', 'Set') { Start-DscRunner node.yml -Mode $mode -ReportPath reports -RunnerSettings @{ Report = @{ State = 'Full' } } -Verbose }
+    "$(Get-Content key, conf)" -ceq "$env:WORD pw=$($env:WORD.ToUpper())"
+  output: ['True']
+  errors: ['SetFailed …exit code 1: [REDACTED]…']
+  hidden: [todays-word, TODAYS-WORD, yesterdays-word, yesterdays-key]
+
+- name: a purge spares the files of resources that are left out, or yet to run
+  files: { conf.d/stray: '', conf.d/tagged: '', conf.d/guarded: '', conf.d/later: '' }
+  config: |
+    variables: { Folder: conf.d }
+    resources:
+      - { type: Builtin/Directory, name: folder, properties: { Path: $Folder, Purge: true } }
+      - { type: Builtin/File, name: tagged, tags: other, properties: { Path: $Folder/tagged } }
+      - { type: Builtin/File, name: guarded, preCondition: false, properties: { Path: conf.d/guarded } }
+      - { type: Builtin/File, name: later, properties: { Path: ./$Folder/later } }
+      - { type: Builtin/File, name: elsewhere, properties: { Path: cores-$($Facts.Cores) } }
+  run: |
+    $null = Invoke-DscRunner -ConfigurationFile node.yml -Mode Set -SkipTag other
+    (Get-ChildItem conf.d).Name -join ' '
+  output: [guarded later tagged]
+
+- name: nothing is purged while a path that may lie in the folder is unknown
+  files: { conf.d/stray: '' }
+  config: |
+    resources:
+      - { type: Builtin/Directory, name: folder, properties: { Path: conf.d, Purge: true } }
+      - { type: Builtin/File, name: own, properties: { Path: conf.d/$($Facts.Cores) } }
+  run: |
+    $null = Start-DscRunner node.yml -Mode Set
+    Test-Path conf.d/stray
+  output: ['True']
+  errors: ['TestFailed …Nothing is purged, since the Path of [Builtin/File/own] may lie in this folder…']
