@@ -5,13 +5,13 @@ use pipeline_policy::Choice;
 
 use crate::nodes::{self, Node, Store};
 use crate::{
-    Build, Caller, Repository, data, data_folder, definition, governance, output, problems, trace,
-    tree, versions,
+    Build, Caller, ModulePath, Repository, data, data_folder, definition, governance, output,
+    problems, trace, tree, versions,
 };
 
 /// `Build-DatumConfiguration`.
 pub fn build_datum_configuration(host: &dyn Host, arguments: &Arguments) -> Result<()> {
-    let repository = open(host, arguments)?;
+    let (repository, _module_path) = open(host, arguments)?;
     let build = Build {
         output: &arguments.required_path(host, "OutputPath")?,
         allowed_root: &arguments
@@ -56,7 +56,7 @@ fn definition_at(host: &dyn Host, path: &str) -> Result<(Map, Store)> {
 pub fn resolve_dsc_datum_project(host: &dyn Host, arguments: &Arguments) -> Result<()> {
     let name = node_name(host, arguments.get("NodeName").unwrap_or(&Value::Null))?;
     nodes::check_name(&name)?;
-    let repository = open(host, arguments)?;
+    let (repository, _module_path) = open(host, arguments)?;
     let node = match arguments.get("AllNodes") {
         None => repository.node(&name)?.clone(),
         Some(given) => {
@@ -99,7 +99,7 @@ fn node_data(host: &dyn Host, given: &Value) -> Result<Map> {
 
 /// `Trace-DscRunnerValue`.
 pub fn trace_dsc_runner_value(host: &dyn Host, arguments: &Arguments) -> Result<()> {
-    let repository = open(host, arguments)?;
+    let (repository, _module_path) = open(host, arguments)?;
     let node = repository.node(arguments.required_text("Node")?)?;
     host.output(trace::trace(host, &repository, node, arguments.required_text("Path")?)?);
     Ok(())
@@ -117,7 +117,9 @@ pub fn get_dsc_capability_policy_report(host: &dyn Host, arguments: &Arguments) 
     Ok(())
 }
 
-fn open(host: &dyn Host, arguments: &Arguments) -> Result<Repository> {
+fn open<'a>(host: &'a dyn Host, arguments: &Arguments) -> Result<(Repository, ModulePath<'a>)> {
     let root = data_folder(&arguments.required_path(host, "ConfigurationPath")?);
-    Repository::open_under(host, &root, &Caller::of(host, arguments)?)
+    let caller = Caller::of(host, arguments)?;
+    let module_path = ModulePath::of_repository(host, &root, &caller)?;
+    Ok((Repository::open_under(host, &root, &caller, &module_path)?, module_path))
 }

@@ -15,6 +15,7 @@ use crate::governance::Layout;
 use crate::governor::Governor;
 use crate::handlers::Declared;
 use crate::nodes::{self, Node, Store};
+use crate::own_modules::{ModulePath, OwnModules};
 use crate::precedence::Precedence;
 use crate::problems::{self, Problems};
 use crate::rules::Rules;
@@ -51,6 +52,7 @@ pub struct Repository {
     pub(crate) settings: Settings,
     pub(crate) store: Store,
     pub(crate) import: Options,
+    pub(crate) modules: OwnModules,
     pub(crate) tree: Item,
     pub(crate) precedence: Precedence,
     pub(crate) rules: Rules,
@@ -66,11 +68,18 @@ impl Repository {
     /// Reads the definition and the composites, checks the versions and finds the nodes.
     /// The policy beside the definition, if there is one, governs all that is done with it.
     pub fn open(host: &dyn Host, root: &Path) -> Result<Self> {
-        Self::open_under(host, root, &Caller::default())
+        let caller = Caller::default();
+        Self::open_under(host, root, &caller, &ModulePath::of_repository(host, root, &caller)?)
     }
 
-    /// [`Repository::open`] for a caller that has a say.
-    pub fn open_under(host: &dyn Host, root: &Path, caller: &Caller) -> Result<Self> {
+    /// [`Repository::open`] for a caller that has a say, and that keeps `module_path` for as long
+    /// as it runs the repository's code.
+    pub fn open_under(
+        host: &dyn Host,
+        root: &Path,
+        caller: &Caller,
+        module_path: &ModulePath<'_>,
+    ) -> Result<Self> {
         let governor = Governor::of(root, &caller.policy)?;
         let problems = Problems::default();
         let Some(definition) = problems.ok(definition::read(root)) else {
@@ -82,8 +91,10 @@ impl Repository {
                 problems::compile_failure(&problems.into_vec()).expect_err("it has an error")
             );
         };
+        let modules = module_path.modules();
+        problems.extend(modules.warnings.iter().cloned());
         let mut repository =
-            Self::defined_by(host, root, &definition, governor, caller, &problems)?;
+            Self::defined_by(host, root, &definition, governor, caller, modules, &problems)?;
         if problems.has_errors() {
             // No node will be compiled, so nothing else would find the mistakes in these.
             check_files(repository.layer_stores(), &problems);
@@ -103,6 +114,7 @@ impl Repository {
         written: &Map,
         mut governor: Option<Governor>,
         caller: &Caller,
+        modules: &OwnModules,
         problems: &Problems,
     ) -> Result<Self> {
         let definition = definition::with_settings(written, &caller.settings);
@@ -140,8 +152,7 @@ impl Repository {
             steady: caller.compared_in.clone(),
             ..Options::default()
         };
-        // No layer of a policy owns what lies outside the folder.
-        if store == Store::AllNodes && governor.is_none() {
+        if workshop::uses_downloads(store, governor.as_ref()) {
             let roots = [root].into_iter().chain(caller.compared_in.as_deref());
             workshop::add_modules(&mut import, &roots.collect::<Vec<_>>());
         }
@@ -150,8 +161,9 @@ impl Repository {
             settings,
             store,
             import,
+            modules: modules.clone(),
             rules: Rules::read(&definition, problems),
-            handlers: Declared::read(host, &definition, problems),
+            handlers: Declared::read(host, &definition, modules, problems),
             nodes: nodes::discover(
                 &tree,
                 |name| precedence.names_shared_file(store.name(), name),

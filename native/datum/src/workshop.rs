@@ -5,6 +5,9 @@ use std::path::{Path, PathBuf};
 use pipeline_import::Options;
 use pipeline_model::{Map, Text, Value, document};
 
+use crate::governor::Governor;
+use crate::nodes::Store;
+
 /// Where its generations keep `Datum.yml`.
 const DATA_FOLDERS: [&[&str]; 3] = [&["source"], &["DSC", "DscConfigData"], &["DSC_ConfigData"]];
 
@@ -18,15 +21,23 @@ pub fn data_folder(path: &Path) -> PathBuf {
     below.find(|it| it.join("Datum.yml").is_file()).unwrap_or_else(|| path.to_owned())
 }
 
-/// Adds the modules that the project's build has downloaded, and those that `build.yaml` names.
+/// Where the project's build puts the modules that it downloads. `root` holds `Datum.yml`.
+pub(crate) fn downloaded_modules(root: &Path) -> Option<PathBuf> {
+    Some(root.parent()?.join("output").join("RequiredModules"))
+}
+
+/// No layer of a policy owns what lies outside the folder of `Datum.yml`.
+pub(crate) fn uses_downloads(store: Store, governor: Option<&Governor>) -> bool {
+    store == Store::AllNodes && governor.is_none()
+}
+
+/// Has composites come from the downloaded modules first, and from those that `build.yaml` names.
 /// `roots` are folders with a `Datum.yml`.
 pub(crate) fn add_modules(options: &mut Options, roots: &[&Path]) {
-    let tops: Vec<_> = roots.iter().filter_map(|root| root.parent()).collect();
-    options.module_folders =
-        tops.iter().map(|top| top.join("output").join("RequiredModules")).collect();
-    let build = tops
+    options.module_folders = roots.iter().filter_map(|root| downloaded_modules(root)).collect();
+    let build = roots
         .first()
-        .and_then(|top| document::read(&top.join("build.yaml")).ok())
+        .and_then(|root| document::read(&root.parent()?.join("build.yaml")).ok())
         .unwrap_or_default();
     let path = ["Sampler.DscPipeline", "DscCompositeResourceModules"];
     let listed = path.iter().try_fold(&build, |it, key| it.as_map()?.get(key));

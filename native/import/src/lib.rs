@@ -18,4 +18,4 @@ mod script;
 pub use file::{Format, Request};
 pub use literal::LiteralResource;
 pub use node::{DEFAULT_ENGINE, Expanded, Node};
-pub use script::{Composite, Importer, Instance, Options};
+pub use script::{Composite, Importer, Instance, Options, is_installed};

@@ -10,6 +10,7 @@ mod exports;
 mod gate;
 mod lineage;
 mod location;
+mod modules;
 mod pattern;
 mod policy;
 mod provenance;

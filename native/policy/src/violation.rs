@@ -55,6 +55,12 @@ impl Policy {
         violation(message, None).help(self.remedy(owner, need))
     }
 
+    /// The function language is no way out for a module.
+    pub(crate) fn remedy_for_module(&self, owner: Owner) -> String {
+        let remedy = self.remedy(owner, Need::Flag(Capability::DatumScriptBlocks));
+        format!("Only a layer that may run code can own a module. {remedy}")
+    }
+
     fn remedy(&self, owner: Owner, need: Need<'_>) -> String {
         let Some(layer) = self.layer(owner) else {
             return format!("Add the file to the Paths of a layer in {}.", self.path().display());

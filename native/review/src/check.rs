@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use pipeline_datum::Caller;
+use pipeline_datum::{Caller, ModulePath};
 use pipeline_model::host::ExitCode;
 use pipeline_model::{Arguments, Diagnostic, Host, Map, Origin, Result};
 use pipeline_runner::{Examination, Job, NodeFile, Runner, SelectedEngine, examine};
@@ -24,8 +24,9 @@ pub fn check(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<()> {
 fn check_estate(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<Vec<Diagnostic>> {
     let mut caller = Caller::of(host, arguments)?;
     caller.policy.lists_everything = true;
-    let Estate { settings, files, diagnostics: mut findings, .. } =
+    let Estate { settings, files, diagnostics: mut findings, modules, .. } =
         Estate::open_under(host, arguments, caller)?;
+    let _module_path = ModulePath::with(host, &modules)?;
     let runner = lenient_runner(job, &settings, &mut findings)?;
     findings.extend(runner.setting_warnings());
     findings.extend(runner.reporting.unknown_reporters());

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use pipeline_datum::{Caller, Compilation, Repository, data_folder};
+use pipeline_datum::{Caller, Compilation, ModulePath, OwnModules, Repository, data_folder};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text, caseless};
 use pipeline_plan::Settings;
 use pipeline_runner::{
@@ -20,6 +20,8 @@ pub(crate) struct Estate {
     pub batches: HashMap<Text, usize>,
     /// What the compile found.
     pub diagnostics: Vec<Diagnostic>,
+    /// For whoever goes on to run code of its nodes, or to look at their resources.
+    pub modules: OwnModules,
 }
 
 impl Estate {
@@ -64,6 +66,7 @@ impl Estate {
         };
         files.iter().try_for_each(|file| refuse_governed("Dsc.PipelineRunner", &file.path))?;
         import.compared_in = caller.compared_in;
+        let _module_path = ModulePath::as_it_is(host)?;
         let import = Import::of(host, files, &import, &caller.settings)?;
         Ok(Self { settings: caller.settings, ..Self::of_documents(host, import, &selection)? })
     }
@@ -83,7 +86,7 @@ impl Estate {
         let diagnostics = import.diagnostics_of(&chosen.nodes);
         let mut files = in_order(import.files, &chosen.nodes);
         files.retain(|file| !diagnostics.iter().any(|it| it.node.as_ref() == Some(&file.name)));
-        Ok(Self { settings: Map::new(), files, batches: chosen.batch_numbers(), diagnostics })
+        Ok(Self { files, batches: chosen.batch_numbers(), diagnostics, ..Self::default() })
     }
 
     fn compile(
@@ -92,7 +95,9 @@ impl Estate {
         selection: &Selection,
         caller: &Caller,
     ) -> Result<Self> {
-        let opened = Repository::open_under(host, root, caller);
+        let modules = OwnModules::of(host, root, caller)?;
+        let module_path = ModulePath::with(host, &modules)?;
+        let opened = Repository::open_under(host, root, caller, &module_path);
         let mut batches = HashMap::new();
         let compilation = match opened {
             Ok(repository) => {
@@ -109,6 +114,6 @@ impl Estate {
             NodeFile::of(node, shown_path, root.join("Datum.yml"))
         });
         let diagnostics = compilation.diagnostics;
-        Ok(Self { settings: Map::new(), files: files.collect(), batches, diagnostics })
+        Ok(Self { settings: Map::new(), files: files.collect(), batches, diagnostics, modules })
     }
 }

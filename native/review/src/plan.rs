@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 use std::fmt::Write;
 
+use pipeline_datum::ModulePath;
 use pipeline_model::{Arguments, Host, Map, Result, Shape, Text, Value, caseless, map};
 use pipeline_plan::{EdgeKind, Graph, Resource, refuse_for_errors};
 use pipeline_runner::{Draft, Job, NodeFile, Runner, tags_of};
@@ -12,6 +13,7 @@ use crate::estate::Estate;
 pub fn plan(host: &dyn Host, job: Job, arguments: &Arguments) -> Result<()> {
     let estate = Estate::open(host, arguments)?;
     refuse_for_errors(&estate.diagnostics)?;
+    let _module_path = ModulePath::with(host, &estate.modules)?;
     let runner = Estate::runner(job, &estate.settings)?;
     let as_mermaid = arguments.text("As").is_some_and(|form| caseless::eq(form, "Mermaid"));
     let arrange = |file: &NodeFile| {

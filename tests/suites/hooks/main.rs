@@ -3,6 +3,7 @@
 mod connect;
 mod credentials;
 mod estate;
+mod own_modules;
 mod sources;
 mod ssh;
 mod targets;

@@ -7,6 +7,7 @@ use pipeline_model::host::Script;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Text, Value, caseless, map};
 
 use crate::definition;
+use crate::own_modules::OwnModules;
 use crate::problems::Problems;
 
 const INVOKE_COMMAND: &str = "Datum.InvokeCommand::InvokeCommand";
@@ -32,7 +33,12 @@ pub(super) struct External {
 }
 
 impl Declared {
-    pub(crate) fn read(host: &dyn Host, definition: &Map, problems: &Problems) -> Self {
+    pub(crate) fn read(
+        host: &dyn Host,
+        definition: &Map,
+        modules: &OwnModules,
+        problems: &Problems,
+    ) -> Self {
         // A handler that fails is an error either way, since its text must not become a value.
         problems.ok(definition::flag(definition, "DatumHandlersThrowOnError"));
         let mut declared =
@@ -40,7 +46,11 @@ impl Declared {
         let handlers =
             problems.ok(definition::block(definition, "DatumHandlers")).unwrap_or_default();
         for entry in handlers.entries() {
-            problems.ok(declared.add(host, entry).map_err(|error| error.at(entry.origin.as_ref())));
+            let module = entry.key.split("::").next().unwrap_or_default();
+            // A module that the policy refuses is not missing, and installing it is not the way out.
+            let explain = |error| modules.refusal_of(module).cloned().unwrap_or(error);
+            let added = declared.add(host, entry).map_err(explain);
+            problems.ok(added.map_err(|error| error.at(entry.origin.as_ref())));
         }
         declared
     }

@@ -214,6 +214,9 @@ impl<'a> Session<'a> {
         lineage.borrowings.clone_from(&configuration.borrowings);
         let governance = territory.attribute(&node.name, document, &lineage);
         self.problems.extend(governance.judge(analysis, choice.engine.as_deref()));
+        let Repository { modules, settings, .. } = self.repository;
+        let refusals = modules.refusals(&configuration, &settings.modules).into_iter();
+        self.problems.extend(refusals.map(|it| it.on_node(node.name.clone())));
         (sources, Some(governance))
     }
 

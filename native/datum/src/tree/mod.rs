@@ -16,7 +16,7 @@ use pipeline_model::{
 };
 
 pub use stores::store_folders;
-pub(crate) use stores::{read_stores, subfolder};
+pub(crate) use stores::{read_stores, subfolder, subfolder_path};
 
 use crate::problems::Problems;
 use crate::{data, psd1};

@@ -1,5 +1,6 @@
 //! Which folders are stores: those that `DatumStructure` lists, else all in the root.
 
+use std::fs::DirEntry;
 use std::path::{Path, PathBuf};
 
 use pipeline_model::{Map, Result, Text, Value, caseless, document, submodule};
@@ -40,11 +41,16 @@ fn listed(definition: &Map) -> &[Value] {
 
 /// The folder of this name in `root`, whether or not it is a store.
 pub(crate) fn subfolder(root: &Path, name: &str) -> Result<Option<Item>> {
+    subfolder_path(root, name)?.map(|path| Scanner::default().folder(name, &path)).transpose()
+}
+
+/// Its path, in whichever case it is spelt.
+pub(crate) fn subfolder_path(root: &Path, name: &str) -> Result<Option<PathBuf>> {
     let entries = visible_entries(root).map_err(|error| document::unreadable(root, &error))?;
     let found = entries
         .iter()
         .find(|entry| entry.file_name().eq_ignore_ascii_case(name) && entry.path().is_dir());
-    found.map(|entry| Scanner::default().folder(name, &entry.path())).transpose()
+    Ok(found.map(DirEntry::path))
 }
 
 fn into_folders(parent: Item) -> Vec<Item> {

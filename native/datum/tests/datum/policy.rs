@@ -2,8 +2,8 @@
 
 use std::fs;
 
-use pipeline_datum::Repository;
-use pipeline_model::host::FakeHost;
+use pipeline_datum::{Caller, ModulePath, Repository};
+use pipeline_model::host::{FakeHost, Script};
 use pipeline_model::{Diagnostic, Host};
 use pipeline_policy::Choice;
 use tempfile::TempDir;
@@ -56,12 +56,13 @@ fn repository(files: &[(&str, &str)]) -> TempDir {
 }
 
 fn problems(folder: &TempDir, choice: &Choice) -> Vec<Diagnostic> {
-    let host: &dyn Host = &FakeHost::new();
-    match Repository::open_under(
-        host,
-        folder.path(),
-        &pipeline_datum::Caller { policy: choice.clone(), ..Default::default() },
-    ) {
+    let host: &dyn Host = &FakeHost::answering(|_, call| match call.script {
+        Script::Private("Get-LoadedModule") => Ok(Vec::new()),
+        script => panic!("no code of the repository may run, but got {script:?}"),
+    });
+    let caller = Caller { policy: choice.clone(), ..Caller::default() };
+    let module_path = ModulePath::of_repository(host, folder.path(), &caller).unwrap();
+    match Repository::open_under(host, folder.path(), &caller, &module_path) {
         Ok(repository) => repository.compile(host, &repository.node_names()).diagnostics,
         Err(error) => error.into_parts(),
     }
@@ -497,4 +498,47 @@ variables: { Address: $(variables 'Inner'), Inner: $(variables 'Wanted') }";
     };
     assert_eq!(asking_for("web.team"), [""; 0]);
     assert!(matches!(&asking_for("vault.corp")[..], [only] if only.contains("vault.corp")));
+}
+
+#[test]
+fn a_refused_module_stops_only_the_resources_that_need_it_on_the_runner() {
+    let with = |target: &str, settings: &str| {
+        let definition = DEFINITION.replace("'2.0'", &format!("'2.0', {settings}"));
+        let base = format!("resources: [{{ name: r, type: Acme/Site, target: {target} }}]");
+        let module = ("Modules/Acme/Acme.psm1", "");
+        errors(&[("Datum.yml", &definition), (BASE, &base), module])
+    };
+    let refusal = "Resource [Acme/Site/r] cannot run. The module 'Acme' is not used. \
+                   The file 'Modules/Acme/Acme.psm1' is part of a PowerShell module";
+    let remote = "{ action: SSH, computerName: web }";
+
+    assert_eq!(with("{ action: Process }", ""), [refusal]);
+    assert_eq!(with(remote, "ShipModules: true"), [refusal]);
+    assert_eq!(with(remote, ""), [""; 0]);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_module_is_judged_by_what_its_links_lead_to() {
+    let policy = POLICY.replace("Platform/*,", "Platform/*, Modules/*,");
+    let linking_to = |target: &str| {
+        let folder = repository(&[
+            ("Policy.yml", &policy),
+            (BASE, "resources: [{ name: r, type: Acme/Site }]"),
+            ("Modules/Acme/Acme.psm1", ""),
+            ("Platform/Scripts/shared.ps1", ""),
+            ("Team/Scripts/shared.ps1", ""),
+        ]);
+        std::os::unix::fs::symlink(target, folder.path().join("Modules/Acme/Private")).unwrap();
+        errors_in(&folder)
+    };
+
+    assert_eq!(linking_to("../../Platform/Scripts"), [""; 0]);
+    for target in ["../../Team/Scripts", "../../Team/Scripts/shared.ps1", "../../Team/Later"] {
+        let found = linking_to(target);
+        assert!(
+            matches!(&found[..], [only] if only.contains("The module 'Acme' is not used.")),
+            "{target}: {found:?}"
+        );
+    }
 }

@@ -36,6 +36,11 @@ pub(super) fn module_in(root: &Path, module: &str) -> Option<PathBuf> {
     entries(root).into_iter().find(|(name, _)| caseless::eq(name, module)).map(|(_, path)| path)
 }
 
+/// Uninstalling a module can leave its empty folder behind.
+pub(super) fn has_module(root: &Path, module: &str) -> bool {
+    module_in(root, module).is_some_and(|folder| !entries(&folder).is_empty())
+}
+
 /// A folder that cannot be read has none, as for PowerShell.
 fn entries(folder: &Path) -> Vec<(Text, PathBuf)> {
     let listed = fs::read_dir(folder).into_iter().flatten().flatten();

@@ -28,7 +28,7 @@ use pipeline_model::host::Script;
 use pipeline_model::{Diagnostic, Host, Map, Origin, Result, Severity, Text, Value, map};
 use source::Source;
 
-pub use modules::Composite;
+pub use modules::{Composite, is_installed};
 
 use crate::Expanded;
 use crate::lcm::LcmSettings;

@@ -11,7 +11,7 @@ use pipeline_model::{Category, Diagnostic, Host, Result, Text, Value, caseless, 
 use pipeline_plan::is_module_name;
 
 use super::Options;
-use super::installed::{ResourceFolder, module_in, resource_folders};
+use super::installed::{ResourceFolder, has_module, module_in, resource_folders};
 
 #[derive(Clone)]
 pub(super) struct Module {
@@ -160,8 +160,7 @@ impl<'a> Modules<'a> {
 
     fn folders(&self) -> &[Vec<ResourceFolder>; 2] {
         self.folders.get_or_init(|| {
-            let path = self.host.environment_variable("PSModulePath").unwrap_or_default();
-            let roots: Vec<_> = split_paths(&path).collect();
+            let roots = module_roots(self.host);
             [resource_folders(&self.options.module_folders), resource_folders(&roots)]
         })
     }
@@ -178,6 +177,16 @@ impl<'a> Modules<'a> {
             owners
         })
     }
+}
+
+/// Whether `PSModulePath` leads to the module `name`, in `version` if one is given.
+pub fn is_installed(host: &dyn Host, name: &str, version: Option<&str>) -> Result<bool> {
+    let has_a_copy = module_roots(host).iter().any(|root| has_module(root, name));
+    Ok(has_a_copy && (version.is_none() || Exports::find(host, name, version)?.is_some()))
+}
+
+fn module_roots(host: &dyn Host) -> Vec<PathBuf> {
+    split_paths(&host.environment_variable("PSModulePath").unwrap_or_default()).collect()
 }
 
 /// The obstacle of a node that uses resources of these modules, if there are any.

@@ -20,8 +20,8 @@ use here::Here;
 pub use one_file::one_file;
 use parallel::Pool;
 pub use parallel::work;
-use pipeline_datum::{Build, Caller, CompiledNode, Repository};
-use pipeline_hooks::{Home, Provenance, SignIn};
+use pipeline_datum::{Build, Caller, CompiledNode, ModulePath, Repository};
+use pipeline_hooks::{Home, Provenance, SignIn, Source};
 use pipeline_ledger::{Batch, Mode, Schedule};
 use pipeline_model::{Arguments, Host, Map, Result, Text};
 use pipeline_policy::Choice;
@@ -51,10 +51,11 @@ pub fn invoke(
     read_request: impl FnOnce() -> Result<Request>,
 ) -> Result<()> {
     let closed = Books::open(host, arguments).and_then(|mut books| {
+        let mut lent = Lent::default();
         let outcome = catch_internal_error(|| {
             let mut request = read_request()?;
             let retry = books.earlier().map(|it| Retry::of(host, it, &mut request)).transpose()?;
-            Run { host, workers, request: &request, retry, books: &mut books }.carry_out()
+            Run { host, workers, request: &request, retry, books: &mut books }.carry_out(&mut lent)
         });
         books.close(outcome)
     });
@@ -63,25 +64,35 @@ pub fn invoke(
     Ok(())
 }
 
-struct Run<'a, 'books> {
+/// What outlasts the steps, since the last reporters may use the repository's modules.
+#[derive(Default)]
+struct Lent<'a> {
+    module_path: Option<ModulePath<'a>>,
+    source: Option<Source>,
+}
+
+struct Run<'a, 'run> {
     host: &'a dyn Host,
     workers: &'a dyn Workers,
-    request: &'a Request,
+    request: &'run Request,
     retry: Option<Retry>,
-    books: &'a mut Books<'books>,
+    books: &'run mut Books<'a>,
 }
 
 impl<'a> Run<'a, '_> {
-    fn carry_out(mut self) -> Result<()> {
+    fn carry_out(mut self, lent: &mut Lent<'a>) -> Result<()> {
         self.books.select(self.request);
         match &self.request.input {
-            Input::Repository(input) => self.run_repository(input),
-            Input::Documents { documents, settings } => self.run_documents(documents, settings),
+            Input::Repository(input) => self.run_repository(input, lent),
+            Input::Documents { documents, settings } => {
+                lent.module_path = Some(ModulePath::as_it_is(self.host)?);
+                self.run_documents(documents, settings)
+            }
         }
     }
 
-    fn run_repository(&mut self, input: &RepositoryInput) -> Result<()> {
-        let source = input.fetch(self.host, &self.request.job.options.catalog)?;
+    fn run_repository(&mut self, input: &RepositoryInput, lent: &mut Lent<'a>) -> Result<()> {
+        let source = lent.source.insert(input.fetch(self.host, &self.request.job.options.catalog)?);
         let root = pipeline_datum::data_folder(&source.directory);
         let home = Home::of(&root.join("Datum.yml"));
         let job = self.job_for(&source.provenance, &home)?;
@@ -92,6 +103,8 @@ impl<'a> Run<'a, '_> {
         let runner = self.runner(&job)?;
         let cache =
             Cache::choose(self.host, input.cache.as_deref(), input.keeps_temporary_folders)?;
+        let module_path =
+            lent.module_path.insert(ModulePath::of_repository(self.host, &root, &input.caller)?);
         // A configuration that its policy refuses never sees a sign-in.
         let compiles_first = input.compiles_before_connecting || is_governed;
         let _early = if compiles_first { None } else { self.connect()? };
@@ -100,8 +113,8 @@ impl<'a> Run<'a, '_> {
         } else {
             Choice::default()
         };
-        let repository =
-            Repository::open_under(self.host, &root, &Caller { policy, ..input.caller.clone() })?;
+        let caller = Caller { policy, ..input.caller.clone() };
+        let repository = Repository::open_under(self.host, &root, &caller, module_path)?;
         let files_of = |nodes: &[Text]| {
             let compiled = repository.compile(self.host, nodes).nodes.into_iter();
             compiled.map(|node| NodeFile::compiled(cache.path(), node)).collect()

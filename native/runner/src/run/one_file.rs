@@ -3,6 +3,7 @@
 use std::slice;
 use std::time::SystemTime;
 
+use pipeline_datum::ModulePath;
 use pipeline_hooks::Provenance;
 use pipeline_ledger::{Conclusion, Event, Heading};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text};
@@ -22,6 +23,7 @@ use crate::runner::Runner;
 use crate::tags::tags_of;
 
 pub fn one_file(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<()> {
+    let _module_path = ModulePath::as_it_is(host)?;
     job.options.engine.follows_settings = false;
     job.options.policy_bypassed = arguments.switch("PolicyBypassed");
     let path = arguments.path(host, "FilePath")?.unwrap_or_default();

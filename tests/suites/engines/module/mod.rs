@@ -8,6 +8,7 @@ mod dsc_v2;
 mod explanations;
 mod importing;
 mod manifests;
+mod own_modules;
 mod parity;
 mod real_modules;
 mod sessions;
