@@ -19,32 +19,31 @@ param(
 
 $ErrorActionPreference = 'Stop'
 
-$scratch = $PSCmdlet.GetUnresolvedProviderPathFromPSPath($ScratchPath)
-$nodes = Join-Path $scratch nodes
-$reports = Join-Path $scratch reports
+$demo = $PSCmdlet.GetUnresolvedProviderPathFromPSPath($ScratchPath)
+$nodes = Join-Path $demo scratch
+$reports = Join-Path $demo reports
 
 # web01 was set up by hand and has been tampered with. The other nodes are new.
 $filesAtStart = @{
-    'web01/etc/logging.conf'   = 'level = warning'
-    'web01/etc/network.conf'   = 'dns = 198.51.100.53 192.0.2.53'
-    'web01/etc/telnet.conf'    = 'enabled = yes'
-    'web01/etc/web.conf'       = 'workers = 4', 'port = 8080'
-    'web01/run/web.log'        = '--port 8080'
-    'web01/srv/shop/index.txt' = 'The shop at web01.production.example.test'
+    'web01/etc/log-level'     = 'warning'
+    'web01/etc/network.conf'  = 'dns = 198.51.100.53 192.0.2.53'
+    'web01/etc/telnet.conf'   = "enabled = yes`n"
+    'web01/etc/web.conf'      = "workers = 4`nport = 8080`n"
+    'web01/srv/shop/old.html' = "<h1>Closed</h1>`n"
 }
 
 function Initialize-Scratch {
-    $marker = Join-Path $scratch .demo
+    $marker = Join-Path $demo .demo
     if (Test-Path -LiteralPath $marker) {
         $nodes, $reports | Where-Object { Test-Path -LiteralPath $_ } |
             ForEach-Object { Remove-Item -LiteralPath $_ -Recurse -Force }
     }
-    elseif ((Test-Path -LiteralPath $scratch) -and (Get-ChildItem -LiteralPath $scratch -Force)) {
-        throw "'$scratch' holds files that are not the demo's. Give -ScratchPath a new or empty folder."
+    elseif ((Test-Path -LiteralPath $demo) -and (Get-ChildItem -LiteralPath $demo -Force)) {
+        throw "'$demo' holds files that are not the demo's. Give -ScratchPath a new or empty folder."
     }
     $null = New-Item $marker -Force
     foreach ($file in $filesAtStart.GetEnumerator()) {
-        $null = New-Item (Join-Path $nodes $file.Key) -Force -Value "$($file.Value -join "`n")`n"
+        $null = New-Item (Join-Path $nodes $file.Key) -Force -Value $file.Value
     }
 }
 
@@ -98,10 +97,10 @@ function Assert-Outcome([pscustomobject] $Run, [string] $Expected, [bool] $Holds
 Import-Module $Module
 Initialize-Scratch
 
-$callersModulePath, $callersRoot, $callersState = $env:PSModulePath, $env:SCRATCH_ROOT, $env:PIPELINERUNNER_STATE_DIRECTORY
+# The estate's paths are relative, and begin with 'scratch'.
+Push-Location -LiteralPath $demo
+$callersState = $env:PIPELINERUNNER_STATE_DIRECTORY
 try {
-    $env:PSModulePath = (Join-Path $PSScriptRoot Modules), $env:PSModulePath -join [IO.Path]::PathSeparator
-    $env:SCRATCH_ROOT = $nodes
     $env:PIPELINERUNNER_STATE_DIRECTORY = Join-Path $nodes .state
 
     $run = Invoke-Estate -Title '1 of 3: Test finds drift' -Mode Test -ReportName drift
@@ -117,7 +116,8 @@ try {
         -Holds ($run.Status -eq 'Completed' -and $run.Drifted -eq 0 -and $run.Changed -eq 0)
 }
 finally {
-    $env:PSModulePath, $env:SCRATCH_ROOT, $env:PIPELINERUNNER_STATE_DIRECTORY = $callersModulePath, $callersRoot, $callersState
+    $env:PIPELINERUNNER_STATE_DIRECTORY = $callersState
+    Pop-Location
 }
 
 $page = Get-Item -LiteralPath (Join-Path $reports drift report.html)

@@ -5,6 +5,7 @@ ResolutionPrecedence:
   - Projects\$($Node.ProjectPresence)\$($Node.Project)
   - '[x={ if ($Node.Backup) { "Features\Backup" } }=]'
   - Roles\$($Node.Role)
+  - Services\$($Node.Role)
   - Environments\$($Node.ProjectPresence)
   - Baselines\Common
 

@@ -5,11 +5,12 @@ Default: Deny
 
 # A file belongs to the first layer that matches it.
 Layers:
-  # The web team edits its role. It may declare these types, on this machine, and nothing else.
+  # The web team edits its role. It may use these types and files, on this machine, and no code.
   - Name: web-team
     Paths: [Roles/Web]
     Capabilities:
-      Resources: [Scratch/*]
+      Resources: [Builtin/Directory, Builtin/File, Builtin/Line]
+      Files: [files/*]
       Engines: [Direct]
       Targets: [Local]
       Notify: true
@@ -18,6 +19,7 @@ Layers:
     Paths: ['*']
     Capabilities:
       Resources: ['*']
+      Files: ['*']
       Engines: ['*']
       Targets: ['*']
       Notify: true

@@ -25,7 +25,6 @@ jobs:
         fetchDepth: 2
         submodules: recursive
       - pwsh: |
-          $env:PSModulePath += [IO.Path]::PathSeparator + "$PWD/Modules"
           Test-DscRunnerConfiguration . -FailOnError
         displayName: Check
       # The checkout is the merge commit, whose first parent is the target branch.
@@ -43,7 +42,6 @@ jobs:
         clean: true
         submodules: recursive
       - pwsh: |
-          $env:PSModulePath += [IO.Path]::PathSeparator + "$PWD/Modules"
           $null = New-Item reports -ItemType Directory -Force
           $isMerge = $env:BUILD_REASON -in 'IndividualCI', 'BatchedCI' -and $env:BUILD_SOURCEBRANCH -eq 'refs/heads/main'
           Invoke-DscRunner -ConfigurationSourcePath . -Mode ($isMerge ? 'Set' : 'Test') -ReportPath reports -FailOnError

@@ -26,7 +26,6 @@ jobs:
         with: { fetch-depth: 2, submodules: recursive, persist-credentials: false }
       - name: Check
         run: |
-          $env:PSModulePath += [IO.Path]::PathSeparator + "$PWD/Modules"
           Test-DscRunnerConfiguration . -FailOnError
       - name: Show what it changes
         # The checkout is the merge commit, whose first parent is the target branch.
@@ -44,7 +43,6 @@ jobs:
         env:
           RUN_MODE: ${{ github.event_name == 'push' && 'Set' || 'Test' }}
         run: |
-          $env:PSModulePath += [IO.Path]::PathSeparator + "$PWD/Modules"
           $null = New-Item reports -ItemType Directory -Force
           Invoke-DscRunner -ConfigurationSourcePath . -Mode $env:RUN_MODE -ReportPath reports -FailOnError
       - uses: actions/upload-artifact@v4

@@ -5,30 +5,35 @@ parameters:
     defaultValue: warning
 
 variables:
-  # Handlers run at compile time, once for each node.
-  Machine: '[x={ $Node.Project }=]'
+  # Handlers run at compile time, once for each node. This folder stands in for its disk.
+  Machine: '[x="scratch/$($Node.Project)"=]'
   Fqdn: '[x="$($Node.Project).$($Node.ProjectPresence.ToLower()).example.test"=]'
   Maintenance: false
   Network:
     Dns: [192.0.2.53]
 
 resources:
+  - name: Settings
+    type: Builtin/Directory
+    properties:
+      Path: $Machine/etc
+
   - name: Resolver
-    type: Scratch/Setting
+    type: Builtin/File
+    dependsOn: Builtin/Directory/Settings
     properties:
       Path: $Machine/etc/network.conf
-      Name: dns
-      Value: $((variables 'Network').Dns)
+      Content: dns = $((variables 'Network').Dns)
 
   - name: Log level
-    type: Scratch/Setting
+    type: Builtin/File
+    dependsOn: Builtin/Directory/Settings
     properties:
-      Path: $Machine/etc/logging.conf
-      Name: level
-      Value: <params=LogLevel>
+      Path: $Machine/etc/log-level
+      Content: <params=LogLevel>
 
   - name: No telnet
-    type: Scratch/TextFile
+    type: Builtin/File
     properties:
       Path: $Machine/etc/telnet.conf
       Ensure: Absent

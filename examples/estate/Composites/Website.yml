@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../../../module/Schemas/composite.schema.json
 
-description: A folder with a home page in it.
+description: A folder with the shared files and a home page, and nothing else.
 
 parameters:
   Folder:
@@ -10,14 +10,15 @@ parameters:
 
 resources:
   - name: Root
-    type: Scratch/Folder
+    type: Builtin/Directory
     properties:
       Path: $Machine/srv/<composite=Folder>
-      Ensure: Present
+      Source: files/site
+      Purge: true
 
   - name: Home page
-    type: Scratch/TextFile
-    dependsOn: Scratch/Folder/Root
+    type: Builtin/File
+    dependsOn: Builtin/Directory/Root
     properties:
-      Path: $Machine/srv/<composite=Folder>/index.txt
-      Content: <composite=Title> at $Fqdn
+      Path: $Machine/srv/<composite=Folder>/index.html
+      Content: $(template 'files/index.html.j2' @{ Title = '<composite=Title>' })

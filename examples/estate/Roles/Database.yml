@@ -2,24 +2,23 @@
 
 resources:
   - name: Data
-    type: Scratch/Folder
+    type: Builtin/Directory
     properties:
       Path: $Machine/srv/data
-      Ensure: Present
 
   - name: Connections
-    type: Scratch/Setting
-    notify: Scratch/Service/Database server
+    type: Builtin/File
+    dependsOn: Builtin/Directory/Settings
+    notify: [Builtin/File/Pool, Builtin/Command/Database server]
     properties:
       Path: $Machine/etc/database.conf
-      Name: max_connections
-      Value: $(mul (variables 'Cores') 25)
+      Content: |
+        max_connections = $(mul (variables 'Cores') 25)
 
-  - name: Database server
-    type: Scratch/Service
-    dependsOn: Scratch/Folder/Data
-    preCondition: not (variables 'Maintenance')
-    postCondition: not (result().RebootRequired)
+  # A resource may read the state of one that notifies it.
+  - name: Pool
+    type: Builtin/File
     properties:
-      Path: $Machine/run/database.log
-      Arguments: --connections $((using 'Scratch/Setting/Connections').Value)
+      Path: $Machine/etc/pool.conf
+      Content: |
+        include $((using 'Builtin/File/Connections').Path)

@@ -10,7 +10,7 @@ const TEAM: &str = "Roles/Web.yml";
 const EDITS: &[(&str, &str)] = &[
     ("  - { name: x, type: Root/Shell, properties: {} }", "'Root/Shell' to 'Resources'"),
     (
-        "  - { name: Port2, type: Scratch/Setting, properties: {}, preExecutionScript: ni $env:RAN }",
+        "  - { name: Port2, type: Builtin/Line, properties: {}, preExecutionScript: ni $env:RAN }",
         "ExecutionScripts",
     ),
     ("  - { name: Resolver, postExecutionScript: ni $env:RAN }", "ExecutionScripts"),
@@ -23,19 +23,19 @@ const EDITS: &[(&str, &str)] = &[
     ("  - { name: Resolver, target: { options: { ProxyCommand: x } } }", "'options.ProxyCommand'"),
     ("  - { name: Resolver, target: { somethingNew: x } }", "'somethingNew' to 'TargetOptions'"),
     ("  - { name: Resolver, resourceCredential: { action: Static } }", "'Static' to 'Credentials'"),
-    ("  - { name: Resolver, properties: { Value: '$(ni $env:RAN)' } }", "DatumScriptBlocks"),
+    ("  - { name: Resolver, properties: { Content: '$(ni $env:RAN)' } }", "DatumScriptBlocks"),
     (
-        "  - { name: Resolver, properties: { Value: '$([IO.StreamWriter] $env:RAN)' } }",
+        "  - { name: Resolver, properties: { Content: '$([IO.StreamWriter] $env:RAN)' } }",
         "DatumScriptBlocks",
     ),
     ("  - { name: Resolver, preCondition: '[IO.StreamWriter] $env:RAN' }", "DatumScriptBlocks"),
-    ("  - { name: Resolver, properties: { Value: $env:RAN } }", "'RAN' to 'Environment'"),
+    ("  - { name: Resolver, properties: { Content: $env:RAN } }", "'RAN' to 'Environment'"),
     (
-        "  - { name: Resolver, properties: { Value: $callersToken } }",
+        "  - { name: Resolver, properties: { Content: $callersToken } }",
         "'callersToken' to 'Environment'",
     ),
-    ("  - { name: Resolver, properties: { Value: \"$(secret 'RAN')\" } }", "'RAN' to 'Secrets'"),
-    ("  - { name: Resolver, properties: { Value: '[ENC=AAAA]' } }", "EncryptedValues"),
+    ("  - { name: Resolver, properties: { Content: \"$(secret 'RAN')\" } }", "'RAN' to 'Secrets'"),
+    ("  - { name: Resolver, properties: { Content: '[ENC=AAAA]' } }", "EncryptedValues"),
     (
         "  - { name: Blog, type: Composite/Website, properties: { Folder: '$(ni $env:RAN)' } }",
         "DatumScriptBlocks",
@@ -52,9 +52,11 @@ const EDITS: &[(&str, &str)] = &[
         "Sudo",
     ),
     (
-        "  - { name: Resolver, properties: { Value: \"$(fileText 'Datum.yml')\" } }",
+        "  - { name: Resolver, properties: { Content: \"$(fileText 'Datum.yml')\" } }",
         "'Datum.yml' to 'Files'",
     ),
+    ("  - { name: Web server, properties: { Run: touch ran } }", "DatumScriptBlocks"),
+    ("  - { name: Resolver, properties: { Validate: touch ran } }", "DatumScriptBlocks"),
     ("defaultTarget: { action: Local }", "DefaultTarget"),
 ];
 
@@ -62,7 +64,7 @@ const EDITS: &[(&str, &str)] = &[
 const EVERY_COMMAND: &str = r#"
 $global:callersToken = 'hidden'
 $env:RAN = "$PWD/ran"
-$engine = { Add-Content "$env:RAN.calls" call; @{ InDesiredState = $true; Raw = @{ Value = 1; Ensure = 'Present' } } }
+$engine = { Add-Content "$env:RAN.calls" call; @{ InDesiredState = $true; Raw = @{ Path = 1; Ensure = 'Present' } } }
 $run = @{ EngineAction = $engine; ConnectAction = { Add-Content "$env:RAN.calls" connect }; InformationAction = 'Ignore' }
 $commands = [ordered] @{
     Test     = { Invoke-DscRunner -ConfigurationSourcePath $estate @run }
@@ -128,7 +130,7 @@ fn every_command_refuses_each_forbidden_edit_and_makes_no_call() {
 #[test]
 fn every_command_accepts_an_edit_that_is_allowed() {
     let sandbox = Sandbox::new();
-    add_estate(&sandbox, 0, "  - { name: Resolver, properties: { Value: '$(toUpper $Fqdn)' } }");
+    add_estate(&sandbox, 0, "  - { name: Resolver, properties: { Content: '$(toUpper $Fqdn)' } }");
     let outcome = sandbox.json(EVERY_COMMAND);
     let all = "Test Set DryRun Parallel Shard Pipeline Build Resolve Plan Trace".split(' ');
     assert_eq!([&outcome["Passed"], &outcome["Places"]], [&all.collect(), &json!([])], "{outcome}");

@@ -25,41 +25,46 @@ fn report(sandbox: &Sandbox) -> Value {
     json!([report["Status"], outcomes.collect::<Value>(), report["NotRun"]])
 }
 
+/// Four nodes behind `server`, each with a setting that notifies a restart.
+fn write_estate(sandbox: &Sandbox, server: &SshServer) {
+    let definition = "ResolutionPrecedence: [Baselines/Common]
+PipelineRunnerSettings: { ConfigurationVersion: '0.6', PipelineRunnerVersion: '2.0', Engine: Direct }";
+    sandbox.write("estate/Datum.yml", definition);
+    let step = |name: &str| {
+        let path = sandbox.path(&format!("$(nodeName)-{name}"));
+        json!({ "type": "Fleet/Deed", "name": name, "properties": { "Path": path } })
+    };
+    let setting = with(step("setting"), &json!({ "notify": "Fleet/Deed/restart" }));
+    let common =
+        json!({ "defaultTarget": server.target(), "resources": [setting, step("restart")] });
+    sandbox.write("estate/Baselines/Common.yml", common.to_string());
+    for (node, role) in [("db01", "Db"), ("web01", "Web"), ("web02", "Web"), ("web03", "Web")] {
+        sandbox.write(&format!("estate/Projects/Live/{node}.yml"), format!("Role: {role}"));
+    }
+}
+
 #[test]
 fn the_example_goes_through_a_canary_a_failed_batch_a_fix_and_a_retry() {
-    let sandbox = Sandbox::new();
-    let Some(server) = SshServer::start(&sandbox) else { return };
-    sandbox.copy("examples/estate", "estate");
-    // Its policy keeps every resource on the runner.
-    fs::remove_file(sandbox.path("estate/Policy.yml")).unwrap();
-    sandbox.copy("examples/Modules", "Modules");
-    server.set_env("PSModulePath", sandbox.path("Modules"));
-    server.set_env("SCRATCH_ROOT", sandbox.path("hosts"));
-    let common = sandbox.read("estate/Baselines/Common.yml");
-    sandbox.write(
-        "estate/Baselines/Common.yml",
-        format!("{common}\ndefaultTarget: {}\n", server.target()),
-    );
-    sandbox.write("estate/Projects/Staging/web03.yml", "Role: Web");
-    // With a folder in the place of its log, the web server of web02 cannot start.
-    let obstacle = sandbox.path("hosts/web02/run/web.log");
-    fs::create_dir_all(&obstacle).unwrap();
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    write_estate(&sandbox, &server);
+    let obstacle = sandbox.write("web02-restart.ps1", "throw 'It does not start.'");
     let (roll_out, retry) = commands();
 
     let outcome = sandbox.run(&roll_out);
 
     let nodes = json!({ "web01": "Changed", "db01": "Changed", "web02": "Error" });
     assert_eq!(report(&sandbox), json!(["Failed", nodes, ["web03"]]), "{outcome:?}");
-    assert!(!sandbox.path("hosts/web03").exists());
+    assert!(!sandbox.path("web03-setting").exists());
     assert_eq!((server.connections(), records(&server.state()).len()), (3, 1));
 
-    fs::remove_dir(obstacle).unwrap();
+    fs::remove_file(obstacle).unwrap();
     let outcome = sandbox.run(&retry);
 
     let nodes =
         with(nodes, &json!({ "web01": "Unchanged", "web02": "Changed", "web03": "Changed" }));
     assert_eq!(report(&sandbox), json!(["Completed", nodes, []]), "{outcome:?}");
-    assert_eq!(sandbox.read("hosts/web02/run/web.log"), "--port 8443\n");
+    assert!(sandbox.path("web02-restart").is_file());
     assert_eq!((server.connections(), records(&server.state()).len()), (6, 0));
 }
 

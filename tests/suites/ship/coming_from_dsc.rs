@@ -1,7 +1,7 @@
 //! The first example of docs/coming-from-dsc.md, word for word.
 
 use pipeline_test_support::{Sandbox, repository};
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[test]
 fn the_pages_script_passes_the_check_drifts_and_is_repaired() {
@@ -9,7 +9,7 @@ fn the_pages_script_passes_the_check_drifts_and_is_repaired() {
     let mut blocks =
         page.split("```powershell").skip(1).map(|rest| rest.split("```").next().unwrap());
     let sandbox = Sandbox::new();
-    sandbox.copy("examples/Modules", "Modules");
+    sandbox.copy("module/Scaffold/Repository/Modules", "Modules");
     sandbox.write("site.ps1", blocks.next().unwrap());
 
     let counts = sandbox.json(&format!(
@@ -18,5 +18,6 @@ fn the_pages_script_passes_the_check_drifts_and_is_repaired() {
     ));
 
     assert_eq!(counts, json!(["2 failed, 0 changed", "0 failed, 2 changed"]));
-    assert_eq!(sandbox.read("scratch/www/index.html").trim_end(), "Shop, on a web server");
+    let written: Value = serde_json::from_str(&sandbox.read("site.json")).unwrap();
+    assert_eq!(written, json!({ "role": "web", "title": "Shop, on localhost" }));
 }

@@ -74,7 +74,6 @@ fn the_help_shows_syntax_and_the_about_topic_in_any_culture() {
 fn every_example_works() {
     let mut sandbox = Sandbox::new();
     copy_examples(&sandbox, "examples");
-    sandbox.copy("examples/Modules", "Modules");
     sandbox.write(
         "Modules/AzureDevOpsDsc.Common/AzureDevOpsDsc.Common.psm1",
         "function New-AzDoAuthenticationProvider([string] $OrganizationName, [switch] $useManagedIdentity) { }",
@@ -84,8 +83,7 @@ fn every_example_works() {
     sandbox.set_env("PIPELINERUNNER_SECRET_KEY", key.to_string().expose_secret());
     sandbox.set_env("OLD_RECIPIENT", key.to_public().to_string());
     let examples = sandbox.json(
-        r#"$env:SCRATCH_ROOT = $null
-        foreach ($cmdlet in Get-Command -Module Dsc.PipelineRunner) {
+        r#"foreach ($cmdlet in Get-Command -Module Dsc.PipelineRunner) {
             foreach ($example in (Get-Help $cmdlet.Name -Full).examples.example) {
                 Set-Location (Copy-Item "$PSScriptRoot/examples" "$PSScriptRoot/$(New-Guid)" -Recurse -PassThru)[0]
                 if ($cmdlet.Name -eq 'Update-DscRunnerSecret') {

@@ -24,9 +24,7 @@ fn succeeded(outcome: Outcome) -> String {
 
 /// Copies what is committed of `examples`, without what running it by hand leaves there.
 fn copy_examples(sandbox: &Sandbox, to: &str) {
-    for folder in ["estate", "Modules"] {
-        sandbox.copy(format!("examples/{folder}"), &format!("{to}/{folder}"));
-    }
+    sandbox.copy("examples/estate", &format!("{to}/estate"));
     let script = pipeline_test_support::repository().join("examples/Invoke-Demo.ps1");
     sandbox.write(&format!("{to}/Invoke-Demo.ps1"), std::fs::read(script).unwrap());
 }

@@ -26,7 +26,7 @@ fn equal_changes_are_one_and_point_at_the_line_behind_them() {
     sandbox.write("repo/Projects/Production/web04.yml", "Role: Web");
     sandbox.copy(sandbox.path("repo"), "old");
     edit(&sandbox, "repo/Baselines/Common.yml", "warning", "error");
-    edit(&sandbox, "repo/Roles/Web.yml", "Starter/TextFile/Logging", "[Starter/TextFile/Logging]");
+    edit(&sandbox, "repo/Roles/Web.yml", "Builtin/Directory/Root", "[Builtin/Directory/Root]");
     fs::remove_file(sandbox.path("repo/Projects/Production/web04.yml")).unwrap();
     let stays = "  It is no longer managed, and stays on the host as it is.";
     assert_eq!(
@@ -34,11 +34,19 @@ fn equal_changes_are_one_and_point_at_the_line_behind_them() {
         [
             "Removed (node) on web04 (node removed)",
             "  The node is no longer managed, and its host stays as it is.",
-            "Removed Starter/TextFile/Logging on web04 (node removed)",
+            "Removed Builtin/Command/Reload on web04 (node removed)",
             stays,
-            "Removed Starter/TextFile/Site on web04 (node removed)",
+            "Removed Builtin/Directory/Pages on web04 (node removed)",
             stays,
-            "Changed Starter/TextFile/Logging on web01, web03",
+            "Removed Builtin/Directory/Root on web04 (node removed)",
+            stays,
+            "Removed Builtin/File/Logging on web04 (node removed)",
+            stays,
+            "Removed Builtin/File/Site on web04 (node removed)",
+            stays,
+            "Removed Starter/JsonValue/Domain on web04 (node removed)",
+            stays,
+            "Changed Builtin/File/Logging on web01, web03",
             "  Content: level=warning -> level=error  [Baselines/Common.yml:5]",
         ]
     );
@@ -179,9 +187,8 @@ fn a_revision_has_the_content_of_its_large_files() {
     }
     commit(&sandbox, "repo");
     edit(&sandbox, "repo/Roles/Web.yml", "Port: 443", "Port: 444");
-    assert!(
-        shown(&sandbox, "HEAD -Path repo")[1].contains("listen 443 for example.com -> listen 444")
-    );
+    let lines = shown(&sandbox, "HEAD -Path repo");
+    assert!(lines[1].contains("listen 443") && lines[1].contains("-> listen 444"), "{lines:?}");
 }
 
 #[test]

@@ -44,7 +44,24 @@ fn it_passes_the_check_and_a_dry_run_with_no_other_module() {
          $run = Invoke-DscRunner -ConfigurationSourcePath repo -Mode DryRun -WarningVariable late -ErrorAction Stop
          \"$findings$early$late\", $run.Status, $run.PassCount",
     );
-    assert_eq!(seen, json!(["", "Completed", 4]));
+    assert_eq!(seen, json!(["", "Completed", 12]));
+}
+
+#[test]
+fn it_is_applied_with_no_other_module_and_then_changes_nothing() {
+    let sandbox = scaffold("");
+    sandbox.write("repo/out/web01/app.json", r#"{ "kept": [1], "domain": "old" }"#);
+    let changes = sandbox.json(
+        "$env:PSModulePath = ''
+         Set-Location repo
+         1, 2 | ForEach-Object { (Invoke-DscRunner -ConfigurationSourcePath . -Mode Set -Node web01).ChangeCount }",
+    );
+    assert_eq!(changes, json!([5, 0]));
+    let read = |file| sandbox.read(&format!("repo/out/web01/{file}"));
+    assert_eq!(read("reload.log").trim_end(), "reloaded");
+    assert_eq!(read("pages/index.html"), sandbox.read("repo/files/pages/index.html"));
+    let app: Value = serde_json::from_str(&read("app.json")).unwrap();
+    assert_eq!(app, json!({ "kept": [1], "domain": "example.com" }));
 }
 
 #[test]
@@ -115,7 +132,8 @@ fn walk_through(
     assert_eq!(run_job(sandbox, run, night), 1);
     assert!(!sandbox.path("repo/out").exists());
     assert_eq!(run_job(sandbox, run, merge), 0);
-    assert_eq!(sandbox.read("repo/out/web01/site.conf"), "listen 444 for example.com");
+    assert_eq!(sandbox.read("repo/out/web01/site.conf"), "listen 444 for example.com\n");
+    assert_eq!(run_job(sandbox, run, night), 0);
 
     edit(sandbox, "repo/Projects/Production/web01.yml", "Role: Web", "Role: Mail");
     assert_eq!(run_job(sandbox, check, &[]), 1);

@@ -40,7 +40,7 @@ fn check(name: &str, frame: &str, accepted: &[&str], refused: &[&str]) {
 #[test]
 fn each_example_file_names_its_schema_and_meets_it() {
     let estate = repository().join("examples/estate");
-    for relative in files_below(&estate) {
+    for relative in files_below(&estate).into_iter().filter(|it| !it.starts_with("files")) {
         let name = match &relative {
             path if path == Path::new("Datum.yml") => "datum",
             path if path == Path::new("Policy.yml") => "policy",

@@ -5,4 +5,4 @@ Role: Web
 resources:
   - name: Port
     properties:
-      Value: 8443
+      Line: port = 8443

@@ -5,8 +5,14 @@ variables:
   LogLevel: warning
 
 resources:
+  - name: Root
+    type: Builtin/Directory # <module>/<resource>; those of Builtin need nothing installed
+    properties:
+      Path: out/$(nodeName)
+
   - name: Logging
-    type: Starter/TextFile # <module>/<resource>; this one is in Modules/Starter
+    type: Builtin/File
+    dependsOn: Builtin/Directory/Root
     properties:
       Path: out/$(nodeName)/logging.conf
       Content: level=$LogLevel

@@ -1,19 +1,30 @@
-# A file with exactly this content. A relative path starts at the current location.
+# One key of a JSON file, whose other keys are left alone. A relative path starts at the current location.
 [DscResource()]
-class TextFile {
+class JsonValue {
     [DscProperty(Key)] [string] $Path
-    [DscProperty(Mandatory)] [string] $Content
+    [DscProperty(Key)] [string] $Key
+    [DscProperty(Mandatory)] [string] $Value
 
-    [TextFile] Get() {
-        $text = if (Test-Path -LiteralPath $this.Path) { Get-Content -LiteralPath $this.Path -Raw }
-        return [TextFile] @{ Path = $this.Path; Content = $text }
+    # The state as it is. Reports show where it differs from what was asked.
+    [JsonValue] Get() {
+        return [JsonValue] @{ Path = $this.Path; Key = $this.Key; Value = $this.Read()[$this.Key] }
     }
 
+    # Whether all is as it should be. It must change nothing.
     [bool] Test() {
-        return (Test-Path -LiteralPath $this.Path) -and [string]::Equals($this.Get().Content, $this.Content)
+        $content = $this.Read()
+        return $content.Contains($this.Key) -and [string]::Equals("$($content[$this.Key])", $this.Value)
     }
 
     [void] Set() {
-        $null = New-Item -Path $this.Path -Value $this.Content -Force
+        $content = $this.Read()
+        $content[$this.Key] = $this.Value
+        ConvertTo-Json $content -Depth 100 | Set-Content -LiteralPath $this.Path -ErrorAction Stop
+    }
+
+    hidden [Collections.IDictionary] Read() {
+        if (-not (Test-Path -LiteralPath $this.Path)) { return @{} }
+        $text = Get-Content -LiteralPath $this.Path -Raw -ErrorAction Stop
+        return (ConvertFrom-Json "$text" -AsHashtable -DateKind String) ?? @{}
     }
 }
