@@ -52,7 +52,7 @@
         $outcomes = (Start-DscRunner node.yml -Mode Set 2>$null).Results.Outcome
         "$outcomes, $(Test-Path site.conf), [$(Get-Content log -ErrorAction Ignore)]"
     }
-  output: ['Error Skipped, False, []', 'Changed Changed, True, [0]', 'Unchanged Unchanged, True, [0]']
+  output: ['Error Drifted, False, []', 'Changed Changed, True, [0]', 'Unchanged Unchanged, True, [0]']
 
 - name: a check that fails is drift in a test, and in a set an error that is retried and no change
   config: |
@@ -88,8 +88,8 @@
 
 - name: a guard that comes to null does not let a command run every time
   config: |
-    variables: { Marker: null }
-    resources: [{ type: Builtin/Command, name: a, properties: { Run: echo x > log, Creates: $(variables 'Marker') } }]
+    parameters: { Marker: { defaultValue: null } }
+    resources: [{ type: Builtin/Command, name: a, properties: { Run: echo x > log, Creates: <params=Marker> } }]
   run: |
     (Test-DscRunnerConfiguration node.yml).Code
     $null = Start-DscRunner node.yml -Mode Set

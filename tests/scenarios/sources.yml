@@ -46,11 +46,11 @@
     Copy-Item repo before -Recurse
     [IO.File]::WriteAllText("$PWD/repo/files/motd", "one`n2`n")
     Rename-Item repo/files/site/deep/copy.html moved.html
-    (Compare-DscRunnerConfiguration before repo -Node a).Properties.Name
+    (Compare-DscRunnerConfiguration before repo).Properties.Property | Sort-Object -Unique
     (Compare-DscRunnerConfiguration before repo -As Markdown) -match '(?m)^\s*\+2'
     $null = Invoke-DscRunner -ConfigurationSourcePath repo -Mode Set -RetryFrom reports
     (Get-ChildItem out/b/deep).Name
-  output: [Source < files/site/deep/moved.html, Source < files/site/deep/copy.html, Source < files/motd, 'True', moved.html]
+  output: [Source < files/motd, Source < files/site/deep/copy.html, Source < files/site/deep/moved.html, 'True', moved.html]
 
 - name: a source that cannot be meant fails the compile at its line
   files: *repository
@@ -68,13 +68,12 @@
 
 - name: a link in a source must stay in the repository, and not lead back
   unix: It makes a symbolic link.
-  files: *repository
+  files: { outside: '', own/motd: '', own/site/page: '', own/a.yml: 'resources: [{ type: Builtin/Directory, name: a, properties: { Path: a, Source: site } }]' }
   run: |
-    foreach ($target in '../motd', '../../../node.yml', '.') {
-        ln -sfn $target repo/files/site/link
-        (Test-DscRunnerConfiguration repo -Node a).Code ?? 'fine'
+    foreach ($target in '../motd', '../../outside', '.') {
+        ln -sfn $target own/site/link
+        (Test-DscRunnerConfiguration own/a.yml).Code ?? 'fine'
     }
-  config: '{}'
   output: [fine, FileOutsideRepository, UnusableSource]
 
 - name: under a policy a script is code, whoever supplies a part of it, and a source is a file
