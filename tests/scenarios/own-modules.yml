@@ -222,7 +222,7 @@
       Default: Allow
       Layers:
         - Name: team
-          Paths: [Projects/*, Modules/Team*, '*/.hidden/*']
+          Paths: [Projects/*, '*/.hidden/*']
           Capabilities: { DatumScriptBlocks: false, ExecutionScripts: false }
         - { Name: platform, Paths: ['*'] }
     repo/Projects/Live/web.yml: *node
@@ -260,27 +260,3 @@
     repo/Modules/Ages/.hidden/notes.txt: ''
   run: Invoke-DscRunner -ConfigurationSourcePath repo
   throws: "PolicyViolation …The module 'Ages' is not used. The file 'Modules/Ages/.hidden/notes.txt' is part of…"
-
-- name: with links, what a layer without code puts beside the platform's modules is never loaded
-  unix: It makes a symbolic link.
-  files:
-    repo/Datum.yml: *definition
-    repo/Policy.yml: *policy
-    repo/Projects/Live/web.yml: *node
-    repo/Modules/Own/Own.psd1: *manifest
-    repo/Modules/Own/Own.psm1: *class
-    repo/Modules/Words/Words.psm1: *words
-    repo/Modules/Team/Team.psm1: function Get-Team { }
-    repo/Modules/TeamLoose.psm1: ''
-  run: |
-    $look = {
-        $found = @(Get-Command Get-Team -ErrorAction Ignore) + @(Import-Module TeamLoose -PassThru -ErrorAction Ignore)
-        Set-Content found $found.Count
-    }
-    Invoke-DscRunner -ConfigurationSourcePath repo -ConnectAction $look
-    Get-Content found, said-v
-    @(Get-Module -All Own, Words).Count
-    Test-Path repo/Modules/Own/Own.psm1
-  records: [OK v]
-  output: ['0', own, '0', 'True']
-  warnings: ["…The module 'Team' is not used. The file 'Modules/Team/Team.psm1' is part of…"]

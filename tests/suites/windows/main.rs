@@ -3,6 +3,7 @@
 
 mod commands;
 mod files;
+mod first_run;
 mod machine;
 mod paths;
 mod processes;
