@@ -87,7 +87,7 @@ const ONE_DOCUMENT: Case = Case {
 };
 
 const GOVERNED: Case = Case {
-    before: "$lists = 'Resources', 'Engines', 'Targets', 'RemoteTargets', 'TargetOptions', 'Credentials', 'Secrets', 'Files', 'Environment'
+    before: "$lists = 'Resources', 'Engines', 'Targets', 'RemoteTargets', 'TargetOptions', 'Credentials', 'Secrets', 'Files', 'Environment', 'Functions'
         $granted = $lists.ForEach({ \"${_}: ['*']\" }) + ('DefaultTarget', 'EncryptedValues', 'Notify', 'DatumScriptBlocks').ForEach({ \"${_}: true\" })
         \"{ PolicyVersion: 1, Default: Deny, Settings: { Engine: [Direct] },
             Layers: [{ Name: all, Paths: ['*'], Capabilities: { $($granted -join ', ') } }] }\" | Set-Content policy.yml",

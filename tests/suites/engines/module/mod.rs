@@ -7,6 +7,8 @@ mod direct;
 mod dsc_v2;
 mod explanations;
 mod importing;
+#[cfg(target_os = "linux")]
+mod large_source;
 mod manifests;
 mod own_modules;
 mod parity;
