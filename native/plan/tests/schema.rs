@@ -39,13 +39,17 @@ fn properties_of(built_in: &Definition) -> Value {
             Shape::Table => or_other(json!({ "type": ["object", "null"] })),
         };
         schema["description"] = about.as_str().into();
-        default.iter().for_each(|it| schema["default"] = it.clone());
-        example.iter().for_each(|it| schema["examples"] = json!([it]));
+        if let Some(default) = default {
+            schema["default"] = default.clone();
+        }
+        if let Some(example) = example {
+            schema["examples"] = json!([example]);
+        }
         (name.clone(), schema)
     };
     let properties: Value = built_in.properties.iter().map(property).collect();
     json!({
-        "if": { "properties": { "type": { "const": type_of(built_in) } }, "required": ["type"] },
+        "if": { "properties": { "type": { "description": built_in.about, "const": type_of(built_in) } }, "required": ["type"] },
         "then": { "properties": { "properties": { "description": built_in.about, "properties": properties } } }
     })
 }

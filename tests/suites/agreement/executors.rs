@@ -153,7 +153,17 @@ const BUILT_IN: Case = Case {
     ..PLAIN
 };
 
-const CASES: [&Case; 10] = [
+/// Nothing but the repository has the module. The first run leaves it in the hosts' cache.
+const OWN_MODULES: Case = Case {
+    before: "Move-Item Modules estate
+        $null = Invoke-DscRunner -ConfigurationSourcePath estate -Tag web -RunnerSettings @{ ShipModules = $true } -SecretKeyPath key.txt *>&1",
+    parameters: "ConfigurationSourcePath = 'estate'; Mode = 'Set'; Tag = 'web'; RunnerSettings = @{ ShipModules = $true }
+        SecretKeyPath = 'key.txt'; ReportPath = 'reports'",
+    shows: &["Set [\"db1/sealed\",\"secret-of-db1\""],
+    ..PLAIN
+};
+
+const CASES: [&Case; 11] = [
     &TAGGED,
     &PREVIEW,
     &ROLLOUT,
@@ -164,6 +174,7 @@ const CASES: [&Case; 10] = [
     &INLINE,
     &SCRIPT,
     &BUILT_IN,
+    &OWN_MODULES,
 ];
 
 #[test]
@@ -202,7 +213,8 @@ slow_cases! {
     a_teams_own_actions: TEAM_ACTIONS,
     inline_actions: INLINE,
     a_configuration_script: SCRIPT,
-    built_in_resources: BUILT_IN
+    built_in_resources: BUILT_IN,
+    a_repositorys_own_modules: OWN_MODULES
 }
 
 fn agree(case: &Case) {

@@ -91,6 +91,21 @@ fn a_layer() {
 }
 
 #[test]
+fn a_built_in_resource() {
+    let accepted = [
+        "File, properties: { Mode: 0644, Ensure: $Wanted, Force: '<params=Force>' }",
+        "Package, properties: { Name: [curl, rsync], Version: 1.2 }",
+        "Command, properties: { Environment: { PORT: 80 } }",
+    ];
+    let refused = [
+        "File, properties: { Ensure: file }",
+        "File, properties: { Content: [a] }",
+        "Http, properties: { Status: ok }",
+    ];
+    check("layer", "resources: [{ name: A, type: Builtin/@ }]", &accepted, &refused);
+}
+
+#[test]
 fn a_resource() {
     let accepted = [
         "name: --Legacy",
