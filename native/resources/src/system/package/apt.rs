@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use pipeline_model::Result;
 
-use super::{Installed, Manager};
+use super::{Installed, Manager, refuse_removals, refuse_substitutes};
 use crate::Context;
 use crate::context::complaint;
 use crate::error::failed;
@@ -72,35 +72,42 @@ impl Manager for Apt {
         let mut arguments = vec!["install"];
         arguments.extend(version.map(|_| "--allow-downgrades"));
         arguments.extend(requests.iter().map(String::as_str));
-        refuse_removals(context, &arguments, &[])?;
+        let simulation = simulate(context, &arguments)?;
+        check_removals(&simulation, &[])?;
+        refuse_substitutes(names, |name| {
+            packages_in(&simulation, ["Inst", "Conf"]).any(|listed| is_listed_as(name, listed))
+        })?;
         arguments.push("--no-remove");
         apt_get(context, &arguments).map(drop)
     }
 
     fn remove(&self, context: &Context<'_>, names: &[&str]) -> Result<()> {
         let arguments = [&["remove"], names].concat();
-        refuse_removals(context, &arguments, names)?;
+        check_removals(&simulate(context, &arguments)?, names)?;
         apt_get(context, &arguments).map(drop)
     }
 }
 
 /// Fails when apt would remove any package but those `asked` for.
-fn refuse_removals(context: &Context<'_>, arguments: &[&str], asked: &[&str]) -> Result<()> {
-    let simulated = apt_get(context, &[arguments, &["--simulate"]].concat())?;
-    let removed = simulated.lines().filter_map(|line| {
-        line.strip_prefix("Remv ").or_else(|| line.strip_prefix("Purg "))?.split(' ').next()
-    });
-    // apt leaves out the machine's own architecture.
-    let is_asked =
-        |name: &str| asked.iter().any(|it| *it == name || it.split(':').next() == Some(name));
-    let others: Vec<_> = removed.filter(|name| !is_asked(name)).collect();
-    if others.is_empty() {
-        return Ok(());
-    }
-    Err(failed(format!(
-        "That would also remove {}. If they should go, name them in a Builtin/Package with 'Ensure: Absent'.",
-        others.join(", ")
-    )))
+fn check_removals(simulation: &str, asked: &[&str]) -> Result<()> {
+    let removed = packages_in(simulation, ["Remv", "Purg"]);
+    refuse_removals(removed.filter(|listed| !asked.iter().any(|name| is_listed_as(name, listed))))
+}
+
+fn simulate(context: &Context<'_>, arguments: &[&str]) -> Result<String> {
+    apt_get(context, &[arguments, &["--simulate"]].concat())
+}
+
+fn packages_in<'a>(simulation: &'a str, steps: [&'a str; 2]) -> impl Iterator<Item = &'a str> {
+    simulation.lines().filter_map(move |line| {
+        let (step, rest) = line.split_once(' ')?;
+        rest.split(' ').next().filter(|_| steps.contains(&step))
+    })
+}
+
+/// apt leaves out the machine's own architecture.
+fn is_listed_as(name: &str, listed: &str) -> bool {
+    name == listed || name.split(':').next() == Some(listed)
 }
 
 fn apt_get(context: &Context<'_>, arguments: &[&str]) -> Result<String> {

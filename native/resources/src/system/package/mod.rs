@@ -48,10 +48,10 @@ struct Installed {
 trait Manager {
     fn installed(&self, context: &Context<'_>) -> Result<Vec<Installed>>;
 
-    /// Fails rather than remove another package.
+    /// Fails rather than remove another package, or install one in place of a named one.
     fn install(&self, context: &Context<'_>, names: &[&str], version: Option<&str>) -> Result<()>;
 
-    /// Likewise.
+    /// Fails rather than remove another package.
     fn remove(&self, context: &Context<'_>, names: &[&str]) -> Result<()>;
 }
 
@@ -86,15 +86,9 @@ impl Resource for Package {
         let differences = self.test(context)?;
         let names: Vec<_> = differences.iter().map(|it| it.name.as_str()).collect();
         match self.ensure {
-            _ if names.is_empty() => return Ok(()),
-            Ensure::Present => self.manager().install(context, &names, self.version.as_deref())?,
-            Ensure::Absent => return self.manager().remove(context, &names),
-        }
-        match self.test(context)?.iter().find(|it| it.actual == json!(Ensure::Absent)) {
-            Some(Difference { name, .. }) => Err(failed(format!(
-                "'{name}' is only a name that another package provides. Give the name of that package."
-            ))),
-            None => Ok(()),
+            _ if names.is_empty() => Ok(()),
+            Ensure::Present => self.manager().install(context, &names, self.version.as_deref()),
+            Ensure::Absent => self.manager().remove(context, &names),
         }
     }
 
@@ -143,5 +137,27 @@ impl Package {
             wanted.strip_suffix('*').map_or(it == wanted, |start| it.starts_with(start))
         };
         package.versions.iter().any(fits)
+    }
+}
+
+/// Fails when there are `others` that a change would take along.
+fn refuse_removals<'a>(others: impl Iterator<Item = &'a str>) -> Result<()> {
+    let others: Vec<_> = others.collect();
+    if others.is_empty() {
+        return Ok(());
+    }
+    Err(failed(format!(
+        "That would also remove {}. If they should go, name them in a Builtin/Package with 'Ensure: Absent'.",
+        others.join(", ")
+    )))
+}
+
+/// Both managers install a package that only provides a name, after which Test would still miss it.
+fn refuse_substitutes(names: &[&str], is_incoming: impl Fn(&str) -> bool) -> Result<()> {
+    match names.iter().find(|name| !is_incoming(name)) {
+        Some(name) => Err(failed(format!(
+            "There is no package '{name}', only another that provides or replaces it. Give the name of that one."
+        ))),
+        None => Ok(()),
     }
 }
