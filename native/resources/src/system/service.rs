@@ -95,7 +95,7 @@ impl Resource for Service {
 }
 
 impl Service {
-    /// systemd does not notice a unit's first drop-in, so a notification counts as a changed file.
+    /// A new drop-in outside the unit's own folder in `/etc` goes unnoticed, so a notification counts as one.
     fn loaded_unit<'a>(&self, context: &'a Context<'a>) -> Result<Unit<'a>> {
         let mut unit = Unit::read(context, &self.name)?;
         if !unit.exists() || unit.is_outdated() || context.is_notified {

@@ -1,6 +1,7 @@
 //! A unit of systemd, as `systemctl` shows and changes it.
 
 use std::collections::HashMap;
+use std::fs;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use pipeline_model::{Diagnostic, Result};
@@ -8,7 +9,7 @@ use pipeline_model::{Diagnostic, Result};
 use crate::Context;
 use crate::error::failed;
 
-const SHOWN: &str = "--property=Id,LoadState,ActiveState,NeedDaemonReload,NRestarts,Type,WantedBy,RequiredBy,TriggeredBy";
+const SHOWN: &str = "--property=Id,LoadState,ActiveState,NeedDaemonReload,DropInPaths,NRestarts,Type,WantedBy,RequiredBy,TriggeredBy";
 
 /// `systemctl start` succeeds for most services as soon as their program exists.
 const SETTLING: Duration = Duration::from_secs(1);
@@ -48,7 +49,18 @@ impl<'a> Unit<'a> {
     }
 
     pub(super) fn is_outdated(&self) -> bool {
-        self.get("NeedDaemonReload") == "yes"
+        self.get("NeedDaemonReload") == "yes" || self.has_unseen_drop_ins()
+    }
+
+    /// systemd looks for changes only in the folders that were there when it last loaded its units.
+    fn has_unseen_drop_ins(&self) -> bool {
+        let entries = fs::read_dir(format!("/etc/systemd/system/{}.d", self.id()));
+        let names: Vec<_> = (entries.into_iter().flatten())
+            .filter_map(|entry| entry.ok()?.file_name().into_string().ok())
+            .filter(|name| !name.starts_with('.') && name.strip_suffix(".conf").is_some())
+            .collect();
+        let is_seen = |name: &String| self.get("DropInPaths").contains(&format!("/{name}"));
+        self.get("LoadState") == "loaded" && !names.is_empty() && !names.iter().any(is_seen)
     }
 
     /// `active`, `inactive`, `failed`, or one of the states between those.
