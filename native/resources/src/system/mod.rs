@@ -2,6 +2,7 @@
 
 mod authorized_key;
 mod group;
+mod home;
 mod package;
 mod public_key;
 mod service;

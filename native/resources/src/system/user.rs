@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{check_account_name, option};
+use super::{check_account_name, home, option};
 use crate::Context;
 use crate::accounts::{Account, AccountGroup, Record};
 use crate::error::{OnPath, failed, require};
@@ -107,7 +107,11 @@ impl Resource for User {
     }
 
     fn set(&self, context: &Context<'_>) -> Result<()> {
-        match (self.ensure, Account::find(context, &self.name)?) {
+        let found = Account::find(context, &self.name)?;
+        if let Some(folder) = self.home_at_stake(found.as_ref()) {
+            home::check_way(context, folder)?;
+        }
+        match (self.ensure, found) {
             (Ensure::Absent, None) => return Ok(()),
             (Ensure::Absent, Some(account)) => return self.remove(context, &account),
             (Ensure::Present, None) => self.add(context)?,
@@ -120,10 +124,7 @@ impl Resource for User {
             }
         }
         if self.lacks_home() {
-            context.run(
-                "mkhomedir_helper",
-                context.tool("mkhomedir_helper")?.args([&self.name, "0077"]),
-            )?;
+            home::make(context, &self.name)?;
         }
         if let (true, Some(hash)) = (self.lacks_password()?, self.hash()) {
             // On a command line any account could read it.
@@ -205,6 +206,18 @@ impl User {
     fn memberships(&self) -> Result<BTreeSet<String>> {
         let groups = AccountGroup::local()?.into_iter();
         Ok(groups.filter(|it| it.members.contains(&self.name)).map(|it| it.name).collect())
+    }
+
+    /// The home that Set may make, remove, or give to another number.
+    fn home_at_stake<'a>(&'a self, account: Option<&'a Account>) -> Option<&'a str> {
+        let current = account.map(|it| it.home.as_str());
+        match self.ensure {
+            Ensure::Absent => current.filter(|_| self.remove_home),
+            Ensure::Present => self
+                .home
+                .as_deref()
+                .or(current.filter(|_| self.uid.is_some() || self.group.is_some())),
+        }
     }
 
     fn lacks_home(&self) -> bool {
