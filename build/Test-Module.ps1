@@ -7,7 +7,7 @@ param(
 )
 
 $platform = $IsWindows ? 'windows' : $IsMacOS ? 'macos' : 'linux'
-$slowSuites = 'commands', 'hooks', 'remote', 'report'
+$slowSuites = 'commands', 'hooks', 'hosts', 'remote', 'report'
 $selection = switch ($Extent) {
     'Quick' { '--package=pipeline-*', '--package=scenarios-suite', '--tests' }
     'Usual' { '--workspace', '--tests'; $slowSuites.ForEach({ "--exclude=$_-suite" }) }
@@ -16,7 +16,10 @@ $selection = switch ($Extent) {
 
 if ($Extent -ne 'Quick') {
     $packages = @{ 'openssh-server' = '/usr/sbin/sshd'; git = 'git'; 'git-lfs' = 'git-lfs' }
-    & "$PSScriptRoot/Install-DebianPackage.ps1" ($Extent -eq 'Full' ? $packages + @{ sudo = 'sudo'; chromium = 'chromium'; haproxy = 'haproxy' } : $packages)
+    if ($Extent -eq 'Full') {
+        $packages += @{ sudo = 'sudo'; chromium = 'chromium'; haproxy = 'haproxy'; debootstrap = 'debootstrap' }
+    }
+    & "$PSScriptRoot/Install-DebianPackage.ps1" $packages
     & "$PSScriptRoot/Test-Style.ps1" -Platform $platform
 }
 & "$PSScriptRoot/Invoke-CargoTest.ps1" -Platform $platform -ArgumentList $selection

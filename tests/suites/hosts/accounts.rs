@@ -1,0 +1,116 @@
+//! What accounts can see and do: hashes, scripts that run as them, and their keys.
+
+use crate::runner::Runner;
+
+const HASH: &str = "$6$pepper$NotForOtherEyes";
+
+#[test]
+fn a_password_is_on_no_command_line_and_in_no_report() {
+    let Some(host) = crate::start_host() else { return };
+    let mut runner = Runner::start(&host);
+    // Each stands before the real program on PATH, and notes every command line of the host.
+    for program in ["useradd", "usermod", "chpasswd"] {
+        let script = format!(
+            "#!/bin/sh\ncat /proc/[0-9]*/cmdline >>/srv/seen 2>/dev/null\nexec /usr/sbin/{program} \"$@\""
+        );
+        host.write(&format!("/usr/local/sbin/{program}"), script);
+    }
+    host.run("chmod +x /usr/local/sbin/*; /usr/sbin/useradd old");
+    runner.run(&format!("$env:HASH = '{HASH}'"));
+
+    let run = runner.set(
+        r#"
+        - { name: New, type: Builtin/User, properties: { Name: new, PasswordHash: $(secret 'HASH') } }
+        - { name: Old, type: Builtin/User, properties: { Name: old, Shell: /bin/bash, PasswordHash: $(secret 'HASH') } }
+        - name: Script
+          type: Builtin/Command
+          properties:
+            User: new
+            Run: "echo '$(secret 'HASH')' >/tmp/given; cat /proc/[0-9]*/cmdline >/tmp/seen || true"
+            Creates: /tmp/seen
+        "#,
+    );
+
+    run.assert_completed(&["Changed"; 3]);
+    let stored = host.run("getent shadow new old | cut -d: -f2; cat /tmp/given");
+    assert_eq!(stored.lines().collect::<Vec<_>>(), [HASH; 3]);
+    let seen = host.run("cat /srv/seen /tmp/seen");
+    assert!(["useradd", "usermod", "chpasswd", "runuser"].iter().all(|it| seen.contains(it)));
+    assert!(!format!("{seen}{run:?}").contains("NotForOtherEyes"), "{seen}\n{run:#?}");
+}
+
+#[test]
+fn a_command_has_only_the_rights_and_variables_of_its_user() {
+    let Some(host) = crate::start_host() else { return };
+    let mut runner = Runner::start(&host);
+    runner.run("$env:PIPELINE_TOKEN = 'for root alone'");
+
+    let run = runner.set(
+        "
+        - { name: Ada, type: Builtin/User, properties: { Name: ada, Shell: /usr/sbin/nologin } }
+        - name: Look around
+          type: Builtin/Command
+          properties: { User: ada, Run: (pwd; env) >seen, Unless: test -O seen, Environment: { WORD: given } }
+        - { name: Overreach, type: Builtin/Command, properties: { User: ada, Run: touch /etc/hers, Creates: /etc/hers } }
+        ",
+    );
+
+    assert_eq!(run.outcomes(), ["Changed", "Changed", "Error"], "{run:#?}");
+    run.assert_failed(&["/etc/hers", "Permission denied"]);
+    let seen = host.run("cat /home/ada/seen");
+    assert!(seen.starts_with("/home/ada\n") && seen.contains("WORD=given"), "{seen}");
+    assert!(!seen.contains("PIPELINE_TOKEN"), "{seen}");
+}
+
+#[test]
+fn sshd_accepts_a_key_while_it_is_present() {
+    let Some(host) = crate::start_host() else { return };
+    let mut runner = Runner::start(&host);
+    let key = host.run("ssh-keygen -q -t ed25519 -N '' -f /run/key; cat /run/key.pub");
+    let resources = |ensure| {
+        format!(
+            "
+            - {{ name: Ada, type: Builtin/User, properties: {{ Name: ada }} }}
+            - {{ name: Key, type: Builtin/AuthorizedKey, properties: {{ User: ada, Key: {key:?}, Ensure: {ensure} }} }}
+            "
+        )
+    };
+    let ssh = "ssh -i /run/key -o BatchMode=yes -o StrictHostKeyChecking=no ada@localhost id -un";
+
+    runner.set(&resources("Present")).assert_completed(&["Changed", "Changed"]);
+    assert_eq!(host.run(ssh), "ada\n");
+
+    runner.set(&resources("Absent")).assert_completed(&["Unchanged", "Changed"]);
+    assert!(host.try_run(ssh).stderr.contains("Permission denied"));
+}
+
+#[test]
+fn root_and_an_account_at_work_are_not_removed() {
+    let Some(host) = crate::start_host() else { return };
+    let mut runner = Runner::start(&host);
+    host.run("useradd ada; systemd-run --service-type=exec --uid=ada sleep infinity");
+
+    for (name, words) in [("root", "never removed"), ("ada", "currently used by process")] {
+        let resources = format!(
+            "[{{ name: U, type: Builtin/User, properties: {{ Name: {name}, Ensure: Absent }} }}]"
+        );
+        runner.set(&resources).assert_failed(&[words]);
+        host.run(&format!("id {name}"));
+    }
+}
+
+#[test]
+fn a_home_is_as_closed_as_the_machine_says_for_a_new_account_and_an_old_one() {
+    let Some(host) = crate::start_host() else { return };
+    host.run("useradd old; sed -i /^HOME_MODE/d /etc/login.defs; echo 'HOME_MODE 0750' >>/etc/login.defs");
+
+    let run = Runner::start(&host).set(
+        "
+        - { name: New, type: Builtin/User, properties: { Name: new, Home: /srv/new } }
+        - { name: Old, type: Builtin/User, properties: { Name: old, Home: /srv/old } }
+        ",
+    );
+
+    run.assert_completed(&["Changed"; 2]);
+    assert_eq!(host.run("stat --format '%U %a' /srv/new /srv/old"), "new 750\nold 750\n");
+}
