@@ -148,3 +148,48 @@
     Test-Path conf.d/stray
   output: ['True']
   errors: ['TestFailed …Nothing is purged, since the Path of [Builtin/File/own] may lie in this folder…']
+
+- name: an expression that comes to nothing neither empties a file nor names the folder above
+  files: { motd: kept, apps/shop/page: kept }
+  config: |
+    variables: { Nul: null, Blank: '', App: { Name: shop }, None: [] }
+    resources:
+      - { type: Builtin/File, name: a, properties: { Path: motd, Content: $Nul } }
+      - { type: Builtin/File, name: b, properties: { Path: motd, Content: $($App.Greeting) } }
+      - { type: Builtin/Directory, name: c, properties: { Path: apps/$($App.Release), Ensure: Absent, Force: true } }
+      - { type: Builtin/Directory, name: d, properties: { Path: "apps/$($Blank.Trim('/'))/shop", Purge: true } }
+      - { type: Builtin/Command, name: e, properties: { Run: exit 1, Creates: apps/$None } }
+      - { type: Builtin/File, name: fine, properties: { Path: 'empty${Nul}', Content: $Blank } }
+  run: |
+    (Test-DscRunnerConfiguration node.yml | Where-Object Code -EQ BlankProperty).Line -join ' '
+    (Start-DscRunner node.yml -Mode Set 2>$null).Results.Outcome -join ' '
+    "$(Get-Content motd, apps/shop/page)"
+  output: [3 4 5 6 7, Error Error Error Error Error Changed, kept kept]
+
+- name: what is meant for a script's shell is refused, and never run by the check
+  config: |
+    variables: { Name: shop }
+    resources:
+      - { type: Builtin/Command, name: a, properties: { Run: echo $(New-Item made), Creates: x } }
+      - { type: Builtin/Command, name: b, properties: { Run: echo `hostname` > x, Creates: x } }
+      - { type: Builtin/Command, name: c, properties: { Run: exit 0, Unless: test -d $HOME/x } }
+      - { type: Builtin/Command, name: d, properties: { Run: echo $NAME, Creates: x, Environment: { NAME: other } } }
+      - { type: Builtin/Command, name: fine, properties: { Run: echo $Name `$HOME $(toUpper $Name), Creates: x } }
+      - { type: Builtin/Command, name: literal, literal: Run, properties: { Run: echo $(date) `id`, Creates: x } }
+  run: |
+    Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Line) $($_.Code)" }
+    try { Start-DscRunner node.yml } catch { Test-Path made }
+  output: [3 AmbiguousScript, 4 AmbiguousScript, 5 AmbiguousScript, 6 AmbiguousScript, 'False']
+
+- name: the check warns of two that write one file
+  files: { site/page: '', site/run.sh: '' }
+  config: |
+    resources:
+      - { type: Builtin/Directory, name: site, properties: { Path: www, Source: site } }
+      - { type: Builtin/File, name: mode, properties: { Path: www/run.sh, Mode: '0755' } }
+      - { type: Builtin/File, name: page, properties: { Path: www/page, Content: x } }
+      - { type: Builtin/Line, name: a, properties: { Path: conf, Line: a } }
+      - { type: Builtin/Line, name: b, properties: { Path: conf, Line: b } }
+      - { type: Builtin/File, name: conf, properties: { Path: conf, Content: true } }
+  run: Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Line) $($_.Code)" }
+  output: [4 ConflictingResources, 7 ConflictingResources]

@@ -3,6 +3,7 @@
     repo/Datum.yml: &definition |
       ResolutionPrecedence: ['Projects/Live/$($Node.Project)', Teams/Web, Platform/Base]
       PipelineRunnerSettings: { ConfigurationVersion: '0.6', PipelineRunnerVersion: '2.0' }
+      DatumHandlers: { Datum.InvokeCommand::InvokeCommand: { SkipDuringLoad: true } }
       lookup_options: { variables: deep, resources: { merge_hash_array: Sum } }
     repo/Projects/Live/a.yml: '{}'
     repo/Projects/Live/b.yml: '{}'
@@ -84,16 +85,17 @@
       Default: Deny
       Layers:
         - Name: team
-          Paths: [Teams/*, files/web/*]
+          Paths: [Projects/*, Teams/*, files/web/*]
           Capabilities: { Resources: [Builtin/*], Engines: ['*'], Targets: [Local], Files: [files/web/*.html] }
         - Name: platform
           Paths: ['*']
-          Capabilities: { Resources: ['*'], Engines: ['*'], Targets: ['*'], Files: ['*'], ExecutionScripts: true }
-    repo/Projects/Live/a.yml: '{}'
+          Capabilities: { Resources: ['*'], Engines: ['*'], Targets: ['*'], Files: ['*'], DatumScriptBlocks: true }
+    repo/Projects/Live/a.yml: 'Site: x; reboot'
+    repo/files/site.j2: 'id {{ Node.Site }}'
     repo/files/web/pages/index.html: ''
     repo/files/web/run.sh: ''
   run: |
-    $names = 'variables: { Name: shop, Extra: { LD_PRELOAD: x } }'
+    $names = 'variables: { Name: shop }', 'parameters: { Extra: { defaultValue: { LD_PRELOAD: x } } }'
     $cases = @(
         @('Directory, properties: { Path: a, Source: files/web/pages }', ''),
         @('Directory, properties: { Path: a, Source: files/web }', ''),
@@ -102,11 +104,13 @@
         @('', 'Command, properties: { Run: id, Creates: $Name, Environment: { NAME: $Name } }'),
         @('', 'Command, properties: { Run: id $Name, Creates: a }'),
         @('', "Command, properties: { Run: id, Unless: `$(fileText 'files/web/run.sh') }"),
-        @('', "Command, properties: { Run: id, Creates: a, Environment: `$(variables 'Extra') }"))
+        @('', "Command, properties: { Run: id, Creates: a, Environment: <params=Extra> }"),
+        @('', "Command, properties: { Run: `$(template 'files/site.j2'), Creates: a }"),
+        @('', 'Command, properties: { Creates: a, Run: ''[x="id $($Node.Site)"=]'' }'))
     $null = New-Item repo/Teams, repo/Platform -ItemType Directory
     foreach ($case in $cases) {
         $team, $platform = $case.ForEach({ $_ ? "resources: [{ name: a, type: Builtin/$_ }]" : 'resources: []' })
-        Set-Content repo/Teams/Web.yml $names, $team
+        Set-Content repo/Teams/Web.yml ($names + $team)
         Set-Content repo/Platform/Base.yml $platform
         $found = (Test-DscRunnerConfiguration repo).Where({ $_.Severity -eq 'Error' })
         $found ? $found[0].Message -replace '^.*?\] |, which is not allowed for layer\(s\)| \(contrib.*' : 'allowed'
@@ -120,3 +124,5 @@
     - runs a script that is made of its Run team
     - runs a script that is made of its Unless team
     - runs a script that is made of its Environment team
+    - runs a script that is made of its Run team
+    - runs a script that is made of its Run team

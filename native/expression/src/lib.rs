@@ -8,6 +8,7 @@
 //! fails there, and `guards` makes PowerShell do the same. `operands` and `in_text` correct more of its habits.
 
 mod allow_list;
+mod blanks;
 mod condition;
 mod edits;
 mod evaluator;
@@ -50,7 +51,7 @@ pub use properties::parameter_token;
 pub use quoting::{QuoteScanner, Quoting, in_single_quotes};
 pub use reach::Reach;
 pub use read::{FACTS_VARIABLE, Name, PARAMETERS_TABLE, Read, Role, Source, VARIABLES_TABLE};
-pub use syntax::{embedded_expressions, is_operator, unescape};
+pub use syntax::{embedded_expressions, escapes, is_operator, unescape};
 pub use undefined::may_hold_secret;
 pub use usage::{Call, NodeKey, Usage};
 pub use variable::{is_preference, sensitive_in_environment};

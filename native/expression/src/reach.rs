@@ -64,6 +64,15 @@ impl Evaluator {
         self.cache.parsed(Form::Template, template).ours().is_some_and(|(tree, _)| copies(tree))
     }
 
+    /// Whether `$name`, in this very case, stands in `template` outside any `$( )`.
+    pub fn inserts(&self, template: &str, name: &str) -> bool {
+        let parsed = self.cache.parsed(Form::Template, template);
+        let Some((Expression::Interpolation(parts), _)) = parsed.ours() else { return false };
+        parts
+            .iter()
+            .any(|part| matches!(unguarded(part), Expression::Variable(own) if **own == *name))
+    }
+
     /// What `template` expands to, if it is only text and `$names` that `value_of` knows.
     pub fn preview(&self, template: &str, value_of: impl Fn(&str) -> Option<Text>) -> Option<Text> {
         if is_plain(template) {

@@ -168,6 +168,17 @@ impl<'a> Attribution<'a> {
                 instances.get(&name[..end]).into_iter().for_each(|instance| authors.join(instance));
             }
             self.resource(resource, Inputs::UnlessPlain, authors);
+            // In a script, plain text is code.
+            let type_name = text(resource, "type");
+            let built_in = type_name
+                .split_once('/')
+                .and_then(|(module, name)| pipeline_resources::find(module, name));
+            let properties = resource.get("properties").and_then(Value::as_map);
+            for script in built_in.iter().flat_map(|it| &it.properties).filter(|it| it.is_code) {
+                if let Some(entry) = properties.and_then(|it| it.entry(&script.name)) {
+                    self.entry(entry, Inputs::Always, authors);
+                }
+            }
         }
     }
 

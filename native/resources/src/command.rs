@@ -22,7 +22,7 @@ pub(crate) struct Command {
     creates: Option<LocalPath>,
     /// A guard: the script does not run while this one succeeds. Test runs it, so it must change nothing.
     unless: Option<String>,
-    /// The account that runs both scripts, on Linux. It gets none of the run's environment.
+    /// The account that runs both scripts, on Linux. Of the run's environment it gets only `PATH` and `LANG`.
     user: Option<String>,
     /// The folder in which both scripts start, and a relative `Creates` too.
     directory: Option<PathBuf>,
@@ -32,10 +32,18 @@ pub(crate) struct Command {
 
 impl Properties for Command {
     const KEYS: &[&str] = &[];
+    const PATHS: &[&str] = &["Creates", "Directory"];
     const CODE: &[&str] = &["Run", "Unless"];
 
     fn check(&self) -> Result<()> {
         require(!self.run.trim().is_empty(), "Run is empty.")?;
+        let mut scripts = self.unless.iter().chain([&self.run]).filter_map(|it| it.lines().next());
+        let names_another =
+            scripts.any(|first| first.starts_with("#!") && first.trim() != "#!/bin/sh");
+        require(
+            !names_another,
+            "A first line with '#!' is not heeded. Start that program yourself, as with bash <<'END'.",
+        )?;
         let is_blank = self.unless.as_ref().is_some_and(|it| it.trim().is_empty());
         require(!is_blank, "Unless is empty, so the script would never run.")?;
         let has_both = self.creates.is_some() && self.unless.is_some();

@@ -18,6 +18,7 @@ pub struct Definition {
     parse: fn(Value) -> Result<Box<dyn Resource>>,
 }
 
+#[expect(clippy::struct_excessive_bools, reason = "each is a quality of its own")]
 pub struct Property {
     pub name: String,
     pub about: String,
@@ -27,6 +28,8 @@ pub struct Property {
     pub is_key: bool,
     /// Whether a shell runs it.
     pub is_code: bool,
+    /// Whether it names something on the disk.
+    pub is_path: bool,
     pub default: Option<Value>,
     /// Given for a text that must have a certain form.
     pub example: Option<Value>,
@@ -55,6 +58,7 @@ impl Definition {
             is_mandatory: texts(&schema["required"]).any(|it| it == name),
             is_key: T::KEYS.contains(&name.as_str()),
             is_code: T::CODE.contains(&name.as_str()),
+            is_path: T::PATHS.contains(&name.as_str()),
             default: own.get("default").filter(|it| !it.is_null()).cloned(),
             example: own["examples"].get(0).cloned(),
         };

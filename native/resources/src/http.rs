@@ -59,7 +59,7 @@ impl Properties for Http {
         };
         require(
             self.url.parse().is_ok_and(is_web),
-            "Url is no address that starts with http:// or https://.",
+            "Url must start with http:// or https://, and have its blanks and quotes written as %20 and %22.",
         )?;
         require((100..600).contains(&self.status), "Status must be from 100 to 599.")?;
         let is_empty = self.contains.as_ref().is_some_and(String::is_empty);

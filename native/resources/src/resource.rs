@@ -38,6 +38,8 @@ pub(crate) trait Properties: Resource + DeserializeOwned + JsonSchema + 'static 
     const KEYS: &[&str];
     /// Those that are run by a shell.
     const CODE: &[&str] = &[];
+    /// Those that name something on the disk.
+    const PATHS: &[&str] = &[];
     /// What its property `Source` names.
     const SOURCE: Option<SourceKind> = None;
     const NEEDS_LINUX: bool = false;

@@ -9,6 +9,7 @@ use pipeline_process::{Command, Environment};
 
 use crate::Context;
 use crate::accounts::{Account, own_uid};
+use crate::error::failed;
 
 /// Each reads the whole script before it runs any of it, and stops at the first command that fails.
 const SH: [&str; 3] = ["-e", "-c", r#"script=$(cat); eval "unset script; $script""#];
@@ -52,8 +53,13 @@ pub(crate) fn as_question(text: &str) -> String {
     )
 }
 
-/// `text` with `file` in place of `%s`. A path that a shell could misread goes through a variable.
+/// `text` with `file` in place of `%s`. A path with blanks or brackets goes through a variable.
 pub(crate) fn script_on(context: &Context<'_>, text: &str, file: &Path) -> Result<Command> {
+    // Even a variable is read anew by a script that hands it to another shell.
+    let is_syntax = |c: char| ";&|<>$`'\"".contains(c) || (cfg!(unix) && c == '\\');
+    if let Some(sign) = file.to_string_lossy().chars().find(|c| is_syntax(*c)) {
+        return Err(failed(format!("Validate cannot be given a path that holds {sign}")));
+    }
     let is_plain = |c: char| {
         c.is_ascii_alphanumeric() || "/._-".contains(c) || (cfg!(windows) && r"\:~".contains(c))
     };

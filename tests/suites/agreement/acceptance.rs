@@ -54,6 +54,8 @@ fn mistakes() -> Vec<Value> {
         ),
         built_in(json!({ "Source": "Files/typo.txt", "Content": null })),
         built_in(json!({ "Ensure": "$Site" })),
+        built_in(json!({ "Path": "hosts/$($Limits.unheard_of)/wrong" })),
+        built_in(json!({ "Path": "wrong", "Validate": "test -s %s -a -n $(id -u)" })),
         json!({ "type": "Builtin/Thing" }),
         json!({ "type": "Builtin/File", "target": { "action": "Process" } }),
         json!({ "type": "Witness/Gadget" }),

@@ -7,6 +7,7 @@ mod first_run;
 mod machine;
 mod paths;
 mod processes;
+mod scripts;
 
 use std::fs::File;
 use std::path::{Path, PathBuf};

@@ -9,6 +9,7 @@ use pipeline_model::{Host, Result};
 static TURN: RwLock<()> = RwLock::new(());
 
 thread_local! {
+    #[allow(clippy::missing_const_for_thread_local, reason = "it is const, which the lint misses for Windows")]
     static HAS_TURN: Cell<bool> = const { Cell::new(false) };
 }
 

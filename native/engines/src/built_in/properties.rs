@@ -54,7 +54,11 @@ fn read_with(
     let schema = schema_of(definition);
     let subject =
         Subject { module_name: MODULE, name: &definition.name, properties: &schema.properties };
-    let data = values.try_map_values(|entry| host.copy_as_data(&entry.value))?;
+    // The conversion would write a boolean as PowerShell does, `True`.
+    let data = values.try_map_values(|entry| match entry.value {
+        Value::Bool(flag) => Ok(flag.to_string().into()),
+        _ => host.copy_as_data(&entry.value),
+    })?;
     let to_json = |Entry { key, value, .. }: &Entry| {
         let json = definition.property(key).and_then(|property| json_of(&property.shape, value));
         let misfit = |property| unconvertible(subject, property, "its value is of another kind");

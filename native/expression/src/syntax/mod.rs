@@ -12,7 +12,7 @@ mod tree;
 
 pub(crate) use reads::read_by_call;
 pub(crate) use strings::{Piece, is_double_quote, is_single_quote, pieces, sub_expression_length};
-pub use strings::{embedded_expressions, unescape};
+pub use strings::{embedded_expressions, escapes, unescape};
 pub(crate) use tree::{BlankTest, Comparison, Expression, Method, Operator, Step};
 
 use crate::fact::Fact;

@@ -49,6 +49,14 @@ pub fn embedded_expressions(template: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Each character of `template` that a backtick escapes.
+pub fn escapes(template: &str) -> impl Iterator<Item = char> {
+    pieces(template).filter_map(|piece| match piece {
+        Piece::Escaped(character) => Some(character),
+        _ => None,
+    })
+}
+
 /// Inside a string, PowerShell finds the end of `$(` by counting parentheses, even quoted ones.
 pub(crate) fn sub_expression_length(text: &str) -> Option<usize> {
     let mut open = 0_usize;

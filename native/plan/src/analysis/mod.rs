@@ -1,5 +1,6 @@
 //! What a node's texts read, found without running them.
 
+mod built_in;
 mod inputs;
 mod library;
 mod mistakes;

@@ -1,8 +1,8 @@
 //! What a built-in resource runs, and which files it copies.
 
-use pipeline_expression::Reads;
+use pipeline_expression::{Provided, Reads};
 use pipeline_model::{Entry, Value};
-use pipeline_plan::{Part, Resource, SOURCE};
+use pipeline_plan::{Inputs, Part, Resource, SOURCE};
 use pipeline_resources::Shape;
 
 use super::{Gate, Party};
@@ -20,7 +20,7 @@ impl Gate<'_> {
                 && !matches!(entry.value, Value::Map(_));
             if property.is_code || names_variables {
                 self.script_in(party, resource, entry);
-            } else if property.name == SOURCE {
+            } else if property.name == SOURCE && !resource.expands(&entry.key, &entry.value) {
                 self.source(party, entry);
             }
         }
@@ -37,14 +37,23 @@ impl Gate<'_> {
                 paths
                     .filter_map(|it| self.provenance.files.get(it))
                     .for_each(|(_, by)| authors.join(by));
-                // Any layer writes to the list of nodes, and any resource of this one may be read.
-                if inputs.reads_nodes() || inputs.usage.calls_any(&[Reads::Output]) {
+                if self.may_come_from_any_layer(&inputs) {
                     authors.join(&self.provenance.contributors);
+                    self.provenance.layers.iter().for_each(|(_, owner)| authors.add(*owner, None));
                 }
             }
         }
         let what = format_args!("runs a script that is made of its {}", entry.key);
         self.require(Party { authors: &authors, ..party }, Need::Code, entry.origin.as_ref(), what);
+    }
+
+    /// Nothing says who wrote the list of nodes, a resource's state, the node's own keys or its name.
+    fn may_come_from_any_layer(&self, inputs: &Inputs<'_>) -> bool {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+        inputs.reads_nodes()
+            || inputs.usage.calls_any(&[Reads::Output])
+            || inputs.files.iter().any(|file| file.uses_of(Provided::Node).next().is_some())
+            || !self.provenance.node.chars().all(is_plain)
     }
 
     /// One file stands for all those of a folder that a layer may not read.

@@ -15,6 +15,7 @@ use crate::{Context, Difference};
 
 const SET_IDS: u32 = 0o6000;
 const OTHERS_READ: u32 = 0o004;
+const OTHERS_ENTER: u32 = 0o001;
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(try_from = "String")]
@@ -51,6 +52,13 @@ impl TryFrom<String> for Mode {
         bits.map(Self).ok_or_else(|| {
             format!("The mode '{text}' is not three or four octal digits, such as 0644.")
         })
+    }
+}
+
+impl Mode {
+    /// With its owner's right to make something in a folder, as `mkdir -p` gives the ones on the way.
+    pub(crate) fn writable(self) -> Self {
+        Self(self.0 | 0o300)
     }
 }
 
@@ -118,11 +126,6 @@ fn difference<T: Record>(
 }
 
 impl Access {
-    /// Whether any account may read it. On Windows nothing says otherwise.
-    pub(crate) fn is_public(self) -> bool {
-        self.mode.is_none_or(|mode| mode.0 & OTHERS_READ != 0)
-    }
-
     /// What a thing of this `status` is to have. As with `chown`, a program does not come to run as
     /// its new owner unless the mode asks for that.
     pub(super) fn over(self, status: Status) -> Self {
@@ -144,6 +147,13 @@ impl Access {
 }
 
 impl Place {
+    /// Whether any account may read a file of this `mode` here. On Windows nothing says otherwise.
+    pub(crate) fn is_public(&self, mode: Option<Mode>) -> bool {
+        let allows = |mode: Option<Mode>, right: u32| mode.is_none_or(|mode| mode.0 & right != 0);
+        let folder = self.folder.status(".".as_ref());
+        allows(mode, OTHERS_READ) && folder.is_ok_and(|it| allows(it.access.mode, OTHERS_ENTER))
+    }
+
     /// Changes the attributes of the file or folder that is here.
     pub(crate) fn give(&self, access: Access) -> Result<()> {
         if access == Access::default() {

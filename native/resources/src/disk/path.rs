@@ -36,6 +36,8 @@ impl TryFrom<String> for LocalPath {
             "does not end in the name of a file or folder"
         } else if text.contains(char::is_control) || text.trim() != text {
             "holds a control character, or a blank at one end"
+        } else if text.contains('*') {
+            "holds '*', and there are no wildcards"
         } else if text.starts_with('~') {
             "starts with '~', which is not expanded"
         } else {

@@ -4,7 +4,7 @@ use std::io::Write;
 
 use pipeline_model::Result;
 
-use crate::disk::{Access, Attributes, Kind, Place, Replacement, Status, Validator};
+use crate::disk::{Attributes, Kind, Place, Replacement, Status, Validator};
 use crate::error::OnPath;
 use crate::source::{LONGEST_SHOWN, as_text};
 use crate::{Blob, Context, Difference};
@@ -66,9 +66,8 @@ impl WantedFile<'_> {
     }
 
     /// A private file may hold a secret that the run does not know, and a hash lets guesses be tried.
-    pub(super) fn is_private(&self, status: Status) -> bool {
-        let wanted = Access { mode: self.attributes.mode, ..status.access };
-        !(status.access.is_public() && wanted.is_public())
+    pub(super) fn is_private(&self, place: &Place, status: Status) -> bool {
+        !(place.is_public(status.access.mode) && place.is_public(self.attributes.mode))
     }
 
     /// How the content differs from `blob`, by their hashes.
@@ -78,7 +77,7 @@ impl WantedFile<'_> {
         (name, blob): (&str, &Blob),
         (place, status): (&Place, Status),
     ) -> Result<Difference> {
-        let actual = if self.is_private(status) {
+        let actual = if self.is_private(place, status) {
             WITHHELD.to_owned()
         } else {
             blob_at(context, place)?.to_string()

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::content::{Content, WantedFile};
 use super::difference_in_kind;
 use super::mirror::{Item, Mirror};
-use crate::disk::{Attributes, Kind, LocalPath, Mode, Place, Way};
+use crate::disk::{Access, Attributes, Kind, LocalPath, Mode, Place, Way};
 use crate::error::{failed, require};
 use crate::resource::{Difference, Ensure, Properties, Resource};
 use crate::{Blob, Context, SourceKind};
@@ -39,6 +39,7 @@ pub(crate) struct Directory {
 
 impl Properties for Directory {
     const KEYS: &[&str] = &["Path"];
+    const PATHS: &[&str] = &["Path"];
     const SOURCE: Option<SourceKind> = Some(SourceKind::Folder);
 
     fn check(&self) -> Result<()> {
@@ -75,7 +76,10 @@ impl Resource for Directory {
             context.check()?;
             match self.way(context)? {
                 Way::To(place) => break place,
-                Way::Missing(above) => above.make_folder(access)?,
+                Way::Missing(above) => {
+                    above
+                        .make_folder(Access { mode: access.mode.map(Mode::writable), ..access })?;
+                }
             }
         };
         self.apply(context, &place, Item::Folder)?;

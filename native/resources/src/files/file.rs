@@ -35,10 +35,15 @@ pub(crate) struct File {
 
 impl Properties for File {
     const KEYS: &[&str] = &["Path"];
+    const PATHS: &[&str] = &["Path"];
     const CODE: &[&str] = &["Validate"];
     const SOURCE: Option<SourceKind> = Some(SourceKind::File);
 
     fn check(&self) -> Result<()> {
+        require(
+            !self.path.to_string().ends_with(['/', '\\']),
+            "Path ends in a slash. Give the file's own name too.",
+        )?;
         require(
             self.content.is_none() || self.source.is_none(),
             "Give Content or Source, not both.",
@@ -92,7 +97,8 @@ impl Resource for File {
         let way = Way::to(context, &self.path)?;
         let found = way.found()?.filter(|(_, status)| status.kind == Kind::File);
         let mut state = super::state(context, &self.path, found.map(|it| it.1))?;
-        let shown = found.filter(|(_, status)| status.access.is_public() && !context.holds_secret);
+        let shown = found
+            .filter(|(place, status)| place.is_public(status.access.mode) && !context.holds_secret);
         state["Content"] = shown.map(|(place, _)| text_at(place)).transpose()?.flatten().into();
         Ok(state)
     }
@@ -123,11 +129,11 @@ impl File {
         if wanted.is_in(context, place, status)? {
             return Ok(None);
         }
-        let actual = if wanted.is_private(status) { None } else { text_at(place)? };
+        let actual = if wanted.is_private(place, status) { None } else { text_at(place)? };
         Ok(Some(match (wanted.content, actual) {
             (Content::Any, _) => return Ok(None),
             (Content::Text(text), Some(actual)) => Difference::new("Content", text, actual),
-            (Content::Text(text), None) if wanted.is_private(status) => {
+            (Content::Text(text), None) if wanted.is_private(place, status) => {
                 Difference::new("Content", text, WITHHELD)
             }
             (Content::Text(text), None) => {

@@ -1,5 +1,5 @@
 use pipeline_model::Result;
-use regex::bytes::Regex;
+use regex::Regex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -29,7 +29,7 @@ pub(crate) struct Line {
     /// Replaces every line that `Match` finds. Without it, finding several is an error.
     #[serde(default)]
     replace_all: bool,
-    /// A regular expression. A line that is added goes before the first that this finds, and else at the end.
+    /// A regular expression for where the resource's part of the file ends. It looks at no line from there on, and adds its own just before.
     before: Option<Pattern>,
     /// A command that must succeed before the new file takes the place of the old. `%s` is the new file.
     #[schemars(example = &"sshd -t -f %s")]
@@ -45,10 +45,14 @@ impl TryFrom<String> for Pattern {
     type Error = String;
 
     fn try_from(text: String) -> Result<Self, String> {
+        let text = without_line_end(&text);
+        if text.contains(|c: char| c.is_control() && c != '\t') {
+            return Err(r"A regular expression holds a control character. Write it in single quotes, where \b stays as it is.".to_owned());
+        }
         if text.is_empty() {
             return Err("A regular expression is empty, so it would find every line.".to_owned());
         }
-        Regex::new(&text).map(Self).map_err(|cause| {
+        Regex::new(text).map(Self).map_err(|cause| {
             let cause = cause.to_string();
             let reason = cause.lines().last().unwrap_or_default().trim_start_matches("error: ");
             format!("'{text}' is no regular expression: {reason}.")
@@ -56,8 +60,21 @@ impl TryFrom<String> for Pattern {
     }
 }
 
+impl Pattern {
+    /// A byte of another encoding counts as one character.
+    fn finds(&self, line: &[u8]) -> bool {
+        self.0.is_match(&String::from_utf8_lossy(line))
+    }
+}
+
+/// YAML's `|` and `>` end a text with a line break.
+fn without_line_end(text: &str) -> &str {
+    text.trim_end_matches(['\r', '\n'])
+}
+
 impl Properties for Line {
     const KEYS: &[&str] = &["Path", "Match"];
+    const PATHS: &[&str] = &["Path"];
     const CODE: &[&str] = &["Validate"];
 
     fn check(&self) -> Result<()> {
@@ -83,10 +100,10 @@ impl Resource for Line {
         if self.edit(&lines)? == lines {
             return Ok(Vec::new());
         }
-        let found = lines.iter().filter(|line| self.is_meant(line)).map(String::from_utf8_lossy);
+        let found = self.meant(&lines).map(|(_, line)| String::from_utf8_lossy(line));
         let actual = match found.collect::<Vec<_>>() {
             none if none.is_empty() => Value::Null,
-            _ if !status.access.is_public() => WITHHELD.into(),
+            _ if !place.is_public(status.access.mode) => WITHHELD.into(),
             found => found.join("\n").into(),
         };
         let desired = (self.ensure == Ensure::Present).then(|| self.text());
@@ -119,9 +136,9 @@ impl Resource for Line {
             .map(|(place, status)| Lines::read(place, status))
             .transpose()?
             .unwrap_or_default();
-        let line = lines.iter().find(|line| self.is_meant(line) || self.is_equal(line));
-        let is_shown =
-            found.is_some_and(|(_, status)| status.access.is_public()) && !context.holds_secret;
+        let line = self.own_part(&lines).find(|line| self.is_meant(line) || self.is_equal(line));
+        let is_shown = found.is_some_and(|(place, status)| place.is_public(status.access.mode))
+            && !context.holds_secret;
         Ok(json!({
             "Path": self.path.to_string(),
             "Ensure": Ensure::of(line.is_some()),
@@ -131,9 +148,8 @@ impl Resource for Line {
 }
 
 impl Line {
-    /// YAML's `|` and `>` end a text with a line break.
     fn text(&self) -> &str {
-        self.text.as_deref().unwrap_or_default().trim_end_matches(['\r', '\n'])
+        without_line_end(self.text.as_deref().unwrap_or_default())
     }
 
     fn is_equal(&self, line: &[u8]) -> bool {
@@ -141,17 +157,28 @@ impl Line {
     }
 
     fn is_meant(&self, line: &[u8]) -> bool {
-        self.pattern.as_ref().map_or_else(|| self.is_equal(line), |it| it.0.is_match(line))
+        self.pattern.as_ref().map_or_else(|| self.is_equal(line), |it| it.finds(line))
+    }
+
+    /// The lines above the one that `Before` finds. That is never the resource's own.
+    fn own_part<'a>(&self, lines: &'a Lines) -> impl Iterator<Item = &'a [u8]> {
+        let is_own = |line: &[u8]| self.is_meant(line) || self.is_equal(line);
+        lines.iter().take_while(move |line| {
+            is_own(line) || !self.before.as_ref().is_some_and(|it| it.finds(line))
+        })
+    }
+
+    /// Each with its index.
+    fn meant<'a>(&self, lines: &'a Lines) -> impl Iterator<Item = (usize, &'a [u8])> {
+        self.own_part(lines).enumerate().filter(|(_, line)| self.is_meant(line))
     }
 
     fn edit(&self, lines: &Lines) -> Result<Lines> {
-        let mut edited = lines.clone();
+        let (mut edited, meant): (_, Vec<_>) = (lines.clone(), self.meant(lines).collect());
         if self.ensure == Ensure::Absent {
-            edited.remove(|line| self.is_meant(line));
+            edited.remove(meant.iter().map(|it| it.0));
             return Ok(edited);
         }
-        let meant: Vec<_> =
-            lines.iter().enumerate().filter(|(_, line)| self.is_meant(line)).collect();
         if meant.len() > 1
             && !self.replace_all
             && !meant.iter().all(|(_, line)| self.is_equal(line))
@@ -169,12 +196,8 @@ impl Line {
         for (index, _) in &meant {
             edited.replace(*index, self.text());
         }
-        if !edited.iter().any(|line| self.is_equal(line)) {
-            let before = self
-                .before
-                .as_ref()
-                .and_then(|it| lines.iter().position(|line| it.0.is_match(line)));
-            edited.insert(before, self.text());
+        if !self.own_part(&edited).any(|line| self.is_equal(line)) {
+            edited.insert(self.own_part(lines).count(), self.text());
         }
         Ok(edited)
     }

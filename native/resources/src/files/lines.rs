@@ -1,5 +1,6 @@
 //! A text file whose lines are edited. All other bytes stay as they are, in whatever encoding.
 
+use std::collections::HashSet;
 use std::io::Write;
 
 use pipeline_model::Result;
@@ -51,18 +52,23 @@ impl Lines {
         self.lines[index].0 = text.into();
     }
 
-    /// Without an `index` it becomes the last. It ends as the file's first line does.
-    pub(crate) fn insert(&mut self, index: Option<usize>, text: &str) {
-        let usual = if cfg!(windows) { CRLF } else { LF };
-        let end = self.lines.first().map(|it| it.1).filter(|it| !it.is_empty()).unwrap_or(usual);
-        if let (None, Some((_, last @ []))) = (index, self.lines.last_mut()) {
-            *last = end;
-        }
-        self.lines.insert(index.unwrap_or(self.lines.len()), (text.into(), end));
+    pub(crate) fn count(&self) -> usize {
+        self.lines.len()
     }
 
-    pub(crate) fn remove(&mut self, is_unwanted: impl Fn(&[u8]) -> bool) {
-        self.lines.retain(|(text, _)| !is_unwanted(text));
+    /// It ends as the file's first line does.
+    pub(crate) fn insert(&mut self, index: usize, text: &str) {
+        let usual = if cfg!(windows) { CRLF } else { LF };
+        let end = self.lines.first().map(|it| it.1).filter(|it| !it.is_empty()).unwrap_or(usual);
+        if let Some((_, above @ [])) = self.lines[..index].last_mut() {
+            *above = end;
+        }
+        self.lines.insert(index, (text.into(), end));
+    }
+
+    pub(crate) fn remove(&mut self, indexes: impl Iterator<Item = usize>) {
+        let (unwanted, mut all): (HashSet<_>, _) = (indexes.collect(), 0..);
+        self.lines.retain(|_| all.next().is_some_and(|index| !unwanted.contains(&index)));
     }
 
     /// `old` is the file that they were read from.

@@ -45,6 +45,7 @@ struct Edit {
 
 impl Properties for AuthorizedKey {
     const KEYS: &[&str] = &[];
+    const PATHS: &[&str] = &["Path"];
     const NEEDS_LINUX: bool = true;
 
     /// No message quotes a line, which may be one of a private key.
@@ -175,13 +176,15 @@ impl AuthorizedKey {
                 (Ensure::Absent, is_named) => is_named,
                 (Ensure::Present, is_named) => self.exclusive && !is_named,
             };
-        let unwanted = keys_in(old).map(|it| it.1).filter(is_unwanted);
+        // Keys were added only at the end, so the old ones have kept their places.
+        let (indexes, unwanted): (Vec<_>, Vec<_>) =
+            keys_in(old).filter(|(_, key)| is_unwanted(key)).unzip();
         edit.differences.extend(
-            unwanted.map(|key| Difference::new(&key.label(), Ensure::Absent, Ensure::Present)),
+            unwanted
+                .iter()
+                .map(|key| Difference::new(&key.label(), Ensure::Absent, Ensure::Present)),
         );
-        edit.lines.remove(|line| {
-            PublicKey::parse(&String::from_utf8_lossy(line)).is_some_and(|it| is_unwanted(&it))
-        });
+        edit.lines.remove(indexes.into_iter());
         edit
     }
 
@@ -192,7 +195,7 @@ impl AuthorizedKey {
             (PublicKey { options: options.unwrap_or_default(), ..key }.line(), lines.clone());
         let mut same = keys_in(&before).filter(|(_, it)| it.data == key.data).peekable();
         if same.peek().is_none() {
-            lines.insert(None, &line);
+            lines.insert(lines.count(), &line);
             differences.push(Difference::new(&key.label(), Ensure::Present, Ensure::Absent));
         }
         for (index, found) in same {

@@ -9,14 +9,45 @@ mod service;
 mod unit;
 mod user;
 
+use std::ops::Deref;
+
 pub(crate) use authorized_key::AuthorizedKey;
 pub(crate) use group::Group;
 pub(crate) use package::Package;
 use pipeline_model::Result;
+use schemars::JsonSchema;
+use serde::Deserialize;
 pub(crate) use service::Service;
 pub(crate) use user::User;
 
 use crate::error::require;
+
+// A variable that holds a list arrives as one text, with blanks between its items.
+#[derive(Deserialize, JsonSchema)]
+#[serde(from = "Vec<String>")]
+#[schemars(with = "Vec<String>")]
+struct Names(Vec<String>);
+
+impl From<Vec<String>> for Names {
+    fn from(texts: Vec<String>) -> Self {
+        Self(
+            texts
+                .iter()
+                .flat_map(|text| text.split([' ', ',', '\n']))
+                .filter(|it| !it.is_empty())
+                .map(str::to_owned)
+                .collect(),
+        )
+    }
+}
+
+impl Deref for Names {
+    type Target = [String];
+
+    fn deref(&self) -> &[String] {
+        &self.0
+    }
+}
 
 /// Fails for a `name` that a program could take for an option, a pattern or several names.
 fn check_name(property: &str, name: &str, further: &str) -> Result<()> {

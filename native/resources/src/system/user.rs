@@ -7,7 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::{check_account_name, home, option};
+use super::{Names, check_account_name, home, option};
 use crate::Context;
 use crate::accounts::{Account, AccountGroup, Record};
 use crate::error::{OnPath, failed, require};
@@ -28,7 +28,7 @@ pub(crate) struct User {
     /// Its primary group. Without it a new account gets a group of its own name.
     group: Option<String>,
     /// Further groups that it is in.
-    groups: Option<Vec<String>>,
+    groups: Option<Names>,
     /// Takes it out of every further group that `Groups` does not name.
     #[serde(default)]
     exclusive_groups: bool,
@@ -60,6 +60,7 @@ fn yes() -> bool {
 
 impl Properties for User {
     const KEYS: &[&str] = &["Name"];
+    const PATHS: &[&str] = &["Home"];
     const NEEDS_LINUX: bool = true;
 
     fn check(&self) -> Result<()> {

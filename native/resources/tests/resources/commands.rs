@@ -1,4 +1,4 @@
-//! `Command`.
+//! `Command` with `sh`. `tests/suites/windows` has it with PowerShell.
 
 use std::time::Duration;
 
@@ -7,15 +7,11 @@ use serde_json::json;
 
 use crate::scratch::Scratch;
 
-fn either(sh: &'static str, powershell: &'static str) -> &'static str {
-    if cfg!(windows) { powershell } else { sh }
-}
-
 #[test]
 fn a_guard_holds_back_a_second_set() {
     let scratch = Scratch::new();
     scratch.write("work/.keep", "");
-    let run = either(r#"printf %s "$WORD" >> made"#, "Add-Content made $env:WORD -NoNewline");
+    let run = r#"printf %s "$WORD" >> made"#;
     let command = json!({ "Run": run, "Creates": "made", "Directory": "work", "Environment": { "WORD": "$(exit 1) 'ü'" } });
 
     scratch.converge("Command", &command);
@@ -25,10 +21,9 @@ fn a_guard_holds_back_a_second_set() {
 }
 
 #[test]
-fn unless_asks_in_the_shells_own_way() {
+fn unless_is_asked_before_the_script_and_after_it() {
     let scratch = Scratch::new();
-    let command =
-        json!({ "Run": "echo x > made", "Unless": either("test -e made", "Test-Path made") });
+    let command = json!({ "Run": "echo x > made", "Unless": "test -e made" });
     assert_eq!(
         scratch.test("Command", &command),
         [r#"Unless: desired "Exit code 0", actual "Exit code 1"."#]
@@ -38,10 +33,7 @@ fn unless_asks_in_the_shells_own_way() {
 
 #[test]
 fn a_script_ends_at_its_first_failure_and_says_why() {
-    let run = either(
-        "echo begun\r\nsh -c 'echo no disk >&2; exit 4'\necho x > made",
-        "'begun'\n[Console]::Error.WriteLine('no disk'); exit 4\n'x' > made",
-    );
+    let run = "echo begun\r\nsh -c 'echo no disk >&2; exit 4'\necho x > made";
     let scratch = Scratch::new();
     scratch.refuses("Command", &json!({ "Run": run }), "failed with exit code 4: begun\nno disk");
     scratch.refuses(

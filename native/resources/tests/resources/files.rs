@@ -52,15 +52,15 @@ fn a_source_is_copied_byte_for_byte_and_only_while_it_is_the_one_compiled() {
     assert_eq!(std::fs::read(scratch.path("copy")).unwrap(), b"\xFF\0\r\t");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_file_that_validate_refuses_never_takes_the_place_of_the_old() {
     let scratch = Scratch::new();
-    let script = if cfg!(windows) {
-        "if ((Get-Content -LiteralPath '%s') -ne 'good') { [Console]::Error.WriteLine('line 1 is bad'); exit 3 }"
-    } else {
-        "grep -q good '%s' || { echo line 1 is bad >&2; exit 3; }"
-    };
-    for path in ["site.conf", "it's $(exit 9) `here`/site.conf"] {
+    let script = "grep -q good '%s' || { echo line 1 is bad >&2; exit 3; }";
+    scratch.write("a;touch b/site.conf", "old");
+    let nested = json!({ "Path": "a;touch b/site.conf", "Content": "new", "Validate": r#"sh -c "test -f %s""# });
+    scratch.refuses("File", &nested, "a path that holds ;");
+    for path in ["site.conf", "my (own) sites/site.conf"] {
         scratch.write(path, "old");
         let file = |content| json!({ "Path": path, "Content": content, "Validate": script });
         scratch.refuses("File", &file("bad"), "Validate failed with exit code 3: line 1 is bad");
@@ -97,7 +97,7 @@ fn a_folder_is_neither_made_nor_removed_for_a_file() {
 fn what_this_system_would_misread_is_refused() {
     let scratch = Scratch::new();
     let paths = if cfg!(windows) {
-        ["nul", "file:stream", "com1.txt"]
+        ["Temp:/x", "file:stream", "con/x"]
     } else {
         [r"C:\x", "Temp:/x", r"out\x"]
     };

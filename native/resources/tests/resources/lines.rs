@@ -54,6 +54,22 @@ fn a_line_is_added_before_a_block_and_removed_wherever_it_is() {
 }
 
 #[test]
+fn nothing_in_the_blocks_after_its_part_is_taken_for_the_line() {
+    let root = || json!({ "Line": "root no", "Match": r"^\s*root\b", "Before": "^Match " });
+    assert_eq!(edited("Match x\n  root yes\n", root()), b"root no\nMatch x\n  root yes\n");
+    assert_eq!(edited("Match x\nroot no\n", root()), b"root no\nMatch x\nroot no\n");
+    assert_eq!(
+        edited("Match x\n", json!({ "Line": "Match y", "Before": "^Match " })),
+        b"Match y\nMatch x\n"
+    );
+}
+
+#[test]
+fn a_pattern_finds_its_line_from_a_block_scalar_and_in_any_encoding() {
+    assert_eq!(edited(b"a=caf\xE9\n", json!({ "Line": "a=2", "Match": "^a=.*$\n" })), b"a=2\n");
+}
+
+#[test]
 fn a_file_that_is_missing_or_no_text_is_not_edited() {
     let scratch = Scratch::new();
     scratch.write("wide", b"\xFF\xFEa\0\n\0");

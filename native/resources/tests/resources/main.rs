@@ -1,5 +1,6 @@
 //! The resources that need no more than a scratch folder. `tests/suites/hosts` has the others.
 
+#[cfg(unix)]
 mod commands;
 mod converging;
 mod directories;

@@ -135,6 +135,15 @@ fn a_new_file_of_a_secret_is_private_and_a_private_file_is_never_shown() {
 }
 
 #[test]
+fn a_file_in_a_closed_folder_is_private_too() {
+    let scratch = Scratch::new();
+    scratch.write("home/.env", "pw=hunter2");
+    set_mode(&scratch, "home", 0o700);
+    let differences = scratch.test("File", &json!({ "Path": "home/.env", "Content": "" }));
+    assert!(differences[0].contains("not shown"), "{differences:?}");
+}
+
+#[test]
 fn root_is_not_led_astray_by_another_accounts_links() {
     let Some(scratch) = as_root() else { return };
     scratch.write("etc/shadow", "root\n");

@@ -35,7 +35,7 @@ pub(super) struct Prepared {
     pub needs_get: bool,
     /// False only in the check, for a file with a cycle.
     pub is_sorted: bool,
-    /// False only in the check, for a file whose variables or whose policy allow none of its code to run.
+    /// False only in the check, for a file whose variables, policy or scripts allow none of its code to run.
     pub may_evaluate: bool,
 }
 
@@ -103,12 +103,14 @@ impl FileRun<'_> {
         self.state.set_plan(graph.clone(), resources);
         let analysis = runner.analysis(host, &configuration);
         self.require(fail_on_any(analysis.sources().filter_map(Result::err).collect()))?;
+        let is_unambiguous = self.require(fail_on_any(analysis.misread_scripts()))?;
         let needs_get = runner.settings.get_policy == GetPolicy::Always
             || runner.reporting.captures_state()
             || has_scripts
             || configuration.sites().any(|site| analysis.may_call(&site, &[Reads::Output]));
         let left_out = runner.job.options.tags.left_out(&graph, resources);
-        let (is_sorted, may_evaluate) = (order.is_some(), is_published && is_admitted);
+        let (is_sorted, may_evaluate) =
+            (order.is_some(), is_published && is_admitted && is_unambiguous);
         Ok(Prepared {
             configuration,
             graph,

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::check_name;
+use super::{Names, check_name};
 use crate::Context;
 use crate::error::{failed, require};
 use crate::resource::{Difference, Ensure, Properties, Resource};
@@ -17,8 +17,8 @@ use crate::resource::{Difference, Ensure, Properties, Resource};
 #[derive(Deserialize, JsonSchema)]
 #[serde(rename_all = "PascalCase")]
 pub(crate) struct Package {
-    /// One package or several, which are installed or removed in one transaction.
-    name: Vec<String>,
+    /// One package or several, also in one text, which are installed or removed in one transaction.
+    name: Names,
     /// `Absent` keeps their configuration files.
     #[serde(default)]
     ensure: Ensure,
@@ -60,7 +60,7 @@ impl Properties for Package {
     const NEEDS_LINUX: bool = true;
 
     fn check(&self) -> Result<()> {
-        for name in &self.name {
+        for name in self.name.iter() {
             check_name("Name", name, "+.-:")?;
             // To apt the first is a request to remove, and to both the second is a file.
             let is_other = ["-", ".deb", ".rpm"].iter().any(|ending| name.ends_with(ending));
@@ -100,7 +100,7 @@ impl Resource for Package {
         };
         let versions: Map<_, _> = self.name.iter().map(version).collect();
         let ensure = Ensure::of(!versions.values().any(Value::is_null));
-        Ok(json!({ "Name": self.name, "Ensure": ensure, "Versions": versions }))
+        Ok(json!({ "Name": *self.name, "Ensure": ensure, "Versions": versions }))
     }
 }
 

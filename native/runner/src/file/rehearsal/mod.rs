@@ -4,6 +4,7 @@
 mod conflicts;
 mod dry_run;
 mod texts;
+mod writers;
 
 use std::rc::Rc;
 
@@ -14,6 +15,7 @@ use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text};
 use pipeline_plan::{Address, Analysis, Part, Proofreader, Resource, ScriptKey, Stage, Target};
 use pipeline_policy::Governance;
 use texts::Evaluated;
+use writers::Writers;
 
 use super::state::FileState;
 use super::{FileRun, Prepared};
@@ -32,6 +34,7 @@ pub(super) struct Rehearser<'a> {
     analysis: Analysis<'a>,
     proofreader: Proofreader<'a>,
     instances: Instances<'a>,
+    writers: Writers<'a>,
 }
 
 /// What has been found out about one resource.
@@ -78,6 +81,7 @@ impl<'a> Rehearser<'a> {
             analysis,
             proofreader,
             instances: Instances::default(),
+            writers: Writers::default(),
         }
     }
 
@@ -205,13 +209,19 @@ impl<'a> Rehearser<'a> {
         for entry in known.entries().filter(was_expanded) {
             it.check("properties", engines.check_expanded(self.host, engine, resource, entry));
         }
-        it.check("properties", engines.check_whole(self.host, engine, resource, known));
+        let whole = self.analysis.check_blanks(resource, known);
+        it.check(
+            "properties",
+            whole.and_then(|()| engines.check_whole(self.host, engine, resource, known)),
+        );
         // The two stages are meant to undo each other.
         if let Some(address) =
             address.filter(|_| it.guard.is_none() && resource.stage == Stage::Main)
         {
             let keys = engines.key_properties(self.host, engine, resource);
             it.findings.extend(self.instances.add(resource, &keys, known, address));
+            let source = self.analysis.source_of(resource).ok().flatten();
+            it.findings.extend(self.writers.add(resource, known, source.as_deref()));
         }
     }
 }

@@ -26,6 +26,10 @@ impl Evaluation<'_, '_> {
 
     fn try_expand_properties(&mut self) -> Result<()> {
         let expanded = self.expand(Part::Property, &self.resource.templates())?;
+        self.run
+            .runner
+            .analysis(self.host, &self.prepared.configuration)
+            .check_blanks(self.resource, &expanded)?;
         let expanded = self.resource.with_literals(expanded);
         self.properties = self.decrypt(&self.resource.properties, expanded)?;
         self.tracker().note_properties(&self.properties);
