@@ -123,7 +123,7 @@
   hidden: [todays-word, TODAYS-WORD, yesterdays-word, yesterdays-key]
 
 - name: a purge spares the files of resources that are left out, or yet to run
-  files: { conf.d/stray: '', conf.d/tagged: '', conf.d/guarded: '', conf.d/later: '' }
+  files: { conf.d/stray: '', conf.d/tagged: '', conf.d/guarded: '', conf.d/later: '', conf.d/made: '' }
   config: |
     variables: { Folder: conf.d }
     resources:
@@ -131,11 +131,12 @@
       - { type: Builtin/File, name: tagged, tags: other, properties: { Path: $Folder/tagged } }
       - { type: Builtin/File, name: guarded, preCondition: false, properties: { Path: conf.d/guarded } }
       - { type: Builtin/File, name: later, properties: { Path: ./$Folder/later } }
+      - { type: Builtin/Command, name: made, properties: { Run: exit 1, Creates: conf.d/made } }
       - { type: Builtin/File, name: elsewhere, properties: { Path: cores-$($Facts.Cores) } }
   run: |
     $null = Invoke-DscRunner -ConfigurationFile node.yml -Mode Set -SkipTag other
     (Get-ChildItem conf.d).Name -join ' '
-  output: [guarded later tagged]
+  output: [guarded later made tagged]
 
 - name: nothing is purged while a path that may lie in the folder is unknown
   files: { conf.d/stray: '' }
@@ -147,7 +148,7 @@
     $null = Start-DscRunner node.yml -Mode Set
     Test-Path conf.d/stray
   output: ['True']
-  errors: ['TestFailed …Nothing is purged, since the Path of [Builtin/File/own] may lie in this folder…']
+  errors: ['TestFailed …Nothing is purged, since the path of [Builtin/File/own] may lie in this folder…']
 
 - name: an expression that comes to nothing neither empties a file nor names the folder above
   files: { motd: kept, apps/shop/page: kept }
@@ -159,12 +160,15 @@
       - { type: Builtin/Directory, name: c, properties: { Path: apps/$($App.Release), Ensure: Absent, Force: true } }
       - { type: Builtin/Directory, name: d, properties: { Path: "apps/$($Blank.Trim('/'))/shop", Purge: true } }
       - { type: Builtin/Command, name: e, properties: { Run: exit 1, Creates: apps/$None } }
-      - { type: Builtin/File, name: fine, properties: { Path: 'empty${Nul}', Content: $Blank } }
+      - { type: Builtin/File, name: f, properties: { Path: motd, Content: "Hello $($App['Greeting'])" } }
+      - { type: Builtin/Command, name: g, properties: { Run: echo x > motd, Creates: x, Environment: { A: $($App.Release) } } }
+      - { type: Builtin/Directory, name: h, properties: { Path: $(concat 'apps/' $Blank), Purge: true } }
+      - { type: Builtin/File, name: fine, properties: { Path: "empty$Nul$(coalesce $App.Release '')", Content: $None } }
   run: |
-    (Test-DscRunnerConfiguration node.yml | Where-Object Code -EQ BlankProperty).Line -join ' '
+    (Test-DscRunnerConfiguration node.yml | Where-Object Severity -EQ Error).Line -join ' '
     (Start-DscRunner node.yml -Mode Set 2>$null).Results.Outcome -join ' '
     "$(Get-Content motd, apps/shop/page)"
-  output: [3 4 5 6 7, Error Error Error Error Error Changed, kept kept]
+  output: [3 4 5 6 7 8 9 10, Error Error Error Error Error Error Error Error Changed, kept kept]
 
 - name: what is meant for a script's shell is refused, and never run by the check
   config: |
@@ -174,12 +178,16 @@
       - { type: Builtin/Command, name: b, properties: { Run: echo `hostname` > x, Creates: x } }
       - { type: Builtin/Command, name: c, properties: { Run: exit 0, Unless: test -d $HOME/x } }
       - { type: Builtin/Command, name: d, properties: { Run: echo $NAME, Creates: x, Environment: { NAME: other } } }
-      - { type: Builtin/Command, name: fine, properties: { Run: echo $Name `$HOME $(toUpper $Name), Creates: x } }
+      - { type: Builtin/Command, name: e, properties: { Run: for name in a b; do echo $name; done, Creates: x } }
+      - { type: Builtin/Command, name: f, properties: { Run: mode=644; chmod $mode x, Creates: x } }
+      - { type: Builtin/Command, name: g, properties: { Run: echo $((7/2)), Creates: x } }
+      - { type: Builtin/Command, name: h, properties: { Run: echo \$Name, Creates: x } }
+      - { type: Builtin/Command, name: fine, properties: { Run: Name=$Name echo C:\$Name `$HOME $(toUpper $Name), Creates: x } }
       - { type: Builtin/Command, name: literal, literal: Run, properties: { Run: echo $(date) `id`, Creates: x } }
   run: |
-    Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Line) $($_.Code)" }
+    Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Line) $($_.Message -replace '^.* holds |, which.*|, or a.*')" }
     try { Start-DscRunner node.yml } catch { Test-Path made }
-  output: [3 AmbiguousScript, 4 AmbiguousScript, 5 AmbiguousScript, 6 AmbiguousScript, 'False']
+  output: [3 a command or a method in $( ), 4 a backtick, 5 $HOME, 6 $NAME, 7 $name, 8 $mode, 9 $(( )), 10 \$, 'False']
 
 - name: the check warns of two that write one file
   files: { site/page: '', site/run.sh: '' }
@@ -193,3 +201,14 @@
       - { type: Builtin/File, name: conf, properties: { Path: conf, Content: true } }
   run: Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Line) $($_.Code)" }
   output: [4 ConflictingResources, 7 ConflictingResources]
+
+- name: a retry repeats a script that failed after it had satisfied its guard
+  config: |
+    resources:
+      - { type: Builtin/Command, name: a, retries: 1, retryDelaySeconds: 0, properties: { Run: "echo x >> app\nexit 2", Creates: app } }
+  run: |
+    Start-DscRunner node.yml -Mode Set
+    @(Get-Content app).Count
+  records: ['FAIL a: The command failed with exit code 2, and wrote nothing.']
+  errors: [SetFailed …]
+  output: ['2']

@@ -3,15 +3,24 @@
 use pipeline_model::{Host, Map};
 
 use crate::evaluator::{Evaluator, is_plain};
-use crate::syntax::{Piece, pieces};
+use crate::native::Absent;
+use crate::syntax::{Piece, embedded_expressions, pieces};
 
 impl Evaluator {
-    /// Whether `template` is one variable or key, and that is null.
+    /// The keys that `template` would write into its text, and that are not there.
+    pub fn absent_in(&self, host: &dyn Host, template: &str) -> Vec<Absent> {
+        let paths = embedded_expressions(template).filter(|code| code.contains(['.', '[']));
+        paths.flat_map(|code| self.absent_keys(host, code, &Map::new())).collect()
+    }
+
+    /// Whether `template` is one variable or key, and that is null. An empty list is not.
     pub fn copies_null(&self, host: &dyn Host, template: &str) -> bool {
-        let is_empty = || self.comes_to_nothing(host, template);
+        // `$( )` would make null of that list.
+        let code = template.strip_prefix('$').filter(|it| it.starts_with('(')).unwrap_or(template);
+        let is_null = || self.run(host, &format!("$null -eq {code}"), &Map::new());
         self.only_copies(template)
-            && is_empty()
-            && self.run(host, template, &Map::new()).is_ok_and(|it| it.is_null())
+            && self.comes_to_nothing(host, template)
+            && is_null().is_ok_and(|it| it == true.into())
     }
 
     /// Whether a whole name in the path `template` comes to nothing. Its expressions are evaluated anew.

@@ -5,6 +5,7 @@ use pipeline_secrets::is_encrypted;
 
 use crate::evaluator::{Evaluator, as_text, is_plain};
 use crate::functions;
+use crate::native::Absent;
 use crate::parsed::Form;
 use crate::syntax::embedded_expressions;
 use crate::undefined::may_hold_secret;
@@ -39,10 +40,7 @@ impl Evaluator {
                 place.is_secret(),
             );
             let text = as_text(value)?;
-            let paths = embedded_expressions(template).filter(|code| code.contains(['.', '[']));
-            paths
-                .flat_map(|code| self.absent_keys(host, code, &Map::new()))
-                .try_for_each(|it| it.refuse_slip())?;
+            self.absent_in(host, template).iter().try_for_each(Absent::refuse_slip)?;
             Ok(text.into())
         })
     }

@@ -64,13 +64,14 @@ impl Evaluator {
         self.cache.parsed(Form::Template, template).ours().is_some_and(|(tree, _)| copies(tree))
     }
 
-    /// Whether `$name`, in this very case, stands in `template` outside any `$( )`.
-    pub fn inserts(&self, template: &str, name: &str) -> bool {
+    /// Each `$name` that stands in `template` outside any `$( )`, as it is spelt there.
+    pub fn inserted_names(&self, template: &str) -> Vec<Text> {
         let parsed = self.cache.parsed(Form::Template, template);
-        let Some((Expression::Interpolation(parts), _)) = parsed.ours() else { return false };
-        parts
-            .iter()
-            .any(|part| matches!(unguarded(part), Expression::Variable(own) if **own == *name))
+        let Some((Expression::Interpolation(parts), _)) = parsed.ours() else { return Vec::new() };
+        let name = |part| {
+            if let Expression::Variable(name) = unguarded(part) { Some(name.clone()) } else { None }
+        };
+        parts.iter().filter_map(name).collect()
     }
 
     /// What `template` expands to, if it is only text and `$names` that `value_of` knows.

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use pipeline_model::Result;
 use schemars::JsonSchema;
@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::accounts::{Account, Record};
-use crate::disk::LocalPath;
+use crate::disk::{LocalPath, Way};
 use crate::error::{OnPath, failed, require};
 use crate::resource::{Difference, Nature, Properties, Resource};
 use crate::{Context, shell};
@@ -46,6 +46,7 @@ impl Properties for Command {
         )?;
         let is_blank = self.unless.as_ref().is_some_and(|it| it.trim().is_empty());
         require(!is_blank, "Unless is empty, so the script would never run.")?;
+        require(self.directory.as_deref() != Some("".as_ref()), "Directory is empty.")?;
         let has_both = self.creates.is_some() && self.unless.is_some();
         require(!has_both, "Give Creates or Unless, not both.")?;
         let mut names = self.environment.iter().flat_map(BTreeMap::keys);
@@ -60,6 +61,7 @@ impl Resource for Command {
             (Some(creates), _) => {
                 let path =
                     context.absolute(&self.directory.clone().unwrap_or_default().join(creates))?;
+                self.check_way(context, &path)?;
                 let exists = path.try_exists().trying_to("look for", &path)?;
                 (!exists).then(|| Difference::new("Creates", creates.to_string(), "Absent"))
             }
@@ -73,7 +75,7 @@ impl Resource for Command {
 
     /// A notification does not get past the guard, which may be all that keeps data from being made anew.
     fn set(&self, context: &Context<'_>) -> Result<()> {
-        if self.test(context)?.is_empty() {
+        if !context.follows_failure && self.test(context)?.is_empty() {
             return Ok(());
         }
         if let Some(obstacle) = self.obstacle(context)? {
@@ -119,12 +121,19 @@ impl Command {
         Ok(missing.map(|it| format!("There is no folder '{}'", it.display())))
     }
 
+    /// An account may follow its own links, but must not steer a script of root's with them.
+    fn check_way(&self, context: &Context<'_>, path: &Path) -> Result<()> {
+        let is_another = self.user.as_deref().is_some_and(|user| !matches!(user, "root" | "0"));
+        if is_another { Ok(()) } else { Way::through(context, path).map(drop) }
+    }
+
     fn prepare(&self, context: &Context<'_>, script: &str) -> Result<pipeline_process::Command> {
         let mut command = match &self.user {
             Some(user) => shell::script_as(context, script, &Account::require(context, user)?)?,
             None => shell::script(context, script)?,
         };
         if let Some(directory) = &self.directory {
+            self.check_way(context, directory)?;
             command = command.current_dir(context.absolute(directory)?);
         }
         let variables = self.environment.iter().flatten();

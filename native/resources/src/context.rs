@@ -24,6 +24,8 @@ pub struct Context<'a> {
     pub timeout: Option<Duration>,
     /// Whether a Set is due to another resource's change.
     pub is_notified: bool,
+    /// Whether this is a retry after a Set that failed, and may have done half of its work.
+    pub follows_failure: bool,
     /// Whether any property was made of a secret.
     pub holds_secret: bool,
     /// What the property `Source` names.
@@ -40,6 +42,7 @@ impl<'a> Context<'a> {
             started: Instant::now(),
             timeout: None,
             is_notified: false,
+            follows_failure: false,
             holds_secret: false,
             source: None,
             neighbours: &[],

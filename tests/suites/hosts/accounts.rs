@@ -114,3 +114,29 @@ fn a_home_is_as_closed_as_the_machine_says_for_a_new_account_and_an_old_one() {
     run.assert_completed(&["Changed"; 2]);
     assert_eq!(host.run("stat --format '%U %a' /srv/new /srv/old"), "new 750\nold 750\n");
 }
+
+#[test]
+fn a_home_that_another_account_shares_is_not_removed() {
+    let Some(host) = crate::start_host() else { return };
+    host.run("useradd --create-home ada; useradd --home-dir /home/ada bob");
+
+    let run = Runner::start(&host).set("[{ name: A, type: Builtin/User, properties: { Name: ada, Ensure: Absent, RemoveHome: true } }]");
+
+    run.assert_failed(&["holds the home of 'bob' too"]);
+    host.run("id ada; test -e /home/ada/.profile");
+}
+
+#[test]
+fn a_purge_of_a_home_leaves_its_keys() {
+    let Some(host) = crate::start_host() else { return };
+    host.run("useradd --create-home ada; ssh-keygen -q -t ed25519 -N '' -f /srv/key");
+    let resources = format!(
+        "[{{ name: Home, type: Builtin/Directory, properties: {{ Path: /home/ada, Purge: true }} }},
+          {{ name: Key, type: Builtin/AuthorizedKey, properties: {{ User: ada, Key: {} }} }}]",
+        host.run("cat /srv/key.pub").trim()
+    );
+    let mut runner = Runner::start(&host);
+
+    runner.set(&resources).assert_completed(&["Changed"; 2]);
+    runner.set(&resources).assert_completed(&["Unchanged"; 2]);
+}

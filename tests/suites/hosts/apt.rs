@@ -115,3 +115,22 @@ fn a_name_may_have_its_architecture() {
     runner.set(&package("Name: 'demo-tool:all', Ensure: Absent")).assert_completed(&["Changed"]);
     assert_eq!(status_of(&host, "demo-tool"), "2.0-1 config-files");
 }
+
+#[test]
+fn what_a_kill_has_interrupted_is_finished_first() {
+    let Some(host) = start_host() else { return };
+    let mut runner = Runner::start(&host);
+    host.run(
+        "dpkg --unpack /var/local/debs/demo-tool_1.0-1_all.deb; touch /var/lib/dpkg/updates/0000",
+    );
+    assert!(host.try_run("apt-get install --yes demo-lib").stderr.contains("dpkg was interrupted"));
+
+    let names =
+        format!("Name: 'demo-lib:{} demo-c++'", host.run("dpkg --print-architecture").trim());
+    runner.set(&package(&names)).assert_completed(&["Changed"]);
+
+    assert_eq!(
+        [status_of(&host, "demo-tool"), status_of(&host, "demo-c++")],
+        ["1.0-1 installed"; 2]
+    );
+}

@@ -149,3 +149,16 @@ fn an_enabled_service_comes_back_after_a_boot() {
 
     assert_eq!(host.run("systemctl is-active demo"), "active\n");
 }
+
+#[test]
+fn a_service_that_keeps_crashing_passes_neither_a_test_nor_a_retry() {
+    let Some(host) = start_host() else { return };
+    let mut runner = Runner::start(&host);
+    host.write(DROP_IN, "[Service]\nExecStart=\nExecStart=sh -c 'sleep 0.5; exit 1'\nRestart=always\nRestartSec=10ms\n");
+    let retried = service("State: Running")
+        .replace("name: Demo,", "name: Demo, retries: 2, retryDelaySeconds: 0,");
+
+    runner.set(&retried).assert_failed(&["did not keep running"]);
+
+    assert_eq!(runner.invoke("Test", &retried).outcomes(), ["Drifted"]);
+}

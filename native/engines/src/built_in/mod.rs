@@ -21,6 +21,8 @@ use crate::result::MethodResult;
 pub struct Surroundings<'a> {
     /// Whether a Set is due to a notification.
     pub is_notified: bool,
+    /// Whether an earlier attempt at Set has failed.
+    pub follows_failure: bool,
     /// Whether a notification or a stage says when it runs.
     pub is_triggered: bool,
     pub source: Option<&'a Source>,
@@ -32,6 +34,7 @@ impl Default for Surroundings<'_> {
     fn default() -> Self {
         Self {
             is_notified: false,
+            follows_failure: false,
             is_triggered: false,
             source: None,
             neighbours: &|_| Ok(Vec::new()),
@@ -98,6 +101,7 @@ pub(crate) fn invoke(host: &dyn Host, call: &Call<'_>) -> Result<MethodResult> {
     let mut context = Context {
         timeout: call.timeout,
         is_notified: surroundings.is_notified,
+        follows_failure: surroundings.follows_failure,
         holds_secret: host.secrets().of_resource().holds_one(),
         source: surroundings.source,
         ..Context::new(Environment::of(host), host.cancellation())

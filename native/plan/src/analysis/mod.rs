@@ -1,9 +1,10 @@
 //! What a node's texts read, found without running them.
 
-mod built_in;
+mod blanks;
 mod inputs;
 mod library;
 mod mistakes;
+mod scripts;
 mod sites;
 mod templates;
 

@@ -2,6 +2,7 @@
 
 use pipeline_expression::{ConditionKind, is_plain, may_hold_secret, parameter_token};
 use pipeline_model::{Entry, Origin, Text, Value};
+use pipeline_resources::Property;
 
 use crate::condition::Condition;
 use crate::configuration::Configuration;
@@ -52,6 +53,24 @@ impl Configuration {
         let scripts = ScriptKey::BOTH.into_iter().filter_map(|key| resource.script_site(key));
         let conditions = resource.conditions().map(Condition::site);
         conditions.chain(scripts).chain(expanded.flat_map(|it| self.sites_in(it, Part::Property)))
+    }
+
+    /// The texts that are expanded in a built-in `resource`, each with its property.
+    pub(super) fn built_in_sites_of<'a>(
+        &'a self,
+        resource: &'a Resource,
+    ) -> impl Iterator<Item = (&'static Property, Site<'a>)> {
+        let definition = resource.built_in();
+        let properties = resource
+            .properties
+            .entries()
+            .filter_map(move |it| Some((definition?.property(&it.key)?, it)));
+        properties.filter(|(_, entry)| !resource.is_literal(&entry.key)).flat_map(
+            |(property, entry)| {
+                let sites = self.sites_in(entry, Part::Property).into_iter();
+                sites.filter(|site| site.token().is_none()).map(move |site| (property, site))
+            },
+        )
     }
 
     /// The sites in one property, or in one key of a target. A token is followed by those that it brings in.

@@ -29,7 +29,7 @@ pub(crate) struct Directory {
     /// The permissions of the files that come from `Source`.
     #[schemars(example = &"0640")]
     file_mode: Option<Mode>,
-    /// Removes all that is neither in `Source` nor the `Path` of another built-in resource of the node.
+    /// Removes all that is neither in `Source` nor the `Path` or `Creates` of another built-in resource of the node.
     #[serde(default)]
     purge: bool,
     /// Lets `Absent` remove a folder with all that is in it.
@@ -43,6 +43,16 @@ impl Properties for Directory {
     const SOURCE: Option<SourceKind> = Some(SourceKind::Folder);
 
     fn check(&self) -> Result<()> {
+        let removes_content = self.purge || (self.force && self.ensure == Ensure::Absent);
+        let path = self.path.to_string();
+        let lacks_a_name = matches!(path.rsplit(['/', '\\']).next(), Some("" | "."))
+            || path.trim_start_matches('/').contains("//");
+        require(
+            !(removes_content && lacks_a_name),
+            format!(
+                "The path '{path}' has a slash with no name after it, as when a variable is empty. Nothing is removed below such a path."
+            ),
+        )?;
         require(
             self.file_mode.is_none() || self.source.is_some(),
             "FileMode is for the files of a Source, and there is none.",

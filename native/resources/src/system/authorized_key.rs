@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::public_key::{PublicKey, are_options};
 use crate::Context;
 use crate::accounts::{Account, Record};
-use crate::disk::{Attributes, LocalPath, Mode, Way};
+use crate::disk::{Attributes, Kind, LocalPath, Mode, Way};
 use crate::error::require;
 use crate::files::Lines;
 use crate::resource::{Difference, Ensure, Properties, Resource};
@@ -29,6 +29,7 @@ pub(crate) struct AuthorizedKey {
     #[serde(default)]
     ensure: Ensure,
     /// What stands before each key, such as `from="192.0.2.0/24",no-pty`. An empty text removes it.
+    #[schemars(example = &"restrict")]
     options: Option<String>,
     /// Removes all other keys.
     #[serde(default)]
@@ -56,9 +57,10 @@ impl Properties for AuthorizedKey {
             self.written().all(is_key),
             "A line of Key is no whole public key, such as a .pub file holds.",
         )?;
+        let mut options = self.keys().map(|key| key.options).chain(self.options.as_deref());
         require(
-            self.options.as_deref().is_none_or(are_options),
-            "Options holds a blank outside double quotes, or a line break.",
+            options.all(are_options),
+            "An option is none that sshd knows, so it would ignore the key. Separate them by commas, and give each value in double quotes.",
         )?;
         require(
             !self.exclusive || self.ensure == Ensure::Present,
@@ -77,13 +79,11 @@ impl Resource for AuthorizedKey {
         for (path, attributes) in self.guarded(&account) {
             let way = Way::through(context, &path)?;
             let Some((_, status)) = way.found()? else { continue };
+            // A report would hide what stands under a name with `key` in it.
+            let name = if status.kind == Kind::Folder { "The folder .ssh" } else { "The file" };
             let found = attributes.differences(context, status.access)?.into_iter();
-            differences.extend(
-                found.map(|it| Difference {
-                    name: format!("{} ({})", path.display(), it.name),
-                    ..it
-                }),
-            );
+            differences
+                .extend(found.map(|it| Difference { name: format!("{name} ({})", it.name), ..it }));
         }
         Ok(differences)
     }

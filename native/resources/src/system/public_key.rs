@@ -2,6 +2,13 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
+const OPTIONS_WITH_VALUE: &str =
+    "command environment expiry-time from permitlisten permitopen principals tunnel";
+const FLAGS: &str = "cert-authority restrict";
+/// Each may begin with `no-`.
+const PERMISSIONS: &str =
+    "agent-forwarding port-forwarding pty touch-required user-rc verify-required x11-forwarding";
+
 #[derive(Clone, Copy)]
 pub(super) struct PublicKey<'a> {
     /// Empty when it has none.
@@ -50,22 +57,38 @@ impl<'a> PublicKey<'a> {
     }
 }
 
-/// Whether `text` would stay the options of one line.
+/// Whether sshd would take `text` for options. It ignores a key that has any other.
 pub(super) fn are_options(text: &str) -> bool {
-    !text.contains(['\n', '\r'])
-        && !text.starts_with('#')
-        && end_of_options(&format!("{text} key")) == text.len()
+    let is_one_word =
+        !text.contains(['\n', '\r']) && end_of_options(&format!("{text} key")) == text.len();
+    is_one_word && (text.is_empty() || text.split(unquoted(",")).all(is_option))
 }
 
-/// The first blank outside double quotes.
+fn is_option(option: &str) -> bool {
+    let option = option.to_ascii_lowercase();
+    let is_among = |names: &str, name: &str| names.split(' ').any(|it| it == name);
+    let Some((name, value)) = option.split_once('=') else {
+        return is_among(FLAGS, &option)
+            || is_among(PERMISSIONS, option.strip_prefix("no-").unwrap_or(&option));
+    };
+    is_among(OPTIONS_WITH_VALUE, name)
+        && value.len() > 2
+        && value.starts_with('"')
+        && value.ends_with('"')
+}
+
 fn end_of_options(line: &str) -> usize {
+    line.find(unquoted(" \t")).unwrap_or(line.len())
+}
+
+/// Finds these `signs` outside double quotes, in a text that it is shown from its start.
+fn unquoted(signs: &str) -> impl FnMut(char) -> bool {
     let (mut is_quoted, mut previous) = (false, ' ');
-    let end = line.find(|c: char| {
+    move |c| {
         is_quoted ^= c == '"' && previous != '\\';
         previous = c;
-        !is_quoted && matches!(c, ' ' | '\t')
-    });
-    end.unwrap_or(line.len())
+        !is_quoted && signs.contains(c)
+    }
 }
 
 fn split_field(bytes: &[u8]) -> Option<(&[u8], &[u8])> {
@@ -86,7 +109,10 @@ mod tests {
         let key = PublicKey::parse(&line).unwrap();
         assert_eq!((key.options, key.comment), (&*options, "ada at work"));
         assert_eq!(key.line(), line);
-        assert!(are_options(&options) && !are_options("no-pty from=x") && !are_options("from=\"x"));
+        assert!(are_options(&options) && are_options("") && are_options(r#"Restrict,from="a,b""#));
+        for wrong in ["no-pty from=x", "from=\"x", "from=x", "from=\"\"", "no-ptty", "no-pty,"] {
+            assert!(!are_options(wrong), "{wrong}");
+        }
     }
 
     #[test]

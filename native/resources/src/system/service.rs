@@ -53,11 +53,11 @@ impl Resource for Service {
             return Ok(vec![Difference::new("Name", self.name.as_str(), "There is no such unit")]);
         }
         let enabled = self.enabled.map(|_| unit.is_enabled()).transpose()?;
+        let state = self.state.map(|_| state_of(&unit)).transpose()?;
         let differences = [
             unit.is_outdated()
                 .then(|| Difference::new("Unit file", "Loaded", "Changed since it was loaded")),
-            self.state
-                .and_then(|it| Difference::between("State", Some(json!(it)), state_of(&unit))),
+            state.and_then(|actual| Difference::between("State", Some(json!(self.state)), actual)),
             enabled.and_then(|actual| Difference::between("Enabled", self.enabled, actual)),
         ];
         Ok(differences.into_iter().flatten().collect())
@@ -78,8 +78,9 @@ impl Resource for Service {
             _ if takes_notice && unit.is_running() && self.on_notify == OnNotify::Reload => {
                 unit.bring_up("reload")
             }
-            _ if takes_notice || (self.state.is_some() && !unit.is_running()) => {
-                unit.bring_up("restart")
+            _ if takes_notice => unit.bring_up("restart"),
+            Some(State::Running) if context.follows_failure || !unit.runs_steadily()? => {
+                unit.bring_up("start")
             }
             _ => Ok(()),
         }
@@ -89,7 +90,7 @@ impl Resource for Service {
         let unit = Unit::read(context, &self.name)?;
         let enabled = unit.exists().then(|| unit.is_enabled()).transpose()?;
         Ok(
-            json!({ "Name": self.name, "State": unit.exists().then(|| state_of(&unit)), "Enabled": enabled }),
+            json!({ "Name": self.name, "State": unit.exists().then(|| state_of(&unit)).transpose()?, "Enabled": enabled }),
         )
     }
 }
@@ -110,10 +111,11 @@ impl Service {
     }
 }
 
-fn state_of(unit: &Unit<'_>) -> Value {
-    match (unit.is_running(), unit.is_stopped()) {
-        (true, _) => json!(State::Running),
+fn state_of(unit: &Unit<'_>) -> Result<Value> {
+    Ok(match (unit.is_running(), unit.is_stopped()) {
+        (true, _) if unit.runs_steadily()? => json!(State::Running),
+        (true, _) => "Crashing and restarting".into(),
         (_, true) => json!(State::Stopped),
         _ => unit.activity().into(),
-    }
+    })
 }

@@ -72,6 +72,12 @@ impl<'a> Unit<'a> {
         matches!(self.activity(), "active" | "reloading")
     }
 
+    /// One that systemd has had to start again is watched, since it may be between two crashes.
+    pub(super) fn runs_steadily(&self) -> Result<bool> {
+        Ok(self.is_running()
+            && (matches!(self.get("NRestarts"), "" | "0") || self.keeps_running()?))
+    }
+
     pub(super) fn is_stopped(&self) -> bool {
         matches!(self.activity(), "inactive" | "failed")
     }
@@ -112,15 +118,19 @@ impl<'a> Unit<'a> {
         }
         self.explained(|| {
             systemctl(self.context, &[verb, "--", self.id()])?;
-            let first = Self::read(self.context, self.id())?;
-            self.context.cancellation.sleep(SETTLING)?;
-            let later = Self::read(self.context, self.id())?;
-            let is_done = later.get("Type") == "oneshot" && later.activity() == "inactive";
-            if is_done || (later.is_running() && later.get("NRestarts") == first.get("NRestarts")) {
+            let started = Self::read(self.context, self.id())?;
+            let is_done = started.get("Type") == "oneshot" && started.activity() == "inactive";
+            if is_done || started.keeps_running()? {
                 return Ok(());
             }
             Err(failed(format!("{} did not keep running after 'systemctl {verb}'.", self.id())))
         })
+    }
+
+    fn keeps_running(&self) -> Result<bool> {
+        self.context.cancellation.sleep(SETTLING)?;
+        let later = Self::read(self.context, self.id())?;
+        Ok(later.is_running() && later.get("NRestarts") == self.get("NRestarts"))
     }
 
     fn get(&self, property: &str) -> &str {

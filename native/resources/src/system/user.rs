@@ -263,6 +263,9 @@ impl User {
         if account.uid == 0 {
             return Err(failed(format!("'{}' has the number 0, and is never removed.", self.name)));
         }
+        if self.remove_home {
+            home::check_is_own(account)?;
+        }
         self.run(
             context,
             "userdel",

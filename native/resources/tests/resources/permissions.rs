@@ -161,6 +161,7 @@ fn root_is_not_led_astray_by_another_accounts_links() {
         ("File", json!({ "Path": "via/shadow", "Ensure": "Absent" })),
         ("Directory", json!({ "Path": "home/folder", "Owner": "5" })),
         ("Link", json!({ "Path": "home/folder/new", "Target": "shadow" })),
+        ("Command", json!({ "Run": "rm shadow", "Directory": "home/folder" })),
         ("Line", json!({ "Path": "home/file", "Line": "mine" })),
     ] {
         scratch.refuses(name, &properties, "which root does not follow");

@@ -22,6 +22,13 @@ fn properties_that_would_mislead_are_refused_with_their_cause() {
         ("File", json!({ "Path": "conf.d/" }), "ends in a slash"),
         ("Line", json!({ "Path": "x", "Line": "a", "Match": "^a\u{8}" }), "control character"),
         ("Command", json!({ "Run": "#!/bin/bash\n[[ -d / ]]" }), "not heeded"),
+        ("Directory", json!({ "Path": "/srv/", "Purge": true }), "no name after it"),
+        (
+            "Directory",
+            json!({ "Path": "/srv//cache", "Ensure": "Absent", "Force": true }),
+            "no name after it",
+        ),
+        ("Command", json!({ "Run": "x", "Directory": "" }), "Directory is empty"),
         ("Link", json!({ "Path": "x" }), "needs a Target"),
         ("Line", json!({ "Path": "x", "Match": "a" }), "Give the Line"),
         ("Line", json!({ "Path": "x", "Line": "" }), "is empty"),

@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use pipeline_model::Result;
+use pipeline_process::Command;
 
 use super::{Installed, Manager, refuse_removals, refuse_substitutes};
 use crate::Context;
@@ -38,6 +39,9 @@ const LOCKS: [&str; 4] = [
     "/var/cache/apt/archives/lock",
 ];
 
+/// It is empty unless dpkg is at work, or was stopped midway.
+const JOURNAL: &str = "/var/lib/dpkg/updates";
+
 const PATIENCE: Duration = Duration::from_mins(10);
 const LOOK_INTERVAL: Duration = Duration::from_millis(250);
 
@@ -55,6 +59,7 @@ impl Manager for Apt {
             };
             let mut names = vec![format!("{name}:{architecture}")];
             names.extend([native.trim(), "all"].contains(&architecture).then(|| name.to_owned()));
+            names.extend((architecture == "all").then(|| format!("{name}:{}", native.trim())));
             let is_whole = status == "installed" || status.starts_with("triggers-");
             let is_gone = matches!(status, "not-installed" | "config-files");
             (!is_gone).then(|| Installed { names, versions: vec![version.to_owned()], is_whole })
@@ -63,6 +68,7 @@ impl Manager for Apt {
     }
 
     fn install(&self, context: &Context<'_>, names: &[&str], version: Option<&str>) -> Result<()> {
+        finish_interrupted(context)?;
         // A new machine has no lists, and old ones name files that are gone.
         apt_get(context, &["update"])?;
         let requests: Vec<_> = names
@@ -82,6 +88,7 @@ impl Manager for Apt {
     }
 
     fn remove(&self, context: &Context<'_>, names: &[&str]) -> Result<()> {
+        finish_interrupted(context)?;
         let arguments = [&["remove"], names].concat();
         check_removals(&simulate(context, &arguments)?, names)?;
         apt_get(context, &arguments).map(drop)
@@ -110,9 +117,22 @@ fn is_listed_as(name: &str, listed: &str) -> bool {
     name == listed || name.split(':').next() == Some(listed)
 }
 
+/// After a timeout or a kill, apt refuses to work until dpkg has finished what it began.
+fn finish_interrupted(context: &Context<'_>) -> Result<()> {
+    wait_for_locks(context, Instant::now())?;
+    if std::fs::read_dir(JOURNAL).is_ok_and(|mut entries| entries.next().is_some()) {
+        let options = ["--force-confdef", "--force-confold", "--configure", "--pending"];
+        context.run("'dpkg --configure'", unattended(context, "dpkg")?.args(options))?;
+    }
+    Ok(())
+}
+
+fn unattended(context: &Context<'_>, program: &str) -> Result<Command> {
+    Ok(VARIABLES.into_iter().fold(context.tool(program)?, |it, (name, value)| it.env(name, value)))
+}
+
 fn apt_get(context: &Context<'_>, arguments: &[&str]) -> Result<String> {
-    let command = context.tool("apt-get")?.args(OPTIONS).args(arguments);
-    let command = VARIABLES.into_iter().fold(command, |it, (name, value)| it.env(name, value));
+    let command = unattended(context, "apt-get")?.args(OPTIONS).args(arguments);
     let started = Instant::now();
     loop {
         wait_for_locks(context, started)?;

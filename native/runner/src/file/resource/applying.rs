@@ -33,7 +33,10 @@ impl Evaluation<'_, '_> {
     pub(super) fn set_if_needed(&mut self, test: &MethodResult) -> Step<Option<MethodResult>> {
         let (drifted, notified) =
             (self.shows_drift(test), !self.due.is_empty() && !self.has_been_set);
-        if !self.sets_or_previews() || !(drifted || notified) || self.is_held() {
+        if !self.sets_or_previews()
+            || !(drifted || notified || self.must_repeat_set())
+            || self.is_held()
+        {
             return Ok(None);
         }
         if drifted && test.nature == Nature::Check {
@@ -155,10 +158,18 @@ impl Evaluation<'_, '_> {
         let runner = self.run.runner;
         let Resource { verify_set, refresh_only, retries, .. } = *self.resource;
         let asked = verify_set.or(refresh_only.then_some(false)).or((retries > 0).then_some(true));
-        let (module_name, _) = self.resource.split_type().unwrap_or_default();
-        let is_ours = |engine: &Engine| *engine == Engine::Direct || engine.passes_on(module_name);
-        let is_ours = self.run.selected.engine.as_ref().is_ok_and(is_ours);
+        let is_ours = self.is_built_in() || matches!(self.run.selected.engine, Ok(Engine::Direct));
         asked.or(runner.settings.verify_set).unwrap_or(is_ours || runner.job.options.is_rollout)
+    }
+
+    fn is_built_in(&self) -> bool {
+        let (module_name, _) = self.resource.split_type().unwrap_or_default();
+        self.run.selected.engine.as_ref().is_ok_and(|engine| engine.passes_on(module_name))
+    }
+
+    /// What a failed Set has left, such as the folder that a script made first, can satisfy Test.
+    fn must_repeat_set(&self) -> bool {
+        self.record.set_invoked && !self.has_been_set && self.is_built_in()
     }
 
     /// Returns what was stored for `reference` and `using`. A Get that throws changes no status.
@@ -239,6 +250,7 @@ impl Evaluation<'_, '_> {
             get_follows: method == Method::Test && self.nothing_comes_before_get(),
             surroundings: Surroundings {
                 is_notified: !self.due.is_empty(),
+                follows_failure: self.record.attempts > 1 && self.must_repeat_set(),
                 is_triggered: self.resource.is_triggered(),
                 source: source.as_ref().map(|it| &it.content),
                 neighbours: &|purged| self.neighbours(purged),

@@ -14,8 +14,13 @@ impl Evaluation<'_, '_> {
     pub(super) fn neighbours(&self, purged: &Path) -> Result<Vec<PathBuf>> {
         let others = self.prepared.resources().iter().filter(|it| it.identity != *self.identity());
         let mut paths = Vec::new();
-        for other in others.filter(|it| it.built_in().is_some()) {
-            let Some(path) = other.properties.entry("Path") else { continue };
+        for (other, definition) in others.filter_map(|it| Some((it, it.built_in()?))) {
+            let named = ["Path", "Creates"].into_iter().find_map(|key| other.properties.entry(key));
+            let Some(path) = named else {
+                // The folder may be that account's home.
+                paths.extend((definition.name == "AuthorizedKey").then(|| purged.join(".ssh")));
+                continue;
+            };
             match self.foresee(other, path) {
                 Ok(known) => paths.extend(known),
                 Err(cause) if self.may_lie_in(path, purged) => return Err(unknown(other, &cause)),
@@ -65,9 +70,9 @@ impl Evaluation<'_, '_> {
 
 fn unknown(other: &Resource, cause: &str) -> Diagnostic {
     let message = format!(
-        "Nothing is purged, since the Path of [{}] may lie in this folder and is not known yet: {cause}",
+        "Nothing is purged, since the path of [{}] may lie in this folder and is not known yet: {cause}",
         other.identity
     );
     Diagnostic::error("PurgeUncertain", message)
-        .help("Make that Path of plain variables, or start it with a folder that lies elsewhere.")
+        .help("Make that path of plain variables, or start it with a folder that lies elsewhere.")
 }
