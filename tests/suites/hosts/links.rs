@@ -34,7 +34,7 @@ fn a_path_through_another_accounts_link_is_refused() {
         ("Line", "Path: /home/ada/file, Line: x"),
         ("Link", "Path: /home/ada/out/new, Target: /srv"),
         ("Directory", "Path: /home/ada/out, Owner: ada"),
-        ("Directory", "Path: /home/ada/out/, Purge: true"),
+        ("Directory", "Path: /home/ada/out, Purge: true"),
         ("Directory", "Path: /home/ada/out/inner, Ensure: Absent, Force: true"),
         ("AuthorizedKey", &format!("User: ada, Key: {KEY}")),
         ("User", "Name: ada, Home: /home/ada/out/home"),
