@@ -31,7 +31,7 @@ pub(crate) struct Http {
     #[serde(default = "ok")]
     #[schemars(example = 204)]
     status: u32,
-    /// Text that the answer must hold, in this case, within its first 16 MiB.
+    /// Text that the first 16 MiB of the answer must hold. Case counts.
     contains: Option<String>,
     /// Further headers of the request, such as `Host`.
     headers: Option<BTreeMap<String, String>>,

@@ -20,7 +20,7 @@ pub(crate) struct Line {
     /// `Absent` removes every line that `Match` finds or, without that, each that equals `Line`.
     #[serde(default)]
     ensure: Ensure,
-    /// The whole line. Only an equal line counts as it, in case and blanks too.
+    /// The whole line. Case and blanks count, and a line that is commented out is another line.
     #[serde(rename = "Line")]
     text: Option<String>,
     /// A regular expression for the line that `Line` replaces. If it finds none, `Line` is added.
@@ -29,7 +29,7 @@ pub(crate) struct Line {
     /// Replaces every line that `Match` finds. Without it, finding several is an error.
     #[serde(default)]
     replace_all: bool,
-    /// A regular expression for where the resource's part of the file ends. It looks at no line from there on, and adds its own just before.
+    /// A regular expression. Only the lines above the first one that it finds count, and a new line is added just above that one.
     before: Option<Pattern>,
     /// A command that must succeed before the new file takes the place of the old. `%s` is the new file.
     #[schemars(example = &"sshd -t -f %s")]
