@@ -51,6 +51,9 @@ if (-not $Configuration) {
 Push-Location -LiteralPath $PSScriptRoot
 try {
     & ./build/Build-Module.ps1 -Configuration $Configuration
+    if ($Full -or 'Package' -in $Task) {
+        & ./build/cross/Add-Arm64Server.ps1 -Configuration $Configuration
+    }
     $suites = @()
     switch ($Task) {
         'Quick' { $suites += & ./build/Test-Module.ps1 -Extent Quick }

@@ -33,6 +33,7 @@ $null = New-Item -ItemType Directory $module
 Get-ChildItem module -Exclude Formats | Copy-Item -Destination $module -Recurse
 Copy-Item LICENSE $module
 & "$PSScriptRoot/Build-Library.ps1" -Configuration $Configuration -Runtime (Get-OwnRuntime)
+& "$PSScriptRoot/Build-Server.ps1" -Configuration $Configuration -Runtime (Get-OwnRuntime)
 Copy-Shim
 Join-FormatFile
 & "$PSScriptRoot/Build-Help.ps1" -Destination $module

@@ -9,7 +9,7 @@ The built module's folder.
 The folder that receives the package.
 
 .PARAMETER Runtime
-Runtimes, such as linux-arm64, without whose native library there is to be no package.
+Runtimes, such as linux-arm64, without whose native library and resource server there is to be no package.
 #>
 [CmdletBinding()]
 [OutputType([IO.FileInfo])]
@@ -33,8 +33,12 @@ if (-not $shipped) {
 if ($missing = $Runtime | Where-Object { $_ -notin $shipped }) {
     throw "'$module' has no native library for $($missing -join ', '). Add each to runtimes/<runtime>/native."
 }
+$served = @(Get-ChildItem -LiteralPath $module -Recurse -File -Filter dsc-resource-server* | ForEach-Object { $_.Directory.Name })
+if ($missing = $Runtime | Where-Object { $_ -notin $served }) {
+    throw "'$module' has no resource server for $($missing -join ', '). Add each to servers/<runtime>."
+}
 
 $folder = New-Item -ItemType Directory $Destination -Force
 $package = Compress-PSResource -Path $module -DestinationPath $folder.FullName -PassThru
-Write-Information "Packed $($package.Name) for $($shipped -join ', ')." -InformationAction Continue
+Write-Information "Packed $($package.Name) for $($shipped -join ', '), with resource servers for $($served -join ', ')." -InformationAction Continue
 $package

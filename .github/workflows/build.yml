@@ -116,12 +116,13 @@ jobs:
           pattern: module-*
           path: builds
 
-      # Everything but the native library is the same on every platform.
+      # Everything but the native library and the resource server is the same on every platform.
       - name: Assemble one package
         run: |
           $null = New-Item -ItemType Directory output
           Move-Item builds/module-linux-x64 output/Dsc.PipelineRunner
           Copy-Item builds/*/runtimes/* output/Dsc.PipelineRunner/runtimes -Recurse
+          Copy-Item builds/*/servers/* output/Dsc.PipelineRunner/servers -Recurse
           ./build/New-Package.ps1 -Runtime linux-x64, linux-arm64, osx-x64, osx-arm64, win-x64, win-arm64
 
       - uses: actions/upload-artifact@v4

@@ -1,4 +1,4 @@
-# Adds win-x64 to the built module, when TestWindows has set up the cross compiler.
+# Adds the library and the resource server for win-x64 to the built module, when TestWindows has set up the cross compiler.
 [CmdletBinding()]
 param(
     [Parameter(Mandatory)]
@@ -7,7 +7,10 @@ param(
 
 . "$PSScriptRoot/Toolchain.ps1"
 
-if (Test-Path -LiteralPath $targetLibraries) {
+if (Test-CrossCompiler $target) {
     $build = @{ Configuration = $Configuration; Runtime = 'win-x64' }
-    Invoke-WithCrossCompiler { & "$PSScriptRoot/../Build-Library.ps1" @build }
+    Invoke-WithCrossCompiler $target {
+        & "$PSScriptRoot/../Build-Library.ps1" @build
+        & "$PSScriptRoot/../Build-Server.ps1" @build
+    }
 }

@@ -11,7 +11,7 @@ $suites = '--workspace', '--lib', '--test', 'resources', '--test', 'scenarios', 
 
 & "$PSScriptRoot/Install-Toolchain.ps1"
 & "$PSScriptRoot/Add-Library.ps1" -Configuration $Configuration
-Invoke-WithCrossCompiler {
+Invoke-WithCrossCompiler $target {
     cargo clippy --workspace --all-targets --locked --quiet '--' --deny warnings
     Invoke-WithWine {
         & "$PSScriptRoot/../Invoke-CargoTest.ps1" -Platform wine -ArgumentList (@('--config', "target.$target.runner=['$PSScriptRoot/run-in-wine.sh']") + $suites)

@@ -1,31 +1,9 @@
 # Dot-sourced: where the tools for Windows lie on a Linux machine, and how to use them.
 
+. "$PSScriptRoot/../cross/Compiler.ps1"
+
 $target = 'x86_64-pc-windows-gnu'
 $tools = Join-Path $env:PIPELINERUNNER_TOOLS windows
-$targetLibraries = "$tools/rust/lib/rustlib/$target/lib"
-
-function Invoke-WithEnvironment([hashtable] $Variable, [scriptblock] $Action) {
-    $before = @{}
-    try {
-        foreach ($name in $Variable.Keys) {
-            $before[$name] = [Environment]::GetEnvironmentVariable($name)
-            Set-Item "env:$name" $Variable[$name]
-        }
-        & $Action
-    }
-    finally {
-        $before.Keys.ForEach({ Set-Item "env:$_" $before[$_] })
-    }
-}
-
-function Invoke-WithCrossCompiler([scriptblock] $Action) {
-    Invoke-WithEnvironment -Action $Action -Variable @{
-        PATH                      = "$tools/rust/bin:$env:PATH"
-        CARGO_BUILD_TARGET        = $target
-        # The standard library that is compiled for this target holds no bitcode.
-        CARGO_PROFILE_RELEASE_LTO = 'false'
-    }
-}
 
 function ConvertTo-WinePath([string] $Path) {
     "Z:$($Path.Replace('/', '\'))"

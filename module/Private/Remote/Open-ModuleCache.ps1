@@ -29,6 +29,20 @@ function Test-Whole([string] $Folder) {
     $fields.Length -gt 1
 }
 
+# Notes what is in use, and removes what has long not been, as native/server/src/cache.rs does.
+function Clear-Cache {
+    foreach ($item in [IO.DirectoryInfo]::new($cache).GetFileSystemInfos()) {
+        $pattern = if ($item -is [IO.DirectoryInfo]) { '^[0-9a-f]{32}$' } else { '^server-' }
+        try {
+            if ($item.Name -in $Hashes) { $item.LastWriteTimeUtc = [datetime]::UtcNow }
+            elseif ($item.Name -cmatch $pattern -and $item.LastWriteTimeUtc -lt [datetime]::UtcNow.AddDays(-14)) {
+                if ($item -is [IO.DirectoryInfo]) { $item.Delete($true) } else { $item.Delete() }
+            }
+        }
+        catch { Write-Debug "'$($item.FullName)' stays as it is." }
+    }
+}
+
 if ([Environment]::OSVersion.Platform -eq 'Win32NT') {
     $cache = [IO.Path]::Combine([Environment]::GetFolderPath('LocalApplicationData'), 'dsc-pipelinerunner')
     $null = [IO.Directory]::CreateDirectory($cache)
@@ -53,6 +67,7 @@ else {
     Assert-Private $cache $othersUse
 }
 
+Clear-Cache
 $folders = @(foreach ($hash in $Hashes) { [IO.Path]::Combine($cache, $hash) })
 $others = "$env:PSModulePath".Split([IO.Path]::PathSeparator).Where({ $_ -notin $folders })
 $env:PSModulePath = ($folders + $others) -join [IO.Path]::PathSeparator

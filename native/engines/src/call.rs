@@ -52,7 +52,9 @@ pub struct Call<'a> {
     pub timeout: Option<Duration>,
     /// Whether the runner would use a `CurrentState` in place of a Get.
     pub wants_current_state: bool,
-    /// Whether a Get is the next thing to happen to the resource, if this Test gives a verdict.
+    /// Whether a Test is to verify this Set.
+    pub test_follows: bool,
+    /// Whether a Get may be made along with this method, to be used unless the resource is changed later.
     pub get_follows: bool,
     pub surroundings: Surroundings<'a>,
 }

@@ -1,7 +1,7 @@
 //! What every engine's answer is reduced to.
 
 use pipeline_model::{Host, Map, Result, Shape, Text, Value, map};
-use pipeline_resources::Nature;
+use pipeline_resources::{Blob, Nature};
 
 #[derive(Clone, Debug)]
 pub struct MethodResult {
@@ -20,7 +20,11 @@ pub struct MethodResult {
     pub desired: Map,
     /// The flat state that Test saw, when the engine knows.
     pub actual: Option<Value>,
-    /// How the Get that follows went, when it travelled with this Test.
+    /// The files of a built-in resource's source that Test found missing or changed.
+    pub lacking: Vec<Blob>,
+    /// How the Test that verifies this Set went, when it travelled with it.
+    pub following_test: Option<Box<Result<Self>>>,
+    /// How the Get that follows went, when it travelled with this method.
     pub following_get: Option<Result<Value>>,
     pub nature: Nature,
 }
@@ -38,6 +42,8 @@ impl MethodResult {
             differing: None,
             desired: Map::new(),
             actual: None,
+            lacking: Vec::new(),
+            following_test: None,
             following_get: None,
             nature: Nature::State,
         }

@@ -15,6 +15,7 @@ fn invoke(host: &FakeHost, engine: &Engine, method: Method) -> Result<MethodResu
         machine: &pipeline_remote::ThisMachine::default(),
         timeout: None,
         wants_current_state: false,
+        test_follows: false,
         get_follows: false,
         surroundings: pipeline_engines::Surroundings::default(),
     };

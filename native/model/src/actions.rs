@@ -57,6 +57,11 @@ impl Catalog {
         Self { extra_roots, module_root }
     }
 
+    /// The folder of this module.
+    pub fn module_root(&self) -> &Path {
+        &self.module_root
+    }
+
     /// The names of the actions for `hook` that a team has added through `-ActionPath`.
     pub fn team_actions(&self, hook: Hook) -> impl Iterator<Item = Text> {
         let scripts = self.scripts_in(&Path::new("Actions").join(hook.to_string()));

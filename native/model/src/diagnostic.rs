@@ -18,6 +18,8 @@ pub enum Failure {
     Cancelled,
     /// No session could be opened, so nothing ran on the target.
     Unreachable,
+    /// The target was reached, and has no shell of Linux in which to start the resource server.
+    NoLinuxShell,
     /// The session ended during a call, whose effect is unknown.
     ConnectionLost,
     TimedOut,
@@ -42,7 +44,7 @@ pub enum Failure {
 }
 
 /// The members of PowerShell's `ErrorCategory` that we use, under the same names. It is only shown.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize, serde::Deserialize)]
 pub enum Category {
     ConnectionError,
     InvalidArgument,
@@ -72,7 +74,7 @@ pub struct Details {
     pub severity: Severity,
     /// Stable, in `PascalCase`. It becomes the error record's id.
     pub code: &'static str,
-    category: Category,
+    pub(crate) category: Category,
     failure: Option<Failure>,
     pub message: String,
     pub help: Option<String>,

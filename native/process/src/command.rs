@@ -98,7 +98,11 @@ impl Command {
     pub fn run(&self, cancellation: &Cancellation) -> Result<Output> {
         cancellation.check()?;
         let watch = Watch::start(cancellation, self.timeout);
-        let child = platform::spawn(self.to_std()).map_err(|error| self.not_started(&error))?;
+        let mut command = self.prepare(platform::command(&self.program));
+        if self.input.is_empty() {
+            command.stdin(Stdio::null());
+        }
+        let child = platform::spawn(command).map_err(|error| self.not_started(&error))?;
         let (status, [stdout, stderr]) =
             platform::supervise(child, &self.input, &watch).map_err(|why| self.interrupted(why))?;
         Ok(Output {
@@ -108,8 +112,14 @@ impl Command {
         })
     }
 
-    fn to_std(&self) -> process::Command {
-        let mut command = platform::command(&self.program);
+    /// Starts the program with a pipe for each standard stream, and leaves it to the caller. It shares
+    /// the terminal, so it can ask for a password, and gets Ctrl+C.
+    pub fn start(&self) -> Result<process::Child> {
+        let mut command = self.prepare(process::Command::new(&self.program));
+        command.spawn().map_err(|error| self.not_started(&error))
+    }
+
+    fn prepare(&self, mut command: process::Command) -> process::Command {
         command.args(&self.arguments).env_clear().envs(self.environment.variables());
         for (name, value) in &self.overrides {
             match value {
@@ -120,8 +130,7 @@ impl Command {
         if let Some(directory) = self.directory.as_deref().or(self.environment.location()) {
             command.current_dir(directory);
         }
-        let stdin = if self.input.is_empty() { Stdio::null() } else { Stdio::piped() };
-        command.stdin(stdin).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command
     }
 
@@ -134,9 +143,10 @@ impl Command {
         let (code, category, what) = match why {
             Interruption::Cancelled => return Diagnostic::cancelled(),
             Interruption::TimedOut(limit) => {
-let (program, seconds) = (self.program.display(), limit.as_secs_f64());
-let message = format!("'{program}' did not finish within {seconds} seconds and was ended.");
-return Diagnostic::timed_out("ProcessTimedOut", message);
+                let (program, seconds) = (self.program.display(), limit.as_secs_f64());
+                let message =
+                    format!("'{program}' did not finish within {seconds} seconds and was ended.");
+                return Diagnostic::timed_out("ProcessTimedOut", message);
 }
             Interruption::TooMuchOutput => (
                 "ProcessOutputTooLarge",

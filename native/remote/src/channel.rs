@@ -8,9 +8,9 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use pipeline_model::host::Script;
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Shape, Text, Value, caseless, map};
+use pipeline_model::{Diagnostic, Host, Map, Result, Shape, Text, Value, caseless, map};
 
-use crate::failure::connection_lost;
+use crate::failure::{connection_ended, connection_lost, timed_out};
 
 /// How long after a timeout the far side has to end itself, before it is given up.
 const TIME_TO_END: Duration = Duration::from_secs(15);
@@ -82,10 +82,7 @@ impl Channel {
 
     fn pipeline(&self, host: &dyn Host) -> Result<Value> {
         if self.is_lost.get() {
-            let message = format!("The connection to [{}] has ended.", self.name);
-            return Err(
-                Diagnostic::error("ConnectionEnded", message).category(Category::InvalidOperation)
-            );
+            return Err(connection_ended(&self.name));
         }
         if let Some(pipeline) = &*self.pipeline.borrow() {
             return Ok(pipeline.clone());
@@ -148,7 +145,7 @@ impl Channel {
         let overrun = timeout.filter(|timeout| started.elapsed() >= *timeout);
         self.is_lost.set(overrun.is_some() || cause.is_some());
         Err(match (overrun, cause) {
-            (Some(timeout), _) => self.timed_out(timeout),
+            (Some(timeout), _) => timed_out(&self.name, timeout),
             (None, Some(cause)) => connection_lost(&self.name, &cause),
             (None, None) => failed("The resource called break or continue, and gave no answer."),
         })
@@ -187,15 +184,6 @@ impl Channel {
             }
         }
         Ok(Ending::Lost("It did not answer.".into()))
-    }
-
-    fn timed_out(&self, timeout: Duration) -> Diagnostic {
-        let message = format!(
-            "The call on [{}] did not finish within {} seconds and was ended.",
-            self.name,
-            timeout.as_secs_f64()
-        );
-        Diagnostic::timed_out("TargetTimedOut", message)
     }
 
     /// What messages call the target.

@@ -1,4 +1,6 @@
-//! The two failures that decide a record's outcome.
+//! The failures of a connection, which decide a record's outcome.
+
+use std::time::Duration;
 
 use pipeline_model::{Category, Diagnostic, Failure};
 
@@ -17,4 +19,18 @@ pub(crate) fn connection_lost(name: &str, cause: &str) -> Diagnostic {
     Diagnostic::error("ConnectionLost", message)
         .category(Category::ConnectionError)
         .failure(Failure::ConnectionLost)
+}
+
+/// The far end has been ended, because a call had overrun its time.
+pub(crate) fn timed_out(name: &str, timeout: Duration) -> Diagnostic {
+    let seconds = timeout.as_secs_f64();
+    let message =
+        format!("The call on [{name}] did not finish within {seconds} seconds and was ended.");
+    Diagnostic::timed_out("TargetTimedOut", message)
+}
+
+/// A call was not made, because an earlier one had lost the connection.
+pub(crate) fn connection_ended(name: &str) -> Diagnostic {
+    Diagnostic::error("ConnectionEnded", format!("The connection to [{name}] has ended."))
+        .category(Category::InvalidOperation)
 }

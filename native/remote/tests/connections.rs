@@ -10,7 +10,7 @@ use pipeline_model::actions::Catalog;
 use pipeline_model::host::{Contents, FakeHost, Invocation, Script};
 use pipeline_model::{Handle, Host, Map, Result, Secret, Value, map};
 use pipeline_plan::{Address, Target};
-use pipeline_remote::{Connection, Connections, EngineName, check_target_action};
+use pipeline_remote::{Connection, Connections, EngineName, FarEnd, check_target_action};
 
 /// Answers for the Target action and the private scripts.
 #[derive(Default)]
@@ -84,7 +84,7 @@ impl Fixture {
 
     fn open(&mut self, extra: &Map) -> Result<Connection> {
         let credential = extra.get("credential").map(|_| Secret::credential("ops", "pass"));
-        self.connections.open(&self.host, address(extra)?, credential.into())
+        self.connections.open(&self.host, &address(extra)?, FarEnd::PowerShell, &credential.into())
     }
 
     fn restart(&mut self, timeout: Duration) -> Result<Connection> {
@@ -186,8 +186,10 @@ fn a_malformed_block_is_refused_before_connecting() {
 #[test]
 fn an_action_that_returns_nothing_is_not_taken_for_this_machine() {
     let host = FakeHost::answering(|_, _| Ok(Vec::new()));
-    let error =
-        connections().open(&host, address(&Map::new()).unwrap(), Value::Null).err().unwrap();
+    let error = connections()
+        .open(&host, &address(&Map::new()).unwrap(), FarEnd::PowerShell, &Value::Null)
+        .err()
+        .unwrap();
     assert_eq!(error.message, "The Target action 'WinRM' returned nothing, not a connection.");
 }
 

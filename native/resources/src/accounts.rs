@@ -116,3 +116,9 @@ pub(crate) fn own_uid() -> Option<u32> {
     #[cfg(windows)]
     None
 }
+
+/// Its name, or its number if it has none.
+pub fn own_account_name(context: &Context<'_>) -> Result<String> {
+    let uid = own_uid().ok_or_else(|| failed("This system's accounts have no numbers."))?;
+    Account::name_of(context, uid)
+}

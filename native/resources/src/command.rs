@@ -34,6 +34,7 @@ impl Properties for Command {
     const KEYS: &[&str] = &[];
     const PATHS: &[&str] = &["Creates", "Directory"];
     const CODE: &[&str] = &["Run", "Unless"];
+    const GUARDS: &str = "Creates or Unless";
 
     fn check(&self) -> Result<()> {
         require(!self.run.trim().is_empty(), "Run is empty.")?;

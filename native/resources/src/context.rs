@@ -9,8 +9,8 @@ use pipeline_model::host::Cancellation;
 use pipeline_model::{Diagnostic, Result};
 use pipeline_process::{Command, Environment, Output, find_program_in};
 
-use crate::Source;
 use crate::error::{OnPath, failed};
+use crate::{AtHand, Source, Supply};
 
 /// `su`, cron and many CI agents leave these off `PATH`, though packages' scripts rely on them.
 const SYSTEM_FOLDERS: &[&str] =
@@ -30,6 +30,7 @@ pub struct Context<'a> {
     pub holds_secret: bool,
     /// What the property `Source` names.
     pub source: Option<&'a Source>,
+    pub supply: &'a dyn Supply,
     /// The paths that the node's other resources manage, which a purge spares.
     pub neighbours: &'a [PathBuf],
 }
@@ -45,6 +46,7 @@ impl<'a> Context<'a> {
             follows_failure: false,
             holds_secret: false,
             source: None,
+            supply: &AtHand,
             neighbours: &[],
         }
     }

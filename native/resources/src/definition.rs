@@ -14,6 +14,8 @@ pub struct Definition {
     pub properties: Vec<Property>,
     /// What its property `Source` names, if it has one.
     pub source: Option<SourceKind>,
+    /// The properties that can say when it is needed, in words.
+    pub guards: &'static str,
     pub needs_linux: bool,
     parse: fn(Value) -> Result<Box<dyn Resource>>,
 }
@@ -72,6 +74,7 @@ impl Definition {
                 .map(property)
                 .collect(),
             source: T::SOURCE,
+            guards: T::GUARDS,
             needs_linux: T::NEEDS_LINUX,
             parse: |properties| {
                 let resource = T::deserialize(properties).map_err(|it| invalid(it.to_string()))?;

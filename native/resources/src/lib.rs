@@ -6,12 +6,14 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | `files`, `command`, `http`, `system` | The resources |
+//! | `files`, `command`, `http`, `reboot`, `system` | The resources |
+//! | `call` | Calling one, from this process or from another machine |
 //! | `disk` | Reaching, replacing and removing what is on the disk, safely |
 //! | `accounts`, `shell`, `context` | Users and groups; users' scripts; other programs |
 //! | `source` | A repository's files, known by their hashes |
 
 mod accounts;
+mod call;
 mod command;
 mod context;
 mod definition;
@@ -19,6 +21,7 @@ mod disk;
 mod error;
 mod files;
 mod http;
+mod reboot;
 mod resource;
 mod shell;
 mod source;
@@ -26,11 +29,13 @@ mod system;
 
 use std::sync::LazyLock;
 
+pub use accounts::own_account_name;
+pub use call::{Answers, Call, Methods};
 pub use context::Context;
 pub use definition::{Definition, Property, Shape};
 use pipeline_model::caseless;
 pub use resource::{Difference, Nature, Resource};
-pub use source::{Blob, Source, SourceKind};
+pub use source::{AtHand, Blob, Source, SourceKind, Supply, Take};
 
 /// What stands before the slash in their types.
 pub const MODULE: &str = "Builtin";
@@ -43,6 +48,7 @@ pub static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
         Definition::of::<files::Line>(),
         Definition::of::<command::Command>(),
         Definition::of::<http::Http>(),
+        Definition::of::<reboot::Reboot>(),
         Definition::of::<system::Package>(),
         Definition::of::<system::Service>(),
         Definition::of::<system::User>(),

@@ -9,7 +9,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Context, SourceKind};
+use crate::{Blob, Context, Source, SourceKind};
 
 /// A resource with its properties. It has no `Debug`, since any of them may be a secret.
 pub trait Resource {
@@ -30,6 +30,11 @@ pub trait Resource {
     fn purges(&self) -> Option<&Path> {
         None
     }
+
+    /// Whether its Set is complete only once the machine has restarted.
+    fn asks_for_restart(&self) -> bool {
+        false
+    }
 }
 
 /// What is known of a resource's type before it runs.
@@ -40,6 +45,8 @@ pub(crate) trait Properties: Resource + DeserializeOwned + JsonSchema + 'static 
     const CODE: &[&str] = &[];
     /// Those that name something on the disk.
     const PATHS: &[&str] = &[];
+    /// Those that can say when it is needed, in words. Without one it is an [`Action`](Nature::Action).
+    const GUARDS: &str = "";
     /// What its property `Source` names.
     const SOURCE: Option<SourceKind> = None;
     const NEEDS_LINUX: bool = false;
@@ -62,17 +69,37 @@ pub enum Nature {
     Action,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Difference {
     /// A property, or a part of one, such as a file of a folder.
     pub name: String,
     pub desired: Value,
     pub actual: Value,
+    /// The files of the source that a Set copies to mend it.
+    pub lacking: Vec<Blob>,
+    /// What is there in place of the one file that is lacking, if it is a text that may be shown.
+    pub(crate) actual_text: Option<String>,
 }
 
 impl Difference {
     pub(crate) fn new(name: &str, desired: impl Into<Value>, actual: impl Into<Value>) -> Self {
-        Self { name: name.to_owned(), desired: desired.into(), actual: actual.into() }
+        let (desired, actual) = (desired.into(), actual.into());
+        Self { name: name.to_owned(), desired, actual, lacking: Vec::new(), actual_text: None }
+    }
+
+    pub(crate) fn mended_by<'a>(self, blobs: impl IntoIterator<Item = &'a Blob>) -> Self {
+        Self { lacking: blobs.into_iter().cloned().collect(), ..self }
+    }
+
+    /// Puts two texts in the place of their hashes, so that a report can show the lines that differ.
+    /// It is for the machine that has the `source`, which need not be the one that was tested.
+    pub fn in_words(mut self, source: Option<&Source>) -> Result<Self> {
+        if let (Some(actual), Some(Source::File(blob))) = (self.actual_text.take(), source)
+            && let Some(desired) = blob.text()?
+        {
+            (self.desired, self.actual) = (desired.into(), actual.into());
+        }
+        Ok(self)
     }
 
     /// There is none for a property that is not given.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::fmt;
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 
 use pipeline_model::Result;
@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{OnPath, failed};
 
-const CHUNK_BYTES: u64 = 4 << 20;
+const CHUNK_BYTES: u64 = 256 << 10;
 
 /// The longest text that a difference or a state shows.
 pub(crate) const LONGEST_SHOWN: u64 = 256 * 1024;
@@ -42,6 +42,31 @@ pub struct Blob {
 /// Asked between chunks whether to go on.
 type Watch<'a> = &'a dyn Fn() -> Result<()>;
 
+/// Gets a file's bytes, a chunk at a time.
+pub type Take<'a> = &'a mut dyn FnMut(&[u8]) -> Result<()>;
+
+/// Where the bytes of a source's files come from.
+pub trait Supply {
+    /// Fails unless `take` has had the very bytes that were hashed.
+    fn deliver(&self, blob: &Blob, take: Take<'_>) -> Result<()>;
+}
+
+/// The supply of the machine that has the source.
+pub struct AtHand;
+
+impl Supply for AtHand {
+    fn deliver(&self, blob: &Blob, take: Take<'_>) -> Result<()> {
+        let file = File::open(&blob.path).trying_to("read the source", &blob.path)?;
+        if Blob::stream(file, &blob.path, take)? == *blob {
+            return Ok(());
+        }
+        let path = blob.path.display();
+        Err(failed(format!(
+            "The source '{path}' has changed since it was compiled. Compile again."
+        )))
+    }
+}
+
 impl Source {
     pub fn kind(&self) -> SourceKind {
         match self {
@@ -59,24 +84,25 @@ impl Source {
             }
         }
     }
+
+    /// Its files in the order in which a Set copies them.
+    pub fn blobs(&self) -> impl Iterator<Item = &Blob> {
+        self.files("").into_iter().map(|(_, blob)| blob)
+    }
 }
 
 impl Blob {
     /// That of all which `content` gives. It comes from `path`.
     pub fn of(content: impl Read, path: &Path, watch: Watch<'_>) -> Result<Self> {
-        Self::stream(content, path, &mut io::sink(), watch)
+        Self::stream(content, path, &mut |_| watch())
     }
 
     /// Fails unless the bytes are still the ones that were hashed.
     pub fn copy_to(&self, destination: &mut dyn Write, watch: Watch<'_>) -> Result<()> {
-        let file = File::open(&self.path).trying_to("read the source", &self.path)?;
-        if Self::stream(file, &self.path, destination, watch)? == *self {
-            return Ok(());
-        }
-        let path = self.path.display();
-        Err(failed(format!(
-            "The source '{path}' has changed since it was compiled. Compile again."
-        )))
+        AtHand.deliver(self, &mut |chunk| {
+            watch()?;
+            destination.write_all(chunk).trying_to("write a copy of", &self.path)
+        })
     }
 
     /// `None` when it is long, or no text.
@@ -89,18 +115,12 @@ impl Blob {
         Ok(as_text(bytes))
     }
 
-    fn stream(
-        mut content: impl Read,
-        path: &Path,
-        destination: &mut dyn Write,
-        watch: Watch<'_>,
-    ) -> Result<Self> {
+    fn stream(mut content: impl Read, path: &Path, take: Take<'_>) -> Result<Self> {
         let (mut hasher, mut size, mut chunk) = (Sha256::new(), 0, Vec::new());
         while content.by_ref().take(CHUNK_BYTES).read_to_end(&mut chunk).trying_to("read", path)?
             > 0
         {
-            watch()?;
-            destination.write_all(&chunk).trying_to("write a copy of", path)?;
+            take(&chunk)?;
             hasher.update(&chunk);
             size += chunk.len() as u64;
             chunk.clear();

@@ -8,8 +8,8 @@ use pipeline_expression::Evaluator;
 use pipeline_ledger::Mode;
 use pipeline_model::actions::Hook;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text};
-use pipeline_plan::{Analysis, Configuration, NodeLists, Settings, TargetDefaults};
-use pipeline_remote::{Catalogue, EngineName, StateFolder, ThisMachine};
+use pipeline_plan::{Analysis, Configuration, NodeLists, Resource, Settings, TargetDefaults};
+use pipeline_remote::{Catalogue, EngineName, FarEnd, StateFolder, ThisMachine};
 use pipeline_report::Reporting;
 use pipeline_secrets::Vault;
 
@@ -153,6 +153,16 @@ impl SelectedEngine {
     pub(crate) fn for_targets(&self) -> EngineName {
         let uses_session = matches!(self.engine, Ok(Engine::Inline(_) | Engine::Custom(_)));
         EngineName { name: self.name.clone(), is_inline: self.is_inline(), uses_session }
+    }
+
+    /// Whether `resource` is a built-in one, which the engine does not get.
+    pub(crate) fn passes_on(&self, resource: &Resource) -> bool {
+        let (module_name, _) = resource.split_type().unwrap_or_default();
+        self.engine.as_ref().is_ok_and(|engine| engine.passes_on(module_name))
+    }
+
+    pub(crate) fn far_end_for(&self, resource: &Resource) -> FarEnd {
+        if self.passes_on(resource) { FarEnd::ResourceServer } else { FarEnd::PowerShell }
     }
 
     pub(crate) fn is_inline(&self) -> bool {

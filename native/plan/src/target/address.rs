@@ -66,6 +66,18 @@ impl Address {
                 && (self.port, &self.options) == (other.port, &other.options))
     }
 
+    /// Whether a shell of Linux may be had there, as far as that shows before connecting.
+    pub fn may_give_a_shell(&self) -> bool {
+        match self.transport {
+            // sshd decides what a subsystem starts, and as whom.
+            Transport::Ssh => {
+                self.subsystem.is_none() && self.ssh_program().is_ok_and(|it| !it.is_on_windows)
+            }
+            Transport::Process => cfg!(target_os = "linux"),
+            _ => false,
+        }
+    }
+
     fn check(&self) -> Result<()> {
         match (self.transport, &*self.computer_name) {
             (Transport::Ssh | Transport::WinRm, "") => {

@@ -112,6 +112,12 @@ impl Target {
         matches!(self.transport, Transport::Local | Transport::Process)
     }
 
+    /// Whether both are sure to come to one address.
+    pub fn is_written_like(&self, other: &Self) -> bool {
+        caseless::eq(&self.action, &other.action)
+            && (&self.templates, &self.literals) == (&other.templates, &other.literals)
+    }
+
     pub fn is_undecided(&self) -> bool {
         self.transport == Transport::Undecided
     }

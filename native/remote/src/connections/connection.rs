@@ -7,11 +7,12 @@ use pipeline_model::host::Script;
 use pipeline_model::{Host, Map, Result, Text, Value};
 use pipeline_plan::Address;
 
-use super::route::{BuiltIn, Route};
+use super::route::{Arrival, Route};
 use crate::channel::Channel;
-use crate::machine::{ForeignMachine, Machine, SessionMachine};
+use crate::machine::{ForeignMachine, Machine, ServerMachine, SessionMachine};
+use crate::server::{Carrier, Relay, ServerProgram};
 use crate::session::Session;
-use crate::state::SessionStore;
+use crate::state::{ServerStore, SessionStore};
 
 const SESSION_KINDS: [&str; 2] = ["PSSession", "CimSession"];
 
@@ -27,6 +28,8 @@ pub struct Connection {
     /// The `PSSession` again, when a built-in action opened it.
     own: Option<Session>,
     channel: Option<Rc<Channel>>,
+    /// In the place of all those, where no PowerShell was started.
+    server: Option<Rc<ServerProgram>>,
     /// `None` for the runner itself.
     pub(super) route: Option<Rc<Route>>,
 }
@@ -41,14 +44,24 @@ impl Connection {
             sessions: Map::new(),
             own: None,
             channel: None,
+            server: None,
             route: None,
         }
     }
 
     pub(super) fn open(host: &dyn Host, route: &Rc<Route>) -> Result<Self> {
-        let (session, own) = route.follow(host)?;
-        let mut connection =
-            Self { session, own, route: Some(route.clone()), ..Self::to(route.runner.clone()) };
+        let (session, own, server) = match route.follow(host)? {
+            Arrival::Returned(result) => (result, None, None),
+            Arrival::Session(own) => (route.result(own.ps_session.clone()), Some(own), None),
+            Arrival::Server(server) => (route.result(Value::Null), None, Some(Rc::new(server))),
+        };
+        let mut connection = Self {
+            session,
+            own,
+            server,
+            route: Some(route.clone()),
+            ..Self::to(route.runner.clone())
+        };
         connection.read_result(host, route).inspect_err(|_| connection.close(host))?;
         Ok(connection)
     }
@@ -70,24 +83,30 @@ impl Connection {
             let is_shared = !is_ours || route.engine.uses_session;
             self.channel = Channel::new(host, self.name().into(), session, is_shared)?.map(Rc::new);
         }
-        let (runner, is_remote) = (route.runner.clone(), self.is_remote);
-        self.machine = match self.channel.clone() {
-            Some(channel) => {
-                let is_child = matches!(route.action, Action::BuiltIn(BuiltIn::Process));
-                let folder = if is_child { runner.state.named(host)? } else { None };
-                Rc::new(SessionMachine {
-                    store: SessionStore { channel: channel.clone(), folder },
-                    channel,
-                    runner,
-                })
-            }
-            None => Rc::new(ForeignMachine {
-                session: self.sessions.entries().next().cloned(),
-                is_remote,
+        self.machine = self.machine_at_its_end(host, route)?;
+        Ok(())
+    }
+
+    fn machine_at_its_end(&self, host: &dyn Host, route: &Route) -> Result<Rc<dyn Machine>> {
+        let runner = route.runner.clone();
+        let folder = if route.is_to_child() { runner.state.named(host)? } else { None };
+        Ok(match (self.server.clone(), self.channel.clone()) {
+            (Some(server), _) => Rc::new(ServerMachine {
+                store: ServerStore { server: server.clone(), folder },
+                server,
+            }),
+            (None, Some(channel)) => Rc::new(SessionMachine {
+                store: SessionStore { channel: channel.clone(), folder },
+                relay: Relay::new(channel.clone(), route.builds.clone()),
+                channel,
                 runner,
             }),
-        };
-        Ok(())
+            (None, None) => Rc::new(ForeignMachine {
+                session: self.sessions.entries().next().cloned(),
+                is_remote: self.is_remote,
+                runner,
+            }),
+        })
     }
 
     /// Whether its node's state is kept at its far end, and not by the runner's own process.
@@ -115,12 +134,16 @@ impl Connection {
         self.computer_name.as_deref().or(written).unwrap_or("localhost")
     }
 
-    /// False once the `PSSession` knows that it is gone. A `CimSession` has no state to ask.
+    /// False once its far end is known to be gone. A `CimSession` has no state to ask.
     pub(super) fn is_open(&self, host: &dyn Host) -> bool {
         self.channel.as_ref().is_none_or(|channel| channel.is_open(host))
+            && self.server.as_ref().is_none_or(|server| server.is_open())
     }
 
     pub(super) fn close(&self, host: &dyn Host) {
+        if let Some(server) = &self.server {
+            return server.abandon(host);
+        }
         if let Some(channel) = &self.channel {
             channel.release(host);
         }

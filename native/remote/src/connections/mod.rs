@@ -14,10 +14,27 @@ use pipeline_plan::{Address, Transport};
 pub use self::connection::Connection;
 use self::route::{BUILT_INS, Route};
 use crate::machine::ThisMachine;
+use crate::server::Builds;
 
 /// Fails when there is no Target action of this name. Nothing runs.
 pub fn check_target_action(catalog: &Catalog, name: &str) -> Result<()> {
     catalog.find(Hook::Target, name, &BUILT_INS).map(drop)
+}
+
+/// What a resource needs at the end of its connection. A node that needs both has one to each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FarEnd {
+    PowerShell,
+    ResourceServer,
+}
+
+impl FarEnd {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::PowerShell => "PowerShell",
+            Self::ResourceServer => "the resource server",
+        }
+    }
 }
 
 /// The engine, as a Target action is told of it.
@@ -30,9 +47,10 @@ pub struct EngineName {
 }
 
 impl EngineName {
-    /// Fails when the engine cannot work through `transport`.
-    pub fn check_transport(&self, transport: Transport) -> Result<()> {
-        if transport != Transport::Ssh || self.is_inline || !caseless::eq(&self.name, "DscV2") {
+    /// Fails when the engine is needed at `far_end`, and cannot work through `transport`.
+    pub fn check_transport(&self, transport: Transport, far_end: FarEnd) -> Result<()> {
+        let is_dsc_v2 = !self.is_inline && caseless::eq(&self.name, "DscV2");
+        if !(is_dsc_v2 && transport == Transport::Ssh && far_end == FarEnd::PowerShell) {
             return Ok(());
         }
         let message = "[Actions/Target/SSH] SSH remoting requires the DscV3 engine (there is no CIM-over-SSH transport for DscV2/Invoke-DscResource); the resolved engine was 'DscV2'.";
@@ -48,10 +66,10 @@ pub struct Connections {
     engine: EngineName,
     runner: Rc<ThisMachine>,
     open: Vec<Connection>,
-    /// The addresses that could not be reached, each with the reason. They are not tried again.
-    unreachable: Vec<(Address, Diagnostic)>,
-    /// Those that could not be reached before their turn.
-    unreachable_ahead: Vec<(Address, Diagnostic)>,
+    /// The routes that have led nowhere, each with the reason. They are not tried again.
+    unreachable: Vec<(Rc<Route>, Diagnostic)>,
+    /// Those that have led nowhere before their turn.
+    unreachable_ahead: Vec<(Rc<Route>, Diagnostic)>,
 }
 
 impl Connections {
@@ -70,16 +88,27 @@ impl Connections {
     pub fn open(
         &mut self,
         host: &dyn Host,
-        address: Address,
-        credential: Value,
+        address: &Address,
+        far_end: FarEnd,
+        credential: &Value,
     ) -> Result<Connection> {
-        if let Some(cached) = self.cached(host, &address) {
-            return Ok(cached);
+        self.engine.check_transport(address.transport, far_end)?;
+        let mut open = |far_end| self.open_to(host, address, far_end, credential);
+        if far_end == FarEnd::PowerShell || !address.may_give_a_shell() {
+            return open(FarEnd::PowerShell);
         }
-        self.engine.check_transport(address.transport)?;
-        let action = self.catalog.find(Hook::Target, &address.action, &BUILT_INS)?;
-        let (engine, runner) = (self.engine.clone(), self.runner.clone());
-        self.connect(host, &Route { address, action, credential, engine, runner }.into())
+        match open(FarEnd::ResourceServer) {
+            // A PowerShell there can start the resource server too.
+            Err(first) if first.is(Failure::NoLinuxShell) => {
+                open(FarEnd::PowerShell).map_err(|mut second| {
+                    if second.is(Failure::Unreachable) {
+                        second.message = format!("{first} {second}");
+                    }
+                    second
+                })
+            }
+            opened => opened,
+        }
     }
 
     /// As [`open`](Self::open), before the turn of the resources that run there. An earlier resource may
@@ -87,12 +116,13 @@ impl Connections {
     pub fn open_ahead(
         &mut self,
         host: &dyn Host,
-        address: Address,
-        credential: Value,
+        address: &Address,
+        far_end: FarEnd,
+        credential: &Value,
     ) -> Result<Connection> {
         let known = self.unreachable.len();
         self.unreachable.append(&mut self.unreachable_ahead);
-        let opened = self.open(host, address, credential);
+        let opened = self.open(host, address, far_end, credential);
         self.unreachable_ahead = self.unreachable.split_off(known);
         opened
     }
@@ -100,8 +130,9 @@ impl Connections {
     /// `connection` itself while it answers, else one that leads to the same place.
     pub fn renew(&mut self, host: &dyn Host, connection: &Connection) -> Result<Connection> {
         let Some(route) = &connection.route else { return Ok(connection.clone()) };
-        let cached =
-            self.cached(host, &route.address).filter(|it| it.machine.store().is_alive(host));
+        let cached = self
+            .cached(host, &route.address, route.far_end)
+            .filter(|it| it.machine.store().is_alive(host));
         cached.map_or_else(|| self.reconnect(host, route), Ok)
     }
 
@@ -114,7 +145,7 @@ impl Connections {
     ) -> Result<Connection> {
         let pending = restart::begin(host, connection, timeout)?;
         // Other sessions to that computer die with it, though they may go on looking open.
-        self.close_where(host, |other| other.is_same_computer(pending.address()));
+        self.close_where(host, |other| other.address.is_same_computer(pending.address()));
         let fresh = pending.wait(host)?;
         self.open.push(fresh.clone());
         Ok(fresh)
@@ -125,43 +156,73 @@ impl Connections {
         self.close_where(host, |_| true);
     }
 
-    fn cached(&mut self, host: &dyn Host, address: &Address) -> Option<Connection> {
-        let cached = self.open.iter().find(|cached| cached.address() == Some(address))?;
+    fn open_to(
+        &mut self,
+        host: &dyn Host,
+        address: &Address,
+        far_end: FarEnd,
+        credential: &Value,
+    ) -> Result<Connection> {
+        if let Some(cached) = self.cached(host, address, far_end) {
+            return Ok(cached);
+        }
+        let route = Route {
+            address: address.clone(),
+            action: self.catalog.find(Hook::Target, &address.action, &BUILT_INS)?,
+            far_end,
+            credential: credential.clone(),
+            engine: self.engine.clone(),
+            runner: self.runner.clone(),
+            builds: Builds::in_module(self.catalog.module_root()),
+        };
+        self.connect(host, &route.into())
+    }
+
+    fn cached(
+        &mut self,
+        host: &dyn Host,
+        address: &Address,
+        far_end: FarEnd,
+    ) -> Option<Connection> {
+        let is_it = |route: &Route| route.leads_to(address, far_end);
+        let cached = self.open.iter().find(|cached| cached.route.as_deref().is_some_and(is_it))?;
         if cached.is_open(host) {
             return Some(cached.clone());
         }
         host.verbose(|| {
             format!("The connection to [{}] was lost; opening a new one.", cached.name())
         });
-        self.close_where(host, |other| other == address);
+        self.close_where(host, is_it);
         None
     }
 
     fn reconnect(&mut self, host: &dyn Host, route: &Rc<Route>) -> Result<Connection> {
         host.cancellation().check()?;
-        self.close_where(host, |other| *other == route.address);
+        self.close_where(host, |other| other.leads_to(&route.address, route.far_end));
         self.connect(host, route)
     }
 
     fn connect(&mut self, host: &dyn Host, route: &Rc<Route>) -> Result<Connection> {
-        let address = route.address.clone();
-        if let Some((_, reason)) = self.unreachable.iter().find(|(known, _)| *known == address) {
+        let mut failures = self.unreachable.iter();
+        if let Some((_, reason)) =
+            failures.find(|(it, _)| it.leads_to(&route.address, route.far_end))
+        {
             return Err(reason.clone());
         }
         let opened = Connection::open(host, route);
         match &opened {
             Ok(connection) => self.open.push(connection.clone()),
-            Err(reason) if reason.is(Failure::Unreachable) => {
-                self.unreachable.push((address, reason.clone()));
+            Err(reason) if reason.is(Failure::Unreachable) || reason.is(Failure::NoLinuxShell) => {
+                self.unreachable.push((route.clone(), reason.clone()));
             }
             Err(_) => {}
         }
         opened
     }
 
-    fn close_where(&mut self, host: &dyn Host, is_done: impl Fn(&Address) -> bool) {
+    fn close_where(&mut self, host: &dyn Host, is_done: impl Fn(&Route) -> bool) {
         self.open
-            .extract_if(.., |connection| connection.address().is_some_and(&is_done))
+            .extract_if(.., |connection| connection.route.as_deref().is_some_and(&is_done))
             .for_each(|connection| connection.close(host));
     }
 }

@@ -9,9 +9,10 @@ use pipeline_model::host::Script;
 use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Value, map};
 use pipeline_plan::Address;
 
-use super::EngineName;
+use super::{EngineName, FarEnd};
 use crate::machine::ThisMachine;
-use crate::session::{Session, Ssh, start_process};
+use crate::server::{self, Builds, ServerProgram};
+use crate::session::{self, Session};
 
 #[derive(Clone, Copy)]
 pub(super) enum BuiltIn {
@@ -27,37 +28,66 @@ pub(super) const BUILT_INS: [(&str, BuiltIn); 3] =
 pub(super) struct Route {
     pub(super) address: Address,
     pub(super) action: Action<BuiltIn>,
+    pub(super) far_end: FarEnd,
     pub(super) credential: Value,
     pub(super) engine: EngineName,
     pub(super) runner: Rc<ThisMachine>,
+    pub(super) builds: Builds,
+}
+
+/// What following a route has led to.
+pub(super) enum Arrival {
+    /// What a script has returned.
+    Returned(Value),
+    Session(Session),
+    Server(ServerProgram),
 }
 
 impl Route {
-    /// The action's result, and the session if it is one that a built-in action has opened.
-    pub(super) fn follow(&self, host: &dyn Host) -> Result<(Value, Option<Session>)> {
-        let address = &self.address;
-        let (session, name, is_remote) = match &self.action {
-            Action::Script(script) => return Ok((self.call(host, script)?, None)),
+    pub(super) fn follow(&self, host: &dyn Host) -> Result<Arrival> {
+        let Self { address, builds, .. } = self;
+        let is_server = self.far_end == FarEnd::ResourceServer;
+        match &self.action {
+            Action::Script(script) => self.call(host, script).map(Arrival::Returned),
             Action::BuiltIn(BuiltIn::Local) => {
-                return Err(invalid_context("The 'Local' target has no connection to open."));
+                Err(invalid_context("The 'Local' target has no connection to open."))
             }
             Action::BuiltIn(BuiltIn::Ssh) => {
                 match self.run(host, Script::Private("Open-SubstitutedSession"))? {
-                    Value::Null => (Ssh(address).connect(host)?, &*address.computer_name, true),
-                    result => return Ok((result, None)),
+                    Value::Null if is_server => {
+                        server::start_over_ssh(host, address, builds).map(Arrival::Server)
+                    }
+                    Value::Null => session::start_over_ssh(host, address).map(Arrival::Session),
+                    result => Ok(Arrival::Returned(result)),
                 }
             }
-            Action::BuiltIn(BuiltIn::Process) => {
-                (start_process(host, address)?, "localhost", false)
+            Action::BuiltIn(BuiltIn::Process) if is_server => {
+                server::start_as_child(host, address, builds).map(Arrival::Server)
             }
-        };
+            Action::BuiltIn(BuiltIn::Process) => {
+                session::start_process(host, address).map(Arrival::Session)
+            }
+        }
+    }
+
+    pub(super) fn is_to_child(&self) -> bool {
+        matches!(self.action, Action::BuiltIn(BuiltIn::Process))
+    }
+
+    pub(super) fn leads_to(&self, address: &Address, far_end: FarEnd) -> bool {
+        self.far_end == far_end && self.address == *address
+    }
+
+    /// What a built-in action gives in the place of a script's result.
+    pub(super) fn result(&self, ps_session: Value) -> Value {
+        let name = if self.is_to_child() { "localhost" } else { &self.address.computer_name };
         let result = map! {
             "ComputerName" => name,
-            "IsRemote" => is_remote,
+            "IsRemote" => !self.is_to_child(),
             "CimSession" => Value::Null,
-            "PSSession" => session.ps_session.clone(),
+            "PSSession" => ps_session,
         };
-        Ok((result.into(), Some(session)))
+        result.into()
     }
 
     /// What a script gets. Of the keys that not every action has, only those that were given.

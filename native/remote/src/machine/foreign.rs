@@ -7,6 +7,7 @@ use std::time::Duration;
 use pipeline_model::actions::{ActionScript, returned};
 use pipeline_model::host::Script;
 use pipeline_model::{Category, Diagnostic, Entry, Host, Map, Result, Text, Value, map};
+use pipeline_resources::{Answers, Blob, Call};
 
 use super::{Machine, ResourceRuntime, ThisMachine, scripts};
 use crate::state::NodeStore;
@@ -20,6 +21,12 @@ pub(crate) struct ForeignMachine {
 }
 
 impl ForeignMachine {
+    /// An action that opens nothing and is not remote stands for the runner. For any other, going on
+    /// here would configure the wrong machine.
+    fn is_runner(&self) -> bool {
+        self.session.is_none() && !self.is_remote
+    }
+
     /// Runs `over_cim` here with a `CimSession`, or else sends `far_side` through the `PSSession`.
     fn ask(&self, host: &dyn Host, over_cim: &str, far_side: &str) -> Result<Value> {
         let Some(Entry { key, value, .. }) = &self.session else {
@@ -48,10 +55,16 @@ impl Machine for ForeignMachine {
         .category(Category::InvalidOperation))
     }
 
-    /// An action that opens nothing and is not remote stands for the runner. For any other, going on
-    /// here would configure the wrong machine.
+    fn call_built_in(&self, host: &dyn Host, call: Call<'_>, lacking: &[Blob]) -> Result<Answers> {
+        if self.is_runner() {
+            return self.runner.call_built_in(host, call, lacking);
+        }
+        let message = "The target has no PSSession through which to run a built-in resource.";
+        Err(Diagnostic::error("NoSession", message).category(Category::InvalidOperation))
+    }
+
     fn runtime(&self) -> Option<&dyn ResourceRuntime> {
-        self.runner.runtime().filter(|_| self.session.is_none() && !self.is_remote)
+        self.runner.runtime().filter(|_| self.is_runner())
     }
 
     fn invoke_dsc_v2(

@@ -3,6 +3,7 @@
 mod dsc_program;
 mod foreign;
 mod requests;
+mod server;
 mod session;
 mod this;
 
@@ -13,7 +14,9 @@ use pipeline_model::actions::ActionScript;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
 use pipeline_plan::ModuleSettings;
 use pipeline_process::Output;
+use pipeline_resources::{Answers, Blob, Call};
 pub use requests::{DscInvocation, Import, MethodCall, Requirements};
+pub(crate) use server::ServerMachine;
 pub(crate) use session::SessionMachine;
 pub use this::ThisMachine;
 
@@ -25,7 +28,10 @@ pub trait Machine {
     /// Its operating system, size and addresses, as plain data.
     fn facts(&self, host: &dyn Host, timeout: Option<Duration>) -> Result<Value>;
 
-    /// Where the `Direct` and `DscV3` engines run resources. `None` when no code of ours can run there.
+    /// Calls a built-in resource. `lacking` are the files of its source that a Test has found it to need.
+    fn call_built_in(&self, host: &dyn Host, call: Call<'_>, lacking: &[Blob]) -> Result<Answers>;
+
+    /// Where the `Direct` and `DscV3` engines run resources. `None` when it has no PowerShell of ours.
     fn runtime(&self) -> Option<&dyn ResourceRuntime>;
 
     /// Calls the `DscV2` engine's `script` with `context`, and returns its output.

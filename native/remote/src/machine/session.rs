@@ -7,6 +7,7 @@ use pipeline_model::actions::ActionScript;
 use pipeline_model::{Diagnostic, Host, Map, Result, Shape, Text, Value, map};
 use pipeline_plan::ModuleSettings;
 use pipeline_process::Output;
+use pipeline_resources::{Answers, Blob, Call};
 
 use super::{
     DscInvocation, Import, Machine, MethodCall, ResourceRuntime, ThisMachine, dsc_program, scripts,
@@ -14,11 +15,13 @@ use super::{
 };
 use crate::channel::Channel;
 use crate::modules::Shipment;
+use crate::server::{Carrier, Relay};
 use crate::state::{NodeStore, SessionStore};
 
 pub(crate) struct SessionMachine {
     pub channel: Rc<Channel>,
     pub store: SessionStore,
+    pub relay: Relay,
     /// Where shipped modules come from.
     pub runner: Rc<ThisMachine>,
 }
@@ -26,6 +29,11 @@ pub(crate) struct SessionMachine {
 impl Machine for SessionMachine {
     fn facts(&self, host: &dyn Host, timeout: Option<Duration>) -> Result<Value> {
         host.copy_as_data(&self.channel.run(host, scripts::FACTS, Map::new(), timeout)?)
+    }
+
+    fn call_built_in(&self, host: &dyn Host, call: Call<'_>, lacking: &[Blob]) -> Result<Answers> {
+        self.relay.start(host, &self.runner.shipper, || self.facts(host, call.timeout))?;
+        self.relay.call(host, call, lacking)
     }
 
     fn runtime(&self) -> Option<&dyn ResourceRuntime> {

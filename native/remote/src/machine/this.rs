@@ -8,7 +8,8 @@ use pipeline_model::actions::ActionScript;
 use pipeline_model::host::Script;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value, map};
 use pipeline_plan::ModuleSettings;
-use pipeline_process::{Command, Output, find_program};
+use pipeline_process::{Command, Environment, Output, find_program};
+use pipeline_resources::{Answers, AtHand, Blob, Call};
 
 use super::{DscInvocation, Import, Machine, MethodCall, ResourceRuntime, scripts, texts};
 use crate::modules::{Catalogue, Shipment, Shipper};
@@ -40,6 +41,10 @@ impl ThisMachine {
 impl Machine for ThisMachine {
     fn facts(&self, host: &dyn Host, _: Option<Duration>) -> Result<Value> {
         host.copy_as_data(&run(host, scripts::FACTS, Map::new(), None)?)
+    }
+
+    fn call_built_in(&self, host: &dyn Host, call: Call<'_>, _: &[Blob]) -> Result<Answers> {
+        call.perform(&Environment::of(host), &AtHand, host.cancellation())
     }
 
     fn runtime(&self) -> Option<&dyn ResourceRuntime> {

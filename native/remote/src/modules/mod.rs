@@ -7,5 +7,6 @@ mod parcel;
 mod shipping;
 
 pub use catalogue::Catalogue;
+pub(crate) use parcel::PIECE_BYTES;
 pub use shipping::Shipment;
 pub(crate) use shipping::Shipper;

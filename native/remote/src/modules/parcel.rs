@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::contents::{Item, contents, unreadable};
 
 /// With its encoding, well within the 10 MB that a session takes as one object.
-pub(super) const PIECE_BYTES: usize = 1 << 20;
+pub(crate) const PIECE_BYTES: usize = 1 << 20;
 
 /// Half of SHA-256, which leaves more of Windows' 260 characters to the module's own paths.
 const HASH_BYTES: usize = 16;

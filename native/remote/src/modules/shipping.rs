@@ -12,6 +12,7 @@ use flate2::read::DeflateEncoder;
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Diagnostic, Host, Result, Text, Value, map};
 use pipeline_plan::ModuleSettings;
+use pipeline_protocol::PROGRAM;
 
 use super::Catalogue;
 use super::closure::closure;
@@ -19,6 +20,8 @@ use super::parcel::{PIECE_BYTES, Parcel, Piece, changed};
 use crate::channel::Channel;
 
 const SAVE: &str = "Remote/Save-ModulePart";
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// About what a piece costs in a request besides its content.
 const PIECE_OVERHEAD: usize = 1024;
@@ -38,6 +41,13 @@ pub struct Shipment {
 }
 
 impl Shipment {
+    fn of(parcel: &Parcel, cache: &str) -> Self {
+        Self {
+            here: parcel.folder.clone(),
+            there: format!("{cache}/{}/{}", parcel.hash, parcel.name),
+        }
+    }
+
     /// Where the target has one of the module's files.
     pub fn locate(&self, path: &str) -> Result<Text> {
         let within = Path::new(path).strip_prefix(&self.here).map_err(|_| changed(&self.here))?;
@@ -62,8 +72,22 @@ impl Shipper {
         let parcels = self.parcels(host, settings, name)?;
         let Some(module) = parcels.first() else { return Ok(None) };
         let cache = deliver(host, channel, &parcels).map_err(|error| not_shipped(name, error))?;
-        let there = format!("{cache}/{}/{}", module.hash, module.name);
-        Ok(Some(Shipment { here: module.folder.clone(), there }))
+        Ok(Some(Shipment::of(module, &cache)))
+    }
+
+    /// Gives the target one of this module's own programs, and returns where it has it.
+    pub(crate) fn ship_program(
+        &self,
+        host: &dyn Host,
+        channel: &Channel,
+        program: &Path,
+    ) -> Result<Text> {
+        let (name, folder) = (PROGRAM, program.parent().unwrap_or(program));
+        let key = Caseless(folder.to_string_lossy().as_ref().into());
+        let pack = || Ok([Parcel::new(name.into(), VERSION.into(), folder.to_owned())?].into());
+        let parcels = self.remembered(key, pack)?;
+        let cache = deliver(host, channel, &parcels).map_err(|error| not_shipped(name, error))?;
+        Shipment::of(&parcels[0], &cache).locate(&program.to_string_lossy())
     }
 
     fn parcels(
@@ -72,13 +96,21 @@ impl Shipper {
         settings: &ModuleSettings,
         name: &str,
     ) -> Result<Rc<[Parcel]>> {
-        let key = Caseless(name.into());
+        self.remembered(Caseless(name.into()), || {
+            let modules = closure(host, &self.catalogue, settings, name)?.into_iter();
+            modules.map(|it| Parcel::new(it.name, it.version, it.folder)).collect()
+        })
+    }
+
+    fn remembered(
+        &self,
+        key: Caseless<Text>,
+        pack: impl FnOnce() -> Result<Rc<[Parcel]>>,
+    ) -> Result<Rc<[Parcel]>> {
         if let Some(known) = self.parcels.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let modules = closure(host, &self.catalogue, settings, name)?.into_iter();
-        let parcels: Rc<[_]> =
-            modules.map(|it| Parcel::new(it.name, it.version, it.folder)).collect::<Result<_>>()?;
+        let parcels = pack()?;
         self.parcels.borrow_mut().insert(key, parcels.clone());
         Ok(parcels)
     }

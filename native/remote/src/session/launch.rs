@@ -6,6 +6,8 @@ use std::time::{Duration, Instant};
 use pipeline_model::host::Script;
 use pipeline_model::{Host, Map, Result, Value, map};
 
+use crate::refusal::{Refusal, one_line, show_greeting};
+
 /// An open session, and the program that carries it. Whoever gets one must [`close`](Self::close) it.
 #[derive(Clone, Debug)]
 pub(crate) struct Session {
@@ -29,26 +31,6 @@ pub(super) struct Launch<'a> {
     pub start_up_variables: Vec<&'static str>,
     pub computer_name: &'a str,
     pub heartbeat: Duration,
-}
-
-/// Why no session came of it.
-pub(super) enum Refusal {
-    Ended { exit_code: Option<i32>, cause: String },
-    TimedOut { transcript: String },
-}
-
-impl Refusal {
-    pub(super) fn cause(&self, timeout: Duration) -> String {
-        match self {
-            Self::Ended { cause, .. } => cause.clone(),
-            Self::TimedOut { transcript } => {
-                let seconds = timeout.as_secs_f64();
-                format!("No PowerShell answered within {seconds} seconds. {transcript}")
-                    .trim_end()
-                    .to_owned()
-            }
-        }
-    }
 }
 
 impl Launch<'_> {
@@ -92,10 +74,7 @@ fn wait(host: &dyn Host, program: &Value, deadline: Instant) -> Result<Result<Va
             .call(Script::Private("Wait-ProgramSession"), &map! { "Opening" => program.clone() })?;
         match host.members_of(&Value::from_output(news), ["Session", "Failure", "ExitCode"])? {
             [Some(session), ..] => {
-                let greeting = transcript()?;
-                if !greeting.is_empty() {
-                    host.verbose(|| format!("While connecting, the target wrote: {greeting}"));
-                }
+                show_greeting(host, &transcript()?);
                 return Ok(Ok(session));
             }
             [_, Some(failure), exit_code] => {
@@ -109,15 +88,6 @@ fn wait(host: &dyn Host, program: &Value, deadline: Instant) -> Result<Result<Va
         }
     }
     Ok(Err(Refusal::TimedOut { transcript: transcript()? }))
-}
-
-/// Without the rows of `@` that frame ssh's warnings, and the stack of a .NET that has crashed.
-fn one_line(text: &str) -> String {
-    let lines =
-        text.lines().filter(|line| !line.starts_with("   at ") && !line.starts_with("   --- "));
-    let words =
-        lines.flat_map(str::split_whitespace).filter(|word| !word.chars().all(|c| c == '@'));
-    words.collect::<Vec<_>>().join(" ")
 }
 
 fn dispose(host: &dyn Host, program: &Value) {

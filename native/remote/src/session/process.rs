@@ -1,22 +1,21 @@
-//! The Process target: a child PowerShell on this machine.
+//! PowerShell on the Process target.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
-use pipeline_model::{Category, Diagnostic, Host, Map, Result, Value};
+use pipeline_model::{Host, Map, Result, Value};
 use pipeline_plan::Address;
-use pipeline_process::find_program;
 
 use super::launch::{Launch, Session};
-use super::{HEARTBEAT, SERVER_ARGUMENTS, SUDO, TUNING, advice, connect_timeout};
-use crate::failure::unreachable;
-
-const PREFIX: &str = "[Actions/Target/Process]";
+use super::{SERVER_ARGUMENTS, TUNING};
+use crate::refusal::connect_timeout;
+use crate::ssh::heartbeat;
+use crate::{FarEnd, child};
 
 pub(crate) fn start_process(host: &dyn Host, address: &Address) -> Result<Session> {
     let powershell = match &address.powershell_path {
-        Some(path) => find(host, path)?,
+        Some(path) => child::find(host, path)?,
         None => Path::new(&*host.text_of(&host.variable("PSHOME").unwrap_or_default())?)
             .join(format!("pwsh{EXE_SUFFIX}")),
     };
@@ -26,41 +25,16 @@ pub(crate) fn start_process(host: &dyn Host, address: &Address) -> Result<Sessio
     if powershell.file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case("powershell")) {
         environment.insert("PSModulePath", Value::Null);
     }
-    let mut arguments = SERVER_ARGUMENTS.map(str::to_owned).to_vec();
-    let program = if address.sudo {
-        let options = SUDO[1..].iter().map(|option| (*option).to_owned());
-        arguments.splice(..0, options.chain([powershell.display().to_string()]));
-        find(host, SUDO[0])?
-    } else {
-        powershell.clone()
-    };
+    let (program, arguments) = child::command(host, address, &powershell, &SERVER_ARGUMENTS)?;
     let launch = Launch {
         program: &program,
         arguments,
         environment,
         start_up_variables: tuning.map(|(name, _)| name).collect(),
         computer_name: "localhost",
-        heartbeat: HEARTBEAT,
+        heartbeat: heartbeat(address),
     };
-    let timeout = connect_timeout(address);
-    launch.open(host, Instant::now() + timeout)?.map_err(|refusal| {
-        let what = format!("{PREFIX} Could not start '{}'", powershell.display());
-        let cause = refusal.cause(timeout);
-        unreachable(&what, &cause, advice::on_starting(&cause).unwrap_or_default())
-    })
-}
-
-fn find(host: &dyn Host, name: &str) -> Result<PathBuf> {
-    let found = if name.contains(std::path::is_separator) {
-        Some(host.resolve_path(name)?).filter(|path| path.is_file())
-    } else {
-        find_program(host, name)
-    };
-    found.ok_or_else(|| {
-        Diagnostic::error(
-            "ProgramNotFound",
-            format!("{PREFIX} The program '{name}' was not found."),
-        )
-        .category(Category::NotInstalled)
-    })
+    let opened = launch.open(host, Instant::now() + connect_timeout(address))?;
+    let what = format!("'{}'", powershell.display());
+    opened.map_err(|refusal| child::failure(address, FarEnd::PowerShell, &refusal, &what))
 }

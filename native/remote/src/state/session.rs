@@ -5,8 +5,9 @@ use std::rc::Rc;
 use std::time::{Duration, UNIX_EPOCH};
 
 use pipeline_model::{Failure, Host, Map, Result, Text, Value, map};
+use pipeline_state::{FileKind, Locking, NodeFolder, NodeState, StoredFile, unusable};
 
-use super::{FileKind, Locking, NodeFolder, NodeState, NodeStore, StoredFile, unusable};
+use super::NodeStore;
 use crate::channel::Channel;
 
 pub(crate) struct SessionStore {
@@ -25,7 +26,7 @@ impl NodeStore for SessionStore {
     }
 
     fn read(&self, host: &dyn Host, node: &NodeFolder) -> Result<NodeState> {
-        let answer = self.ask(host, "Read", map! { "Node" => &*node.0 })?;
+        let answer = self.ask(host, "Read", map! { "Node" => node.to_string() })?;
         let member =
             |of: &Value, name| of.as_map().and_then(|it| it.get(name)).cloned().unwrap_or_default();
         let text = |of: &Value, name| member(of, name).scalar_text().unwrap_or_default();
@@ -42,7 +43,7 @@ impl NodeStore for SessionStore {
     }
 
     fn lock(&self, host: &dyn Host, node: &NodeFolder, how: Locking) -> Result<bool> {
-        let answer = self.ask(host, &format!("{how:?}"), map! { "Node" => &*node.0 })?;
+        let answer = self.ask(host, &format!("{how:?}"), map! { "Node" => node.to_string() })?;
         Ok(answer == Value::Bool(true))
     }
 
@@ -62,7 +63,7 @@ impl NodeStore for SessionStore {
     ) -> Result<Vec<Text>> {
         let (names, texts): (Vec<_>, Vec<_>) =
             files.iter().map(|(name, text)| (Value::from(&**name), Value::from(&**text))).unzip();
-        let parameters = map! { "Node" => &*node.0, "Names" => names, "Texts" => texts };
+        let parameters = map! { "Node" => node.to_string(), "Names" => names, "Texts" => texts };
         let paths = self.ask(host, &format!("Write{kind:?}"), parameters)?;
         Ok(paths.items().iter().filter_map(Value::scalar_text).collect())
     }

@@ -56,12 +56,16 @@ impl WantedFile<'_> {
             return place.give(access);
         }
         let replacement = Replacement { old: found, access, validator: self.validator };
-        place.replace_file(context, replacement, |file| match self.content {
-            Content::Any => Ok(()),
-            Content::Text(text) => {
-                file.write_all(text.as_bytes()).trying_to("write a new", &place.path)
+        place.replace_file(context, replacement, |file| {
+            let mut write = |bytes: &[u8]| {
+                context.check()?;
+                file.write_all(bytes).trying_to("write a new", &place.path)
+            };
+            match self.content {
+                Content::Any => Ok(()),
+                Content::Text(text) => write(text.as_bytes()),
+                Content::Blob(blob) => context.supply.deliver(blob, &mut write),
             }
-            Content::Blob(blob) => blob.copy_to(file, &|| context.check()),
         })
     }
 
@@ -82,7 +86,7 @@ impl WantedFile<'_> {
         } else {
             blob_at(context, place)?.to_string()
         };
-        Ok(Difference::new(name, blob.to_string(), actual))
+        Ok(Difference::new(name, blob.to_string(), actual).mended_by([blob]))
     }
 }
 

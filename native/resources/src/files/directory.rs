@@ -67,7 +67,8 @@ impl Resource for Directory {
         let in_kind =
             difference_in_kind("Ensure", self.ensure, Kind::Folder, found.map(|it| it.1.kind));
         let (None, Some((place, status))) = (&in_kind, found) else {
-            return Ok(Vec::from_iter(in_kind));
+            let copied = Item::Folder(context.source.filter(|_| self.ensure == Ensure::Present));
+            return Ok(Vec::from_iter(in_kind.map(|it| it.mended_by(copied.blobs()))));
         };
         let mut differences = self.attributes.differences(context, status.access)?;
         self.mirror(context)?.visit(place, &mut |name, place, item| {
@@ -92,7 +93,7 @@ impl Resource for Directory {
                 }
             }
         };
-        self.apply(context, &place, Item::Folder)?;
+        self.apply(context, &place, Item::Folder(None))?;
         mirror.visit(&place, &mut |_, place, item| self.apply(context, place, item))
     }
 
@@ -114,7 +115,7 @@ impl Directory {
     }
 
     fn mirror<'a>(&self, context: &'a Context<'a>) -> Result<Mirror<'a>> {
-        Mirror::new(context, super::source(context, self.source.as_deref())?, self.purge)
+        Ok(Mirror::new(context, super::source(context, self.source.as_deref())?, self.purge))
     }
 
     fn with_file<T>(&self, blob: &Blob, work: impl FnOnce(WantedFile<'_>) -> T) -> T {
@@ -135,7 +136,9 @@ impl Directory {
         };
         let found = place.status()?;
         let in_kind = difference_in_kind(name, Ensure::Present, kind, found.map(|it| it.kind));
-        let (None, Some(status)) = (&in_kind, found) else { return Ok(Vec::from_iter(in_kind)) };
+        let (None, Some(status)) = (&in_kind, found) else {
+            return Ok(Vec::from_iter(in_kind.map(|it| it.mended_by(item.blobs()))));
+        };
         let of_attributes = |attributes: &Attributes| -> Result<Vec<_>> {
             let differences = attributes.differences(context, status.access)?.into_iter();
             Ok(differences
@@ -168,8 +171,10 @@ impl Directory {
         match item {
             Item::Stray => place.remove_whole(context),
             Item::File(blob) => self.with_file(blob, |wanted| wanted.apply(context, place, found)),
-            Item::Folder if found.is_none() => place.make_folder(self.attributes.resolve(context)?),
-            Item::Folder => {
+            Item::Folder(_) if found.is_none() => {
+                place.make_folder(self.attributes.resolve(context)?)
+            }
+            Item::Folder(_) => {
                 place.give(self.attributes.resolve(context)?).and_then(|()| place.tidy_within())
             }
         }

@@ -57,7 +57,9 @@ impl Resource for File {
         let found = way.found()?;
         let in_kind =
             difference_in_kind("Ensure", self.ensure, Kind::File, found.map(|it| it.1.kind));
-        let mut differences = Vec::from_iter(in_kind);
+        let copied = context.source.filter(|_| self.ensure == Ensure::Present);
+        let copied = copied.into_iter().flat_map(Source::blobs);
+        let mut differences = Vec::from_iter(in_kind.map(|it| it.mended_by(copied)));
         match found {
             _ if self.ensure == Ensure::Absent => {}
             Some((place, status)) if status.kind == Kind::File => {
@@ -139,9 +141,9 @@ impl File {
             (Content::Text(text), None) => {
                 Difference::new("Content", text, blob_at(context, place)?.to_string())
             }
-            (Content::Blob(blob), actual) => match blob.text()?.zip(actual) {
-                Some((desired, actual)) => Difference::new("Source", desired, actual),
-                None => wanted.difference_from(context, ("Source", blob), (place, status))?,
+            (Content::Blob(blob), actual_text) => Difference {
+                actual_text,
+                ..wanted.difference_from(context, ("Source", blob), (place, status))?
             },
         }))
     }

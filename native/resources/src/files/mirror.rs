@@ -14,7 +14,8 @@ static NOTHING: BTreeMap<String, Source> = BTreeMap::new();
 #[derive(Clone, Copy)]
 pub(super) enum Item<'a> {
     File(&'a Blob),
-    Folder,
+    /// With what is copied into it, if anything is.
+    Folder(Option<&'a Source>),
     /// Nothing, though something is.
     Stray,
 }
@@ -34,35 +35,41 @@ impl<'a> Item<'a> {
     fn of(source: &'a Source) -> Self {
         match source {
             Source::File(blob) => Self::File(blob),
-            Source::Folder(_) => Self::Folder,
+            Source::Folder(_) => Self::Folder(Some(source)),
         }
     }
 
     pub(super) fn kind(self) -> Option<Kind> {
         match self {
             Self::File(_) => Some(Kind::File),
-            Self::Folder => Some(Kind::Folder),
+            Self::Folder(_) => Some(Kind::Folder),
             Self::Stray => None,
+        }
+    }
+
+    /// The files that are copied where nothing of it is there.
+    pub(super) fn blobs(self) -> Vec<&'a Blob> {
+        match self {
+            Self::File(blob) => vec![blob],
+            Self::Folder(source) => source.into_iter().flat_map(Source::blobs).collect(),
+            Self::Stray => Vec::new(),
         }
     }
 }
 
 impl<'a> Mirror<'a> {
-    pub(super) fn new(
-        context: &'a Context<'a>,
-        source: Option<&'a Source>,
-        purges: bool,
-    ) -> Result<Self> {
+    pub(super) fn new(context: &'a Context<'a>, source: Option<&'a Source>, purges: bool) -> Self {
         let mut spared = Vec::new();
         for path in context.neighbours {
-            spared.push(context.absolute(path)?);
+            // One that this system cannot spell is meant for another machine of the node.
+            spared.extend(context.absolute(path).ok());
             // It may be spelt through a link. One that leads nowhere is that resource's own trouble.
             let ways = [Way::to(context, path), Way::through(context, path)];
             spared
                 .extend(ways.into_iter().flatten().map(|(Way::To(it) | Way::Missing(it))| it.path));
         }
         let source = if let Some(Source::Folder(entries)) = source { entries } else { &NOTHING };
-        Ok(Self { context, source, purges, spared })
+        Self { context, source, purges, spared }
     }
 
     /// A folder is entered if it is there once `visitor` has had it.

@@ -85,11 +85,11 @@ impl Scratch {
 
     /// Its differences, as text.
     pub(crate) fn test(&self, name: &str, properties: &Value) -> Vec<String> {
-        self.call(name, properties, |it, context| it.test(context))
-            .unwrap()
-            .iter()
-            .map(ToString::to_string)
-            .collect()
+        let in_words = |resource: &dyn Resource, context: &Context<'_>| {
+            let differences = resource.test(context)?.into_iter();
+            differences.map(|it| Ok(it.in_words(context.source)?.to_string())).collect()
+        };
+        self.call(name, properties, in_words).unwrap()
     }
 
     pub(crate) fn get(&self, name: &str, properties: &Value) -> Value {

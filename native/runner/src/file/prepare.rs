@@ -5,13 +5,14 @@
 use std::cell::OnceCell;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use pipeline_engines::Depth;
 use pipeline_expression::Reads;
 use pipeline_ledger::Mode;
 use pipeline_model::{Diagnostic, Result, Text};
 use pipeline_plan::{
-    Configuration, GetPolicy, Graph, NodeValue, Resource, Stage, fail_on_any, faults_of,
+    Configuration, GetPolicy, Graph, NodeValue, Resource, Stage, Target, fail_on_any, faults_of,
     refuse_for_errors,
 };
 use pipeline_policy::ExportLimit;
@@ -19,6 +20,7 @@ use pipeline_policy::ExportLimit;
 use super::FileRun;
 use crate::planning::{Draft, Plan, show_warnings};
 use crate::rules::PreParseRule;
+use crate::runner::SelectedEngine;
 
 const RULE: &str = "---------------------------------------------------------------------";
 
@@ -31,6 +33,7 @@ pub(super) struct Prepared {
     pub left_out: HashSet<Text>,
     /// The place of each resource, by its identity.
     places: OnceCell<HashMap<Text, usize>>,
+    served_targets: OnceCell<Vec<Arc<Target>>>,
     /// False when the settings let Get be skipped and nothing could read its result.
     pub needs_get: bool,
     /// False only in the check, for a file with a cycle.
@@ -48,6 +51,16 @@ impl Prepared {
         let all = self.resources();
         &all[all.partition_point(|it| it.stage < stage)
             ..all.partition_point(|it| it.stage <= stage)]
+    }
+
+    /// The targets on which a built-in resource runs.
+    pub(super) fn served_targets(&self, engine: &SelectedEngine) -> &[Arc<Target>] {
+        self.served_targets.get_or_init(|| {
+            let served = self.resources().iter().filter(|it| engine.passes_on(it));
+            let mut targets: Vec<_> = served.map(|it| it.target.clone()).collect();
+            targets.dedup_by(|next, last| next.is_written_like(last));
+            targets
+        })
     }
 
     /// A rule of the user's may have taken out one that the graph has.
@@ -116,6 +129,7 @@ impl FileRun<'_> {
             graph,
             left_out,
             places: OnceCell::new(),
+            served_targets: OnceCell::new(),
             needs_get,
             is_sorted,
             may_evaluate,

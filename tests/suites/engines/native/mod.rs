@@ -70,6 +70,7 @@ impl Run {
             machine: &pipeline_remote::ThisMachine::default(),
             timeout: self.timeout,
             wants_current_state: self.wants_current_state,
+            test_follows: false,
             get_follows: false,
             surroundings: pipeline_engines::Surroundings::default(),
         };

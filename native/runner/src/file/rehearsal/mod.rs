@@ -201,7 +201,8 @@ impl<'a> Rehearser<'a> {
     fn engine(&mut self, it: &mut Rehearsal<'a>, known: &Map, address: Option<Address>) {
         let (resource, engines, selected) = (it.resource, &self.engines, &self.selected);
         let Ok(engine) = &selected.engine else { return };
-        it.check("target", selected.for_targets().check_transport(resource.target.transport));
+        let (transport, far_end) = (resource.target.transport, selected.far_end_for(resource));
+        it.check("target", selected.for_targets().check_transport(transport, far_end));
         it.check("type", engines.check_type(engine, resource));
         // The property rule has judged the others as they are written.
         let was_expanded =
@@ -219,9 +220,9 @@ impl<'a> Rehearser<'a> {
             address.filter(|_| it.guard.is_none() && resource.stage == Stage::Main)
         {
             let keys = engines.key_properties(self.host, engine, resource);
-            it.findings.extend(self.instances.add(resource, &keys, known, address));
+            it.findings.extend(self.instances.add(resource, &keys, known, address.clone()));
             let source = self.analysis.source_of(resource).ok().flatten();
-            it.findings.extend(self.writers.add(resource, known, source.as_deref()));
+            it.findings.extend(self.writers.add(resource, known, source.as_deref(), address));
         }
     }
 }

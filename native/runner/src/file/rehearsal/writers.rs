@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use pipeline_model::{Diagnostic, Map, Value};
-use pipeline_plan::{NamedSource, Resource};
+use pipeline_plan::{Address, NamedSource, Resource};
 
-/// The first resource that says what is in each file.
+/// For each computer, the first resource that says what is in each file.
 #[derive(Default)]
-pub(super) struct Writers<'a>(HashMap<PathBuf, &'a Resource>);
+pub(super) struct Writers<'a>(Vec<(Address, HashMap<PathBuf, &'a Resource>)>);
 
 impl<'a> Writers<'a> {
     /// Returns a warning if an earlier one writes a file of `resource`. `known` are its known properties.
@@ -17,6 +17,7 @@ impl<'a> Writers<'a> {
         resource: &'a Resource,
         known: &Map,
         source: Option<&NamedSource>,
+        address: Address,
     ) -> Option<Diagnostic> {
         let name = &resource.built_in()?.name;
         let path = known.get("Path").and_then(Value::as_str)?;
@@ -30,9 +31,14 @@ impl<'a> Writers<'a> {
             }
             None => Vec::new(),
         };
+        let place = self.0.iter().position(|(other, _)| other.is_same_route(&address));
+        let (_, writers) = match place {
+            Some(place) => &mut self.0[place],
+            None => self.0.push_mut((address, HashMap::new())),
+        };
         let mut clash = None;
         for file in files {
-            let first = *self.0.entry(PathBuf::from(&file)).or_insert(resource);
+            let first = *writers.entry(PathBuf::from(&file)).or_insert(resource);
             if first.built_in().is_some_and(|it| it.name != *name) {
                 clash = clash.or(Some((first, file)));
             }

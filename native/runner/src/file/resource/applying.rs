@@ -12,7 +12,7 @@ use crate::file::outputs::Output;
 
 impl Evaluation<'_, '_> {
     pub(super) fn test(&mut self) -> Step<MethodResult> {
-        let test = self.call_test()?;
+        let test = self.call_test(None)?;
         if test.in_desired_state.is_none() && self.run.state.should_warn_of_missing_verdict() {
             self.host.warn(&format!(
                 "[Start-DscRunner] The 'Test' result for resource [{}] has no 'InDesiredState', so it counts \
@@ -60,7 +60,7 @@ impl Evaluation<'_, '_> {
         self.record.set_invoked = true;
         self.record.forced_by_notify = !self.drifted();
         self.run.tell(Event::AboutToSet(self.record.clone())).map_err(Halt::Aborted)?;
-        let set = self.call(Method::Set).map_err(|error| {
+        let set = self.call_after(Method::Set, Some(test)).map_err(|error| {
             let is_lost = error.is(Failure::ConnectionLost);
             self.set_failed(if is_lost { Outcome::Interrupted } else { Outcome::Error }, &error)
         })?;
@@ -139,7 +139,7 @@ impl Evaluation<'_, '_> {
         {
             return Ok(());
         }
-        let test = self.call_test()?;
+        let test = self.call_test(set)?;
         self.record.reboot_required |= test.reboot_required;
         if test.in_desired_state != Some(false) || self.record.needs_restart() {
             return Ok(());
@@ -163,8 +163,7 @@ impl Evaluation<'_, '_> {
     }
 
     fn is_built_in(&self) -> bool {
-        let (module_name, _) = self.resource.split_type().unwrap_or_default();
-        self.run.selected.engine.as_ref().is_ok_and(|engine| engine.passes_on(module_name))
+        self.run.selected.passes_on(self.resource)
     }
 
     /// What a failed Set has left, such as the folder that a script made first, can satisfy Test.
@@ -179,8 +178,8 @@ impl Evaluation<'_, '_> {
         let state = match (&latest.current_state, &latest.following_get) {
             (Some(state), _) if !may_have_changed => Ok(state.clone()),
             _ if !self.prepared.needs_get => return Ok(None),
-            (_, Some(made)) => made.clone(),
-            (_, None) => self.call(Method::Get).map(|get| get.raw),
+            (_, Some(made)) if !may_have_changed => made.clone(),
+            _ => self.call(Method::Get).map(|get| get.raw),
         };
         let output = state.clone().map_or(Output::GetThrew, Output::Returned);
         self.run.state.store_output(self.resource, output);
@@ -216,23 +215,33 @@ impl Evaluation<'_, '_> {
         test.in_desired_state == Some(false) && !self.resource.refresh_only
     }
 
+    /// Users' tests count the calls of their own resources, so those get no Get that could go unused.
     /// Drift does not count: it is explained by a Get too.
-    fn nothing_comes_before_get(&self) -> bool {
+    fn get_may_go_with(&self, method: Method) -> bool {
         let Resource { post_script, post_condition, retries, .. } = self.resource;
-        self.prepared.needs_get
+        let is_sure_to_follow = method == Method::Test
             && self.due.is_empty()
             && !self.record.set_invoked
-            && matches!((post_script, post_condition, retries), (None, None, 0))
+            && matches!((post_condition, retries), (None, 0));
+        self.prepared.needs_get
+            && post_script.is_none()
+            && (is_sure_to_follow || self.is_built_in())
     }
 
-    fn call_test(&mut self) -> Step<MethodResult> {
-        self.call(Method::Test).map_err(|error| {
+    /// The `set` that it is to verify may have brought its answer already.
+    fn call_test(&mut self, set: Option<&MethodResult>) -> Step<MethodResult> {
+        let made = set.and_then(|set| set.following_test.as_deref().cloned());
+        made.unwrap_or_else(|| self.call(Method::Test)).map_err(|error| {
             let what = format!("'Test' method failed for resource [{}]", self.identity());
             self.fail("TestFailed", &what, "type", &error)
         })
     }
 
     fn call(&self, method: Method) -> Result<MethodResult> {
+        self.call_after(method, None)
+    }
+
+    fn call_after(&self, method: Method, test: Option<&MethodResult>) -> Result<MethodResult> {
         let runner = self.run.runner;
         let engine = self.run.selected.engine.as_ref().map_err(Diagnostic::clone)?;
         let (module_name, name) = self.resource.split_type().unwrap_or_default();
@@ -247,12 +256,14 @@ impl Evaluation<'_, '_> {
             session: &self.connection.session,
             timeout: self.resource.timeout.or(runner.settings.timeout),
             wants_current_state: runner.settings.get_policy == GetPolicy::WhenNeeded,
-            get_follows: method == Method::Test && self.nothing_comes_before_get(),
+            test_follows: method == Method::Set && self.must_be_verified(),
+            get_follows: self.get_may_go_with(method),
             surroundings: Surroundings {
                 is_notified: !self.due.is_empty(),
                 follows_failure: self.record.attempts > 1 && self.must_repeat_set(),
                 is_triggered: self.resource.is_triggered(),
                 source: source.as_ref().map(|it| &it.content),
+                lacking: test.map_or(&[], |test| &test.lacking),
                 neighbours: &|purged| self.neighbours(purged),
             },
         };

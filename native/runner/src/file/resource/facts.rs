@@ -25,7 +25,9 @@ impl Evaluation<'_, '_> {
         if readers.is_empty() {
             return Ok(());
         }
-        self.reach_target()?;
+        let was_reached = self.address.is_some();
+        let far_end = self.far_end_for_machine();
+        self.reach(far_end)?;
         let gather = || {
             self.connection.machine.facts(host, self.resource.timeout.or(runner.settings.timeout))
         };
@@ -33,6 +35,10 @@ impl Evaluation<'_, '_> {
             readers.iter().try_for_each(|inputs| inputs.check_facts(&facts))?;
             self.run.published.lend(FACTS_VARIABLE, &facts)
         });
+        if !was_reached && far_end != self.far_end() {
+            // The resource's own connection is still to be made.
+            self.address = None;
+        }
         lent.map_err(|error| {
             let what = format!("Could not gather the facts for resource [{}]", self.identity());
             self.fail("FactsFailed", &what, "target", &error)

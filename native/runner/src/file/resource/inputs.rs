@@ -3,13 +3,13 @@
 use pipeline_model::redaction::REDACTED;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
 use pipeline_plan::{Address, Part, Target};
-use pipeline_remote::{Connection, Connections};
+use pipeline_remote::{Connection, Connections, FarEnd};
 use pipeline_secrets::holds_encrypted;
 
 use super::{Evaluation, Halt, Step};
 
 /// Gives the connection to an address, with a credential.
-type Opener = fn(&mut Connections, &dyn Host, Address, Value) -> Result<Connection>;
+type Opener = fn(&mut Connections, &dyn Host, &Address, FarEnd, &Value) -> Result<Connection>;
 
 impl Evaluation<'_, '_> {
     pub(super) fn expand_properties(&mut self) -> Step {
@@ -21,7 +21,23 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn reach_target(&mut self) -> Step {
-        self.connect(Connections::open).map_err(|error| self.target_failed(&error))
+        self.reach(self.far_end())
+    }
+
+    pub(super) fn reach(&mut self, far_end: FarEnd) -> Step {
+        self.connect(Connections::open, far_end).map_err(|error| self.target_failed(&error))
+    }
+
+    pub(super) fn far_end(&self) -> FarEnd {
+        self.run.selected.far_end_for(self.resource)
+    }
+
+    /// For what either could answer. PowerShell need not be started, or be there yet, where the node has
+    /// a built-in resource too.
+    pub(super) fn far_end_for_machine(&self) -> FarEnd {
+        let served = self.prepared.served_targets(&self.run.selected);
+        let is_served = served.iter().any(|it| it.is_written_like(&self.resource.target));
+        if is_served { FarEnd::ResourceServer } else { self.far_end() }
     }
 
     fn try_expand_properties(&mut self) -> Result<()> {
@@ -46,7 +62,7 @@ impl Evaluation<'_, '_> {
         Ok(())
     }
 
-    pub(super) fn connect(&mut self, open: Opener) -> Result<()> {
+    pub(super) fn connect(&mut self, open: Opener, far_end: FarEnd) -> Result<()> {
         let target = &self.resource.target;
         if target.is_local() || self.address.is_some() {
             return Ok(());
@@ -67,8 +83,9 @@ impl Evaluation<'_, '_> {
         let opened = open(
             &mut self.run.connections,
             self.host,
-            address.clone(),
-            credential.transpose()?.into(),
+            &address,
+            far_end,
+            &credential.transpose()?.into(),
         );
         self.connection = opened.map_err(|error| error.at(block.origin()))?;
         self.record.computer_name = shown(self.connection.computer_name.clone());

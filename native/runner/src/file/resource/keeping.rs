@@ -78,7 +78,8 @@ impl Evaluation<'_, '_> {
 
     /// A failure is left for the resource's own turn.
     pub(in crate::file) fn reach_ahead(mut self) -> Result<Option<Connection>> {
-        let reached = self.connect(Connections::open_ahead).ok().map(|()| self.connection);
+        let far_end = self.far_end_for_machine();
+        let reached = self.connect(Connections::open_ahead, far_end).ok().map(|()| self.connection);
         self.host.cancellation().check().map(|()| reached)
     }
 }

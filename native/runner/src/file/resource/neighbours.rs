@@ -18,7 +18,8 @@ impl Evaluation<'_, '_> {
             let named = ["Path", "Creates"].into_iter().find_map(|key| other.properties.entry(key));
             let Some(path) = named else {
                 // The folder may be that account's home.
-                paths.extend((definition.name == "AuthorizedKey").then(|| purged.join(".ssh")));
+                let keys = || format!("{}/.ssh", purged.display()).into();
+                paths.extend((definition.name == "AuthorizedKey").then(keys));
                 continue;
             };
             match self.foresee(other, path) {
@@ -60,8 +61,15 @@ impl Evaluation<'_, '_> {
     fn may_lie_in(&self, path: &Entry, purged: &Path) -> bool {
         let start =
             path.value.as_str().and_then(|it| it.split(['$', '`', '<']).next()).unwrap_or_default();
-        let resolve =
-            |path: &str| Some(self.host.resolve_path(path).ok()?.to_string_lossy().to_lowercase());
+        let resolve = |path: &str| {
+            if self.resource.target.is_local() {
+                return Some(self.host.resolve_path(path).ok()?.to_string_lossy().to_lowercase());
+            }
+            // Only the target knows where a relative path starts, and where `..` leads.
+            let path = path.replace('\\', "/").to_lowercase();
+            let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
+            (is_absolute && !path.contains("/.") && !path.contains("//")).then_some(path)
+        };
         let both =
             resolve(start).zip(resolve(&purged.to_string_lossy())).filter(|_| !start.is_empty());
         both.is_none_or(|(start, purged)| start.starts_with(&purged) || purged.starts_with(&start))

@@ -27,7 +27,7 @@ rm "$root/usr/sbin/policy-rc.d"
 
 # From here on, apt knows only a folder.
 inside apt-get clean
-apt_install --download-only nginx
+apt_install --download-only nginx postgresql postgresql-client
 mkdir "$root/var/local/debs"
 mv "$root"/var/cache/apt/archives/*.deb "$root/var/local/debs"
 inside sh -c 'cd /var/local/debs && apt-ftparchive packages . >Packages'

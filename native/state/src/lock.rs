@@ -4,11 +4,11 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::Path;
 
-use super::Locking;
-use super::access::let_all_read;
+use crate::Locking;
+use crate::access::let_all_read;
 
 /// Returns the file that holds the lock `name` of `folder`, or `None` when others are in the way.
-pub(super) fn acquire(folder: &Path, name: &str, how: Locking) -> io::Result<Option<File>> {
+pub(crate) fn acquire(folder: &Path, name: &str, how: Locking) -> io::Result<Option<File>> {
     let [gate, lock] = ["gate", "lock"].map(|ending| folder.join(format!("{name}.{ending}")));
     if how == Locking::Join {
         return open(&lock, true);

@@ -4,17 +4,15 @@ use std::fs::{self, File};
 use std::io;
 use std::path::Path;
 
-use pipeline_model::Host;
-
 #[expect(clippy::unnecessary_wraps, reason = "it can fail on Unix")]
-pub(super) fn let_all_read(_: &File) -> io::Result<()> {
+pub(crate) fn let_all_read(_: &File) -> io::Result<()> {
     Ok(())
 }
 
-pub(super) fn make_folder(folder: &Path, _mode: u32) -> io::Result<()> {
+pub(crate) fn make_folder(folder: &Path, _mode: u32) -> io::Result<()> {
     fs::create_dir_all(folder)
 }
 
-pub(super) fn is_trusted(_: &dyn Host, _: &Path) -> bool {
+pub(crate) fn is_trusted(_: &Path, _sudo_user: Option<&str>) -> bool {
     true
 }

@@ -1,0 +1,201 @@
+//! Having a shell start the resource server: the runner's side of `start.sh`.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::{ChildStdin, ChildStdout};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use pipeline_model::{Host, Result, Text};
+use pipeline_process::Command;
+use pipeline_protocol::{Line, PROGRAM, READY, copy_name};
+
+use super::builds::{Builds, Obstacle};
+use super::program::{Program, ServerProgram, Transcript};
+use crate::refusal::{Refusal, show_greeting};
+
+const SCRIPT: &str = include_str!("start.sh");
+
+const LONGEST_LINE: u64 = 4096;
+const UPLOAD_CHUNK: u64 = 64 * 1024;
+const WATCH_INTERVAL: Duration = Duration::from_millis(25);
+
+/// A command that gives a shell on the target.
+pub(super) struct Shell<'a> {
+    pub program: &'a Path,
+    pub arguments: Vec<String>,
+    pub computer_name: &'a str,
+    pub heartbeat: Duration,
+    /// For the first answer. A slow upload may take longer, as long as it never stalls for as long.
+    pub deadline: Instant,
+}
+
+pub(super) enum NotStarted {
+    /// No shell has answered.
+    Refused(Refusal),
+    /// It is another system's, of which this is the name.
+    Foreign(String),
+    Hindered(Obstacle),
+}
+
+/// What the conversation's thread tells.
+enum News {
+    Progress,
+    Ready(Line),
+    /// `None` when the shell has ended without a word on why.
+    Over(Option<NotStarted>),
+}
+
+/// It blocks, so it runs on a thread, which the end of the program frees.
+struct Conversation {
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+    transcript: Transcript,
+    builds: Builds,
+    id: Text,
+    heartbeat: Duration,
+    news: Sender<News>,
+}
+
+impl Shell<'_> {
+    pub(super) fn start(
+        self,
+        host: &dyn Host,
+        builds: &Builds,
+    ) -> Result<Result<ServerProgram, NotStarted>> {
+        host.cancellation().check()?;
+        host.verbose(|| {
+            format!("Starting {} {}", self.program.display(), self.arguments.join(" "))
+        });
+        let child = Command::new(host, self.program).args(&self.arguments).start()?;
+        let (mut program, (news, heard)) = (Program::new(self.program, child), mpsc::channel());
+        let id = Text::from(format!("{:016x}", fastrand::u64(..)));
+        let conversation = Conversation {
+            input: program.child.stdin.take().expect("it has pipes"),
+            output: BufReader::new(program.child.stdout.take().expect("it has pipes")),
+            transcript: program.transcript.clone(),
+            builds: builds.clone(),
+            id: id.clone(),
+            heartbeat: self.heartbeat,
+            news,
+        };
+        thread::spawn(move || conversation.hold());
+
+        let patience = self.deadline.saturating_duration_since(Instant::now());
+        let mut deadline = self.deadline;
+        let not_started = loop {
+            match heard.recv_timeout(WATCH_INTERVAL) {
+                Ok(News::Ready(line)) => {
+                    show_greeting(host, &program.transcript.take());
+                    return Ok(Ok(ServerProgram::new(
+                        self.computer_name.into(),
+                        id,
+                        line,
+                        program,
+                    )));
+                }
+                Ok(News::Progress) => deadline = Instant::now() + patience,
+                Ok(News::Over(Some(why))) => break why,
+                Ok(News::Over(None)) | Err(RecvTimeoutError::Disconnected) => {
+                    let (exit_code, cause) = program.ending();
+                    break NotStarted::Refused(Refusal::Ended { exit_code, cause });
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+            if host.cancellation().is_cancelled() || Instant::now() > deadline {
+                _ = program.child.kill();
+                let transcript = program.transcript.take();
+                break NotStarted::Refused(Refusal::TimedOut { transcript });
+            }
+        };
+        // Ctrl+C on a terminal ends the program too.
+        host.cancellation().check().map(|()| Err(not_started))
+    }
+}
+
+impl Conversation {
+    fn hold(mut self) {
+        let ending = match self.follow_script() {
+            Ok(Ok(())) => News::Ready(Line::open(self.output, self.input, Some(self.heartbeat))),
+            Ok(Err(why)) => News::Over(Some(why)),
+            Err(_) => News::Over(None),
+        };
+        _ = self.news.send(ending);
+    }
+
+    /// The outer error is the end of the shell's streams.
+    fn follow_script(&mut self) -> io::Result<Result<(), NotStarted>> {
+        // What has refused to start a shell says why on its output.
+        _ = self.input.write_all(SCRIPT.as_bytes());
+        let (mut build, mut unusable) = (None, Vec::new());
+        loop {
+            let line = self.next_of_ours()?;
+            let words: Vec<_> = line.splitn(3, ' ').skip(1).collect();
+            match (&words[..], &build) {
+                _ if line == READY => return Ok(Ok(())),
+                (["system", names], None) => match self.choose_build(names) {
+                    Ok((path, answer)) => {
+                        self.input.write_all(answer.as_bytes())?;
+                        build = Some(path);
+                    }
+                    Err(why) => return Ok(Err(why)),
+                },
+                (["send"], Some(build)) => self.upload(build)?,
+                (["unusable", why], _) => unusable.push((*why).to_owned()),
+                (["nowhere"], _) => return Ok(Err(NotStarted::Hindered(no_place(&unusable)))),
+                _ => return Err(io::ErrorKind::InvalidData.into()),
+            }
+        }
+    }
+
+    /// A banner and the account's start-up files may write lines of their own.
+    fn next_of_ours(&mut self) -> io::Result<String> {
+        loop {
+            let mut line = Vec::new();
+            if self.output.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? == 0 {
+                return Err(io::ErrorKind::UnexpectedEof.into());
+            }
+            let text = String::from_utf8_lossy(&line);
+            if text.strip_prefix(PROGRAM).is_some_and(|rest| rest.starts_with(": ")) {
+                return Ok(text.trim_end().to_owned());
+            }
+            self.transcript.add(&line);
+        }
+    }
+
+    /// The build for what `uname -sm` has printed, and the line that tells the shell of it.
+    fn choose_build(&self, names: &str) -> Result<(PathBuf, String), NotStarted> {
+        let Some(("Linux", architecture)) = names.split_once(' ') else {
+            return Err(NotStarted::Foreign(names.to_owned()));
+        };
+        let path = self.builds.find("Linux", architecture).map_err(NotStarted::Hindered)?;
+        let (id, seconds) = (&self.id, self.heartbeat.as_secs());
+        let answer = copy_name(&path)
+            .and_then(|name| Ok(format!("{name} {} {id} {seconds}\n", path.metadata()?.len())));
+        let answer = answer.map_err(|error| {
+            NotStarted::Hindered(Obstacle {
+                cause: format!("'{}' cannot be read: {error}", path.display()),
+                advice: "Install the module again.".to_owned(),
+            })
+        })?;
+        Ok((path, answer))
+    }
+
+    fn upload(&mut self, build: &Path) -> io::Result<()> {
+        let file = File::open(build)?;
+        while io::copy(&mut (&file).take(UPLOAD_CHUNK), &mut self.input)? > 0 {
+            _ = self.news.send(News::Progress);
+        }
+        Ok(())
+    }
+}
+
+fn no_place(reasons: &[String]) -> Obstacle {
+    Obstacle {
+        cause: format!("There is no folder from which it can run. {}", reasons.join("; ")),
+        advice: "Give the account a home folder of its own, with 10 MB free, from which programs may run."
+            .to_owned(),
+    }
+}
