@@ -18,7 +18,7 @@ if ($Extent -ne 'Quick') {
     $packages = @{ 'openssh-server' = '/usr/sbin/sshd'; git = 'git'; 'git-lfs' = 'git-lfs' }
     if ($Extent -eq 'Full') {
         $packages += @{ sudo = 'sudo'; chromium = 'chromium'; haproxy = 'haproxy'; debootstrap = 'debootstrap' }
-        $packages += @{ 'busybox-static' = 'busybox'; 'qemu-user-static' = 'qemu-aarch64-static' }
+        $packages += @{ iproute2 = 'ip'; 'busybox-static' = 'busybox'; 'qemu-user-static' = 'qemu-aarch64-static' }
     }
     & "$PSScriptRoot/Install-DebianPackage.ps1" $packages
     & "$PSScriptRoot/Test-Style.ps1" -Platform $platform

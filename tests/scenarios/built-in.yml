@@ -79,12 +79,12 @@
       - { type: Builtin/File, name: c, properties: { Path: $($Facts.HostName), Mode: '0999' } }
       - { type: Builtin/Command, name: d, properties: { Run: reboot } }
       - { type: Builtin/Service, name: e, properties: { Name: nginx, State: started } }
-      - { type: Builtin/File, name: f, target: { action: Process }, properties: { Path: f } }
+      - { type: Builtin/Reboot, name: f, properties: {} }
       - { type: Builtin/Link, name: g, properties: { Target: g } }
   run: |
     Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Line) $($_.Code)" }
     try { Start-DscRunner node.yml -Mode Set } catch { Test-Path fine }
-  output: [3 ResourceTypeNotFound, 4 UnknownProperty, 5 InvalidProperties, 6 UnguardedCommand, 7 ValueNotPermitted, 8 BuiltInOnTarget, 9 MandatoryProperty, 'False']
+  output: [3 ResourceTypeNotFound, 4 UnknownProperty, 5 InvalidProperties, 6 UnguardedCommand, 7 ValueNotPermitted, 8 UnguardedCommand, 9 MandatoryProperty, 'False']
 
 - name: a guard that comes to null does not let a command run every time
   config: |

@@ -95,6 +95,8 @@ impl World {
         sandbox.copy("tests/suites/agreement/fixtures", "");
         sandbox.write("Modules/Witness/DSCResources/Kit/Kit.schema.psm1", KIT);
         sandbox.write("key.txt", key.to_string().expose_secret());
+        // A resource server is kept there.
+        sandbox.set_env("HOME", sandbox.root().to_owned());
         sandbox.set_env("WITNESS_HOSTS", sandbox.path("hosts"));
         sandbox.set_env("WITNESS_SECRET", "from-the-environment");
         sandbox.set_env("WITNESS_USER", "ops");
@@ -188,8 +190,13 @@ pub(crate) fn thing(name: &str, content: &str) -> Value {
 
 /// The built-in resources of `Composites/Site.yml`, which stay on the runner whatever the node's target.
 pub(crate) fn site(name: &str, text: &str) -> Value {
+    with(site_on_target(name, text), &json!({ "target": { "action": "Local" } }))
+}
+
+/// The same on the node's default target, whose `hosts` must lead to the runner's.
+pub(crate) fn site_on_target(name: &str, text: &str) -> Value {
     let properties = json!({ "Folder": format!("hosts/$(nodeName)/site-{name}"), "Text": text });
-    json!({ "type": "Composite/Site", "name": name, "target": { "action": "Local" }, "properties": properties })
+    json!({ "type": "Composite/Site", "name": name, "properties": properties })
 }
 
 /// `block` with `keys` laid over it, at any depth.
@@ -259,7 +266,12 @@ impl Maker<'_> {
                 resource = json!({ "type": "Witness/Kit", "name": name, "properties": properties });
             }
             // A node with a resource on the runner needs a process of its own.
-            10 | 11 if self.has_local_targets => resource = site(name, TEXTS[text]),
+            10 if self.has_local_targets => resource = site(name, TEXTS[text]),
+            11 if self.has_local_targets => {
+                let target = json!({ "target": { "action": "Process" } });
+                resource = with(site(name, TEXTS[text]), &target);
+            }
+            10 | 11 => resource = site_on_target(name, TEXTS[text]),
             8 => resource["verifySet"] = false.into(),
             // That action opens no session through which to ask for facts.
             6 | 7 if self.has_local_targets && text < PLAIN_TEXTS => {

@@ -11,7 +11,7 @@ use regex::Regex;
 use serde_json::{Value, json};
 use test_servers::SshServer;
 
-use crate::estate::{Estate, NODES, World, file_of, site, thing, with};
+use crate::estate::{Estate, NODES, World, file_of, site, site_on_target, thing, with};
 
 /// One call of the command, and what shows that its parameters have had their effect.
 struct Case {
@@ -148,6 +148,8 @@ const BUILT_IN: Case = Case {
         "app1/site-own/page: secret+of+app1",
         "db1/site-own/css/site.css: a {}",
         "app2/site-own.log: changed",
+        "db1/site-sent/page: secret-of-db1",
+        "app2/site-sent.log: changed",
     ],
     hides: &["site-own/stray:"],
     ..PLAIN
@@ -286,6 +288,7 @@ fn world_with_estate(seed: u64, case: &Case) -> Option<(World, SshServer)> {
     let (server, ssh) = (SshServer::start(&world.sandbox)?, optional_program("ssh")?);
     server.set_env("PSModulePath", world.sandbox.path("Modules"));
     server.set_env("WITNESS_HOSTS", world.sandbox.path("hosts"));
+    std::os::unix::fs::symlink(world.sandbox.path("hosts"), server.home().join("hosts")).unwrap();
     let noting = format!("#!/bin/sh\necho $PPID >> starters\nexec '{}' \"$@\"", ssh.display());
     fs::set_permissions(world.sandbox.write("bin/ssh", noting), Permissions::from_mode(0o755))
         .unwrap();
@@ -302,6 +305,7 @@ fn world_with_estate(seed: u64, case: &Case) -> Option<(World, SshServer)> {
             tagged("dangerous", "text", "danger"),
             tagged("staged", "$(coalesce $Stage 'dev')", "web"),
             thing("untagged", "text"),
+            with(site_on_target("sent", "$Own"), &json!({ "tags": "web" })),
         ]);
         if case.has_built_ins {
             let own = with(site("own", "$(template 'Files/own.j2')"), &json!({ "tags": "web" }));

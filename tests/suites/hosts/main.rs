@@ -3,8 +3,12 @@
 
 mod accounts;
 mod apt;
+mod delivery;
 mod dnf;
+mod fleet_page;
 mod links;
+mod manual;
+mod over_ssh;
 mod runner;
 mod services;
 mod state;

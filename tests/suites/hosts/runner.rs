@@ -59,6 +59,17 @@ impl<'a> Runner<'a> {
         self.run(&format!("Invoke-DscRunner -ConfigurationFile /opt/estate/node.json -Mode {mode}"))
     }
 
+    /// As [`set`](Self::set), with that `defaultTarget`.
+    pub(crate) fn set_on(&mut self, target: &str, resources: &str) -> Run {
+        self.host.write(
+            "/opt/estate/node.yml",
+            format!("defaultTarget: {target}\nresources: {resources}"),
+        );
+        self.run(
+            "Invoke-DscRunner -ConfigurationFile /opt/estate/node.yml -Mode Set -Engine Direct",
+        )
+    }
+
     pub(crate) fn set(&mut self, resources: &str) -> Run {
         self.invoke("Set", resources)
     }

@@ -1,8 +1,5 @@
 //! The manual's web server, followed word for word on a bare host.
 
-use std::fs;
-
-use pipeline_test_support::repository;
 use test_servers::TestHost;
 
 use crate::runner::{Run, Runner};
@@ -18,9 +15,7 @@ PipelineRunnerSettings: { ConfigurationVersion: '0.5', PipelineRunnerVersion: '1
 
 /// The page's first code block in that language.
 fn block(language: &str) -> String {
-    let page = fs::read_to_string(repository().join("docs/resources.md")).unwrap();
-    let found = page.split("```").find_map(|it| it.strip_prefix(language)?.strip_prefix('\n'));
-    found.unwrap().to_owned()
+    crate::manual::blocks("resources.md", language).remove(0)
 }
 
 fn write_estate(host: &TestHost) {

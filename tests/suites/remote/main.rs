@@ -7,8 +7,6 @@ mod estate;
 mod facts;
 #[cfg(unix)]
 mod failures;
-#[cfg(unix)]
-mod fleet_page;
 mod following_get;
 #[cfg(unix)]
 mod live_changes;
@@ -19,6 +17,8 @@ mod long_messages;
 mod notifications;
 mod pins;
 mod process;
+#[cfg(target_os = "linux")]
+mod resource_server;
 #[cfg(unix)]
 mod rollouts;
 #[cfg(unix)]

@@ -7,6 +7,7 @@ mod first_run;
 mod machine;
 mod paths;
 mod processes;
+mod resource_server;
 mod scripts;
 
 use std::fs::File;

@@ -12,7 +12,7 @@ mod ssh;
 pub use account::Account;
 pub use git::{GitServer, Request};
 #[cfg(target_os = "linux")]
-pub use host::TestHost;
+pub use host::{Fleet, TestHost};
 pub use pool::{Haproxy, WebServer};
 pub use repository::Repository;
 pub use ssh::{Restart, SshServer};

@@ -29,7 +29,8 @@ static POWERSHELL: LazyLock<String> = LazyLock::new(|| {
 
 /// The far side is this machine, so it must never find the real `shutdown`: its `PATH` holds only
 /// stand-ins unless a test adds to its end. Every session starts through the `pwsh` among them, also
-/// under sudo, and that refuses to start without the others.
+/// under sudo, and that refuses to start without the others. A resource server finds them first too,
+/// but not under sudo: that is for test hosts.
 pub struct SshServer {
     listener: Listener,
     folder: TempDir,
@@ -214,7 +215,8 @@ fn write_configuration(folder: &Path) {
          PermitUserRC no\n\
          DisableForwarding yes\n\
          StrictModes no\n\
-         SetEnv PATH={root}/bin:/usr/bin:/bin:/usr/local/bin HOME={root}\n"
+         SetEnv PATH={root}/bin:/usr/bin:/bin:/usr/local/bin HOME={root} FAR_SIDE={root} \
+         PIPELINERUNNER_STATE_DIRECTORY={root}/state\n"
     );
     for (name, text) in
         [("sshd_config", &*configuration), ("stage", "up\n"), ("boot-id", "boot-0\n")]

@@ -1,6 +1,7 @@
 //! A real Debian with systemd, in namespaces of its own.
 
 mod base;
+mod fleet;
 mod machine;
 
 use std::ffi::OsStr;
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 
 use pipeline_test_support::{Outcome, built_module};
 
+pub use fleet::Fleet;
 use machine::Machine;
 
 /// What root in a host may not do, because it would reach the machine's kernel, clock or devices.
@@ -34,7 +36,7 @@ const MODULE: &str = "/usr/local/share/powershell/Modules/Dsc.PipelineRunner";
 const BOOT_LIMIT: Duration = Duration::from_mins(2);
 
 /// It has `pwsh` and the built module, read-only, and an `sshd`. Its only network is its own loopback.
-/// apt installs from `/var/local/debs`, which holds nginx. Its changes are kept in memory, and all of
+/// apt installs from `/var/local/debs`, which holds nginx and PostgreSQL. Its changes are kept in memory, and all of
 /// it is removed when it is dropped or the test's process dies.
 pub struct TestHost {
     keeper: Child,
@@ -46,14 +48,31 @@ impl TestHost {
     /// Boots a host, or reports the test as skipped.
     pub fn start() -> Option<Self> {
         let machine = Machine::prepared()?;
-        let log = tempfile::NamedTempFile::new().unwrap();
-        let keeper = start_keeper(machine, log.reopen().unwrap());
-        let cgroup = machine.cgroup.join(format!("test-host-{}", keeper.id()));
-        let host = Self { keeper, cgroup, log };
-        host.wait_for_boot_after(None);
+        let mounts = [(&*machine.powershell_folder, POWERSHELL), (&built_module(), MODULE)];
+        let host = Self::boot(machine, &mounts);
         let program = Path::new(POWERSHELL).join(&machine.powershell_program);
         host.run(&format!("ln -s '{}' /usr/bin/pwsh", program.display()));
         Some(host)
+    }
+
+    /// As [`start`](Self::start), without PowerShell and the module.
+    pub fn start_bare() -> Option<Self> {
+        Some(Self::boot(Machine::prepared()?, &[]))
+    }
+
+    /// Each of the `mounts` is a folder of the machine, and where the host sees it.
+    fn boot(machine: &Machine, mounts: &[(&Path, &str)]) -> Self {
+        let log = tempfile::NamedTempFile::new().unwrap();
+        let keeper = start_keeper(machine, mounts, log.reopen().unwrap());
+        let cgroup = machine.cgroup.join(format!("test-host-{}", keeper.id()));
+        let host = Self { keeper, cgroup, log };
+        host.wait_for_boot_after(None);
+        host
+    }
+
+    /// The id of a process of the machine that is in its network, also during a restart.
+    pub fn network(&self) -> u32 {
+        self.keeper.id()
     }
 
     /// A program of the host, to be run there as root. It is good until the next restart.
@@ -129,12 +148,14 @@ impl Drop for TestHost {
     }
 }
 
-fn start_keeper(machine: &Machine, log: File) -> Child {
+fn start_keeper(machine: &Machine, mounts: &[(&Path, &str)], log: File) -> Child {
     let mut command = Command::new("unshare");
     command.args(["--mount", "--net", "sh", "-c", include_str!("keep.sh"), "keep"]);
     command.arg(include_str!("boot.sh")).args([&machine.base, &machine.scratch, &machine.cgroup]);
     command.arg(DROPPED_CAPABILITIES);
-    command.arg(&machine.powershell_folder).arg(POWERSHELL).arg(built_module()).arg(MODULE);
+    for (folder, place) in mounts {
+        command.arg(folder).arg(place);
+    }
     // In a group of its own, it survives the signal that ends the tests, and can clean up.
     command.process_group(0).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log);
     command.spawn().unwrap()

@@ -10,7 +10,7 @@ param(
 
 $ErrorActionPreference = 'Stop'
 if ($Case -eq 'Run') {
-    Import-Module "$PSScriptRoot/../output/Dsc.PipelineRunner"
+    Import-Module "$PSScriptRoot/../../output/Dsc.PipelineRunner"
     $run = Invoke-DscRunner -ConfigurationSourcePath $Path -Mode Set -ThrottleLimit $ThrottleLimit
     $done, $changes = $run.PassCount, $run.ChangeCount
 }

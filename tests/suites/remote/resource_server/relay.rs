@@ -1,0 +1,52 @@
+//! A target with no shell of Linux, whose PowerShell starts the server. The suite `windows` has a real one.
+
+use serde_json::json;
+
+use super::{built_in, command, file};
+use crate::estate::{apply, deed, ends, sandbox, server, with};
+
+#[test]
+fn where_the_shell_is_refused_one_session_serves_both_kinds() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    server.configure(
+        r#"ForceCommand case $SSH_ORIGINAL_COMMAND in /bin/sh) echo Pfad nicht gefunden >&2; exit 1;; *) eval "$SSH_ORIGINAL_COMMAND";; esac"#,
+    );
+    let large: Vec<u8> = (0..3_000_000_u32).map(|it| (it % 251).to_le_bytes()[0]).collect();
+    sandbox.write("large", &large);
+    let target = server.target();
+    let copy = json!({ "Path": sandbox.path("copy"), "Source": "large" });
+    let resources = [
+        built_in("File", "a", &target, &copy),
+        deed(&sandbox, "b", &target, ""),
+        command(&sandbox, "c", &target, "sleep 2; touch c"),
+    ];
+
+    apply(&sandbox, &resources, "").assert_outcomes(&["Changed"; 3]);
+
+    assert!(std::fs::read(sandbox.path("copy")).unwrap() == large);
+    assert_eq!((server.connections(), server.sessions().len()), (2, 1));
+}
+
+#[test]
+fn a_server_that_ends_is_started_again_and_ends_with_its_session() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    server.configure(&format!(
+        "Subsystem own {} -SSHServerMode -NoLogo",
+        server.powershell().display()
+    ));
+    let target = with(server.target(), &json!({ "subsystem": "own", "powershellPath": null }));
+    let resources = [
+        command(&sandbox, "a", &target, "kill -KILL $PPID"),
+        command(&sandbox, "b", &target, "echo $PPID >b"),
+        with(command(&sandbox, "c", &target, "sleep 600"), &json!({ "timeoutSeconds": 2 })),
+        file(&sandbox, "d", &target, "Größe"),
+    ];
+
+    let applied = apply(&sandbox, &resources, "");
+
+    applied.assert_outcomes(&["Interrupted", "Changed", "Error", "Changed"]);
+    applied.assert_message(0, "The resource server has ended.");
+    assert!(ends(&sandbox.read("b")) && sandbox.read("d") == "Größe" && server.connections() == 1);
+}
