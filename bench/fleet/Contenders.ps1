@@ -41,7 +41,7 @@ function Measure-Runner([hashtable] $Route, [bool] $Changes, [switch] $InPowerSh
         }
     }
     $count = $Route.Addresses.Count
-    Measure-Case $Route @{ Case = 'Run'; Path = $estate; Expected = $count * $Files; ExpectedChanges = $Changes * $count * $Files; ThrottleLimit = [Math]::Min($count, 64) }
+    Measure-Case $Route @{ Case = 'Run'; Path = $estate; Expected = $count * $Files; ExpectedChanges = $count * $Files * $Changes; ThrottleLimit = [Math]::Min($count, 64) }
 }
 
 # The least that any tool must do: each session's shell writes the files, and starts no program.
@@ -83,7 +83,7 @@ function Measure-Ansible([hashtable] $Route, [bool] $Changes, [switch] $Mitogen)
     $tasks = foreach ($number in 1..$Files) { @{ copy = @{ dest = "{{ folder }}/$number"; content = "text $number"; mode = '0640' } } }
     $variables = @{ folder = "$(Get-FileFolder 0)" -replace '0$', '{{ groups.all.index(inventory_hostname) }}'; ansible_remote_tmp = "$scratch/remote" }
     ConvertTo-Json @(@{ hosts = 'all'; gather_facts = $false; vars = $variables; tasks = @($tasks) }) -Depth 5 | Set-Content "$scratch/playbook.yml"
-    Measure-Playbook $Route -Playbook "$scratch/playbook.yml" -Recap "ok=$Files\s+changed=$($Changes * $Files)\s" -Mitogen:$Mitogen
+    Measure-Playbook $Route -Playbook "$scratch/playbook.yml" -Recap "ok=$Files\s+changed=$($Files * $Changes)\s" -Mitogen:$Mitogen
 }
 
 function Measure-Pyinfra([hashtable] $Route) {

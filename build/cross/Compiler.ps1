@@ -53,7 +53,7 @@ function Install-CrossCompiler([string] $Target) {
     $built = "$scratch/$Target/release/deps"
     Invoke-WithEnvironment @{ RUSTC_BOOTSTRAP = '1'; PATH = "$rust/bin:$env:PATH" } {
         cargo new --quiet --lib --vcs none "$scratch/empty"
-        cargo build --release --target $Target --manifest-path "$scratch/empty/Cargo.toml" --target-dir $scratch '-Zbuild-std=std,panic_unwind,panic_abort,test'
+        cargo build --release --target $Target --manifest-path "$scratch/empty/Cargo.toml" --target-dir $scratch '-Zbuild-std=std,panic_unwind,test'
         foreach ($name in @('rsbegin', 'rsend').Where({ $Target -like '*-windows-*' })) {
             rustc --target $Target --emit obj -o "$built/$name.o" "$rust/lib/rustlib/src/rust/library/rtstartup/$name.rs"
         }
