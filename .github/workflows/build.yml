@@ -122,7 +122,7 @@ jobs:
           $null = New-Item -ItemType Directory output
           Move-Item builds/module-linux-x64 output/Dsc.PipelineRunner
           Copy-Item builds/*/runtimes/* output/Dsc.PipelineRunner/runtimes -Recurse
-          Copy-Item builds/*/servers/* output/Dsc.PipelineRunner/servers -Recurse
+          Copy-Item builds/*/servers/* output/Dsc.PipelineRunner/servers -Recurse -Force
           ./build/New-Package.ps1 -Runtime linux-x64, linux-arm64, osx-x64, osx-arm64, win-x64, win-arm64
 
       - uses: actions/upload-artifact@v4

@@ -123,7 +123,7 @@
   hidden: [todays-word, TODAYS-WORD, yesterdays-word, yesterdays-key]
 
 - name: a purge spares the files of resources that are left out, or yet to run
-  files: { conf.d/stray: '', conf.d/tagged: '', conf.d/guarded: '', conf.d/later: '', conf.d/made: '' }
+  files: { conf.d/stray: '', conf.d/tagged: '', conf.d/guarded: '', conf.d/later: '', conf.d/made: '', conf.d/made-within: '' }
   config: |
     variables: { Folder: conf.d }
     resources:
@@ -132,11 +132,12 @@
       - { type: Builtin/File, name: guarded, preCondition: false, properties: { Path: conf.d/guarded } }
       - { type: Builtin/File, name: later, properties: { Path: ./$Folder/later } }
       - { type: Builtin/Command, name: made, properties: { Run: exit 1, Creates: conf.d/made } }
+      - { type: Builtin/Command, name: within, properties: { Run: exit 1, Directory: $Folder, Creates: made-within } }
       - { type: Builtin/File, name: elsewhere, properties: { Path: cores-$($Facts.Cores) } }
   run: |
     $null = Invoke-DscRunner -ConfigurationFile node.yml -Mode Set -SkipTag other
     (Get-ChildItem conf.d).Name -join ' '
-  output: [guarded later made tagged]
+  output: [guarded later made made-within tagged]
 
 - name: nothing is purged while a path that may lie in the folder is unknown
   files: { conf.d/stray: '' }

@@ -10,10 +10,7 @@ use std::time::{Duration, Instant};
 use pipeline_model::host::Script;
 use pipeline_model::{Diagnostic, Host, Map, Result, Shape, Text, Value, caseless, map};
 
-use crate::failure::{connection_ended, connection_lost, timed_out};
-
-/// How long after a timeout the far side has to end itself, before it is given up.
-const TIME_TO_END: Duration = Duration::from_secs(15);
+use crate::failure::{TIME_TO_END, connection_ended, connection_lost, timed_out};
 
 /// The longest time that a .NET timer takes, which is as good as none.
 const LONGEST_TIMEOUT: Duration = Duration::from_millis(i32::MAX as u64);

@@ -4,6 +4,9 @@ use std::time::Duration;
 
 use pipeline_model::{Category, Diagnostic, Failure};
 
+/// How long after a timeout the far side has to say so or to end, before it is given up.
+pub(crate) const TIME_TO_END: Duration = Duration::from_secs(15);
+
 /// No session could be opened, so nothing ran on the target. The advice is part of the message,
 /// which is all that a record and a report show.
 pub(crate) fn unreachable(what: &str, cause: &str, advice: &str) -> Diagnostic {

@@ -45,14 +45,13 @@ pub struct Answers {
     pub get: Option<Result<Value, Fault>>,
 }
 
-impl Call<'_> {
-    /// The time that all its methods may take.
-    pub fn longest(&self) -> Option<Duration> {
-        let Methods { set, test, get } = self.methods;
-        let count = [set, test, get].into_iter().map(u32::from).sum();
-        self.timeout.map(|timeout| timeout.saturating_mul(count))
+impl Methods {
+    pub fn count(self) -> u32 {
+        [self.set, self.test, self.get].into_iter().map(u32::from).sum()
     }
+}
 
+impl Call<'_> {
     /// Calls the methods on this machine. It fails when the resource cannot run here at all.
     pub fn perform(
         &self,

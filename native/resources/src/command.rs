@@ -33,6 +33,7 @@ pub(crate) struct Command {
 impl Properties for Command {
     const KEYS: &[&str] = &[];
     const PATHS: &[&str] = &["Creates", "Directory"];
+    const PLACE: &[&str] = &["Directory", "Creates"];
     const CODE: &[&str] = &["Run", "Unless"];
     const GUARDS: &str = "Creates or Unless";
 

@@ -86,7 +86,7 @@ impl<'a> Context<'a> {
         std::path::absolute(&joined).trying_to("find", path)
     }
 
-    pub(crate) fn find_program(&self, name: &str) -> Option<PathBuf> {
+    pub fn find_program(&self, name: &str) -> Option<PathBuf> {
         find_program_in(name, &self.search_path())
     }
 

@@ -16,7 +16,10 @@ pub struct Definition {
     pub source: Option<SourceKind>,
     /// The properties that can say when it is needed, in words.
     pub guards: &'static str,
+    /// The properties that name what it keeps on the disk. The last one's path starts in the one before.
+    pub place: &'static [&'static str],
     pub needs_linux: bool,
+    pub restarts: bool,
     parse: fn(Value) -> Result<Box<dyn Resource>>,
 }
 
@@ -75,7 +78,9 @@ impl Definition {
                 .collect(),
             source: T::SOURCE,
             guards: T::GUARDS,
+            place: T::PLACE,
             needs_linux: T::NEEDS_LINUX,
+            restarts: T::RESTARTS,
             parse: |properties| {
                 let resource = T::deserialize(properties).map_err(|it| invalid(it.to_string()))?;
                 resource.check()?;

@@ -19,6 +19,7 @@ impl Properties for Reboot {
     const KEYS: &[&str] = &[];
     const PATHS: &[&str] = &["WhenExists"];
     const GUARDS: &str = "WhenExists";
+    const RESTARTS: bool = true;
 }
 
 impl Resource for Reboot {
@@ -42,9 +43,5 @@ impl Resource for Reboot {
 
     fn nature(&self) -> Nature {
         if self.when_exists.is_some() { Nature::State } else { Nature::Action }
-    }
-
-    fn asks_for_restart(&self) -> bool {
-        true
     }
 }

@@ -30,11 +30,6 @@ pub trait Resource {
     fn purges(&self) -> Option<&Path> {
         None
     }
-
-    /// Whether its Set is complete only once the machine has restarted.
-    fn asks_for_restart(&self) -> bool {
-        false
-    }
 }
 
 /// What is known of a resource's type before it runs.
@@ -45,11 +40,15 @@ pub(crate) trait Properties: Resource + DeserializeOwned + JsonSchema + 'static 
     const CODE: &[&str] = &[];
     /// Those that name something on the disk.
     const PATHS: &[&str] = &[];
+    /// Those that name what it keeps on the disk, which a purge spares. The last one's path starts in the one before.
+    const PLACE: &[&str] = &[];
     /// Those that can say when it is needed, in words. Without one it is an [`Action`](Nature::Action).
     const GUARDS: &str = "";
     /// What its property `Source` names.
     const SOURCE: Option<SourceKind> = None;
     const NEEDS_LINUX: bool = false;
+    /// Whether its Set is complete only once the machine has restarted.
+    const RESTARTS: bool = false;
 
     /// Fails for properties that do not go together.
     fn check(&self) -> Result<()> {

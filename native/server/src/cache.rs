@@ -26,8 +26,8 @@ pub(crate) fn tidy_around(own: &Path) {
 fn is_ours(entry: &DirEntry) -> bool {
     let name = entry.file_name();
     let name = name.to_string_lossy();
-    let is_module =
-        name.len() == MODULE_HASH_DIGITS && name.bytes().all(|it| it.is_ascii_hexdigit());
+    let is_module = name.len() == MODULE_HASH_DIGITS
+        && name.bytes().all(|it| matches!(it, b'0'..=b'9' | b'a'..=b'f'));
     is_module || (name.starts_with(COPY_PREFIX) && entry.file_type().is_ok_and(|it| it.is_file()))
 }
 

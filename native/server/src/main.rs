@@ -2,7 +2,7 @@
 //!
 //! | Arguments | It |
 //! |---|---|
-//! | `verify <name>` | Succeeds if it is a whole copy of that name |
+//! | `name` | Prints the name that goes with its bytes, which shows whether it is a whole copy |
 //! | `serve <pulse> <folder>` | Was started in its cache by a shell, and is to work in `folder` |
 //! | `relayed` | Was started by a PowerShell, which passes its streams on and watches the connection |
 
@@ -35,9 +35,9 @@ fn main() -> ExitCode {
 
 fn run() -> Result<(), Box<dyn Error>> {
     match &args_os().collect::<Vec<_>>()[..] {
-        [own, verb, name] if verb == "verify" => {
-            let is_whole = *name == *copy_name(Path::new(own))?;
-            is_whole.then_some(()).ok_or("The copy is damaged.".into())
+        [own, verb] if verb == "name" => {
+            println!("{}", copy_name(Path::new(own))?);
+            Ok(())
         }
         [own, verb, pulse, folder] if verb == "serve" => {
             let pulse = Duration::from_secs(pulse.to_string_lossy().parse()?);

@@ -36,8 +36,10 @@ pub(crate) fn serve(pulse: Option<Duration>) -> Result<(), Box<dyn Error>> {
     ctrlc::set_handler(move || on_signal.cancel())?;
     let line = Line::open(io::stdin(), io::stdout(), pulse);
     end_with(line.liveness().clone(), cancellation.clone());
-    let variables =
-        vars_os().filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
+    // The shell has left its last folders in those two.
+    let variables = vars_os()
+        .filter(|(name, _)| name != "PWD" && name != "OLDPWD")
+        .filter_map(|(name, value)| name.into_string().ok().zip(value.into_string().ok()));
     let environment = Environment::new(variables, current_dir().ok());
     let mut server = Server { line, cancellation, environment, node_lock: None };
     while let Ok(frame) = server.line.receive(&|| server.cancellation.check()) {
@@ -73,7 +75,7 @@ impl Server {
             #[cfg(target_os = "linux")]
             Request::Boot => reply(crate::linux::boot_identity()),
             #[cfg(target_os = "linux")]
-            Request::Restart => reply(crate::linux::restart(&self.environment, &self.cancellation)),
+            Request::Restart => reply(Ok(crate::linux::restart(&self.context()))),
             // Its PowerShell answers those.
             #[cfg(not(target_os = "linux"))]
             Request::Facts | Request::Boot | Request::Restart => return Err(unreadable()),
@@ -113,8 +115,11 @@ impl Server {
         let variable = |name: &str| self.environment.get(name).map(str::to_owned);
         let named = variable(pipeline_state::VARIABLE).filter(|it| !it.trim().is_empty());
         let named = named.and_then(|it| std::path::absolute(it.trim()).ok());
-        let account = own_account_name(&Context::new(self.environment.clone(), &self.cancellation));
-        Ok(Places::new(folder.or(named), account?, &variable))
+        Ok(Places::new(folder.or(named), own_account_name(&self.context())?, &variable))
+    }
+
+    fn context(&self) -> Context<'_> {
+        Context::new(self.environment.clone(), &self.cancellation)
     }
 }
 

@@ -127,7 +127,7 @@ impl Estate {
         random: &mut Rng,
         default_target: Option<&Value>,
     ) -> Self {
-        let mut maker = Maker { random, has_local_targets: default_target.is_none() };
+        let mut maker = Maker { world, random, has_local_targets: default_target.is_none() };
         let mut common = json!({
             "variables": {
                 "Site": "shop", "Version": "<<1.1>>", "Bits": "<<644>>", "Tier": "low", "Gate": "open",
@@ -190,12 +190,16 @@ pub(crate) fn thing(name: &str, content: &str) -> Value {
 
 /// The built-in resources of `Composites/Site.yml`, which stay on the runner whatever the node's target.
 pub(crate) fn site(name: &str, text: &str) -> Value {
-    with(site_on_target(name, text), &json!({ "target": { "action": "Local" } }))
+    with(site_in("hosts", name, text), &json!({ "target": { "action": "Local" } }))
 }
 
-/// The same on the node's default target, whose `hosts` must lead to the runner's.
-pub(crate) fn site_on_target(name: &str, text: &str) -> Value {
-    let properties = json!({ "Folder": format!("hosts/$(nodeName)/site-{name}"), "Text": text });
+/// The same on the node's default target, whose sessions start outside the sandbox.
+pub(crate) fn site_on_target(world: &World, name: &str, text: &str) -> Value {
+    site_in(world.sandbox.path("hosts").to_str().unwrap(), name, text)
+}
+
+fn site_in(hosts: &str, name: &str, text: &str) -> Value {
+    let properties = json!({ "Folder": format!("{hosts}/$(nodeName)/site-{name}"), "Text": text });
     json!({ "type": "Composite/Site", "name": name, "properties": properties })
 }
 
@@ -209,6 +213,7 @@ pub(crate) fn with(mut block: Value, keys: &Value) -> Value {
 }
 
 struct Maker<'a> {
+    world: &'a World,
     random: &'a mut Rng,
     has_local_targets: bool,
 }
@@ -271,7 +276,7 @@ impl Maker<'_> {
                 let target = json!({ "target": { "action": "Process" } });
                 resource = with(site(name, TEXTS[text]), &target);
             }
-            10 | 11 => resource = site_on_target(name, TEXTS[text]),
+            10 | 11 => resource = site_on_target(self.world, name, TEXTS[text]),
             8 => resource["verifySet"] = false.into(),
             // That action opens no session through which to ask for facts.
             6 | 7 if self.has_local_targets && text < PLAIN_TEXTS => {

@@ -288,7 +288,6 @@ fn world_with_estate(seed: u64, case: &Case) -> Option<(World, SshServer)> {
     let (server, ssh) = (SshServer::start(&world.sandbox)?, optional_program("ssh")?);
     server.set_env("PSModulePath", world.sandbox.path("Modules"));
     server.set_env("WITNESS_HOSTS", world.sandbox.path("hosts"));
-    std::os::unix::fs::symlink(world.sandbox.path("hosts"), server.home().join("hosts")).unwrap();
     let noting = format!("#!/bin/sh\necho $PPID >> starters\nexec '{}' \"$@\"", ssh.display());
     fs::set_permissions(world.sandbox.write("bin/ssh", noting), Permissions::from_mode(0o755))
         .unwrap();
@@ -305,7 +304,7 @@ fn world_with_estate(seed: u64, case: &Case) -> Option<(World, SshServer)> {
             tagged("dangerous", "text", "danger"),
             tagged("staged", "$(coalesce $Stage 'dev')", "web"),
             thing("untagged", "text"),
-            with(site_on_target("sent", "$Own"), &json!({ "tags": "web" })),
+            with(site_on_target(&world, "sent", "$Own"), &json!({ "tags": "web" })),
         ]);
         if case.has_built_ins {
             let own = with(site("own", "$(template 'Files/own.j2')"), &json!({ "tags": "web" }));

@@ -133,3 +133,16 @@ fn busybox_is_all_that_a_host_needs_beside_sshd() {
 
     assert_eq!(host.run("cat /srv/tiny/etc/motd /srv/tiny/root/up"), "tiny.test 192.0.2.1");
 }
+
+#[test]
+fn nothing_runs_where_sudo_has_not_given_root() {
+    let Some(fleet) = start() else { return };
+    let host = &fleet.hosts[0];
+    host.write("/etc/sudoers.d/deploy", "deploy ALL=(root) NOPASSWD: /bin/sh\n");
+    host.run("usermod --shell /bin/bash deploy; echo 'exec sh' >/home/deploy/.bashrc");
+
+    let run = Runner::start(&fleet.runner).set_on(AS_ROOT, NOTE_ACCOUNT);
+
+    run.assert_failed(&["runs as the account 1000, and not as root"]);
+    assert_eq!(host.run("ls /srv/open"), "");
+}

@@ -63,3 +63,15 @@ fn a_missing_powershell_costs_only_the_resources_that_need_it() {
     assert_eq!(run.outcomes(), ["Skipped", "Unreachable", "Changed"], "{run:#?}");
     assert!(run.log.contains("Install PowerShell 7 there"), "{run:#?}");
 }
+
+#[test]
+fn a_path_that_outlasts_the_restart_fails_after_one() {
+    let Some(fleet) = Fleet::start(&["web01"]) else { return };
+    let reboot =
+        "[{ type: Builtin/Reboot, name: a, retries: 2, properties: { WhenExists: /etc/hosts } }]";
+
+    let run = Runner::start(&fleet.runner).set_on(TARGET, reboot);
+
+    run.assert_failed(&["After Set, it is still not in the desired state"]);
+    assert_eq!(run.log.matches("restarting and waiting").count(), 1, "{run:#?}");
+}

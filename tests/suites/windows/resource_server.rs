@@ -25,8 +25,9 @@ resources:
         }"#,
     );
 
-    let last = "Error [Builtin/Service] runs only on Linux.";
-    let expected = ["Changed", "Unchanged"].map(|it| format!("{it} {it} {it} {last}"));
+    // The one that is notified runs last.
+    let refusal = "[Builtin/Service] runs only on Linux.";
+    let expected = ["Changed", "Unchanged"].map(|it| format!("{it} {it} Error {it} {refusal}"));
     assert_eq!(seen, json!(expected));
     assert_eq!(sandbox.read("copy/index.html"), sandbox.read("site/index.html"));
     assert_eq!([sandbox.read("copy/system"), sandbox.read("log")], ["Windows", "told\r\n"]);

@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use pipeline_model::{Category, Diagnostic, Fault, Host, Map, Result, Text, Value, map};
-use pipeline_resources::{Answers, Difference, MODULE, Methods, Nature, Resource};
+use pipeline_resources::{Answers, Definition, Difference, MODULE, Methods, Nature};
 
 use super::{definition, parse, properties};
 use crate::call::{Call, Method};
@@ -18,7 +18,7 @@ pub(crate) fn invoke(host: &dyn Host, call: &Call<'_>) -> Result<MethodResult> {
     let request = pipeline_resources::Call {
         name: definition.name.clone(),
         properties,
-        methods: methods(call, &*resource),
+        methods: methods(call, definition, resource.nature()),
         timeout: call.timeout,
         is_notified: surroundings.is_notified,
         follows_failure: surroundings.follows_failure,
@@ -27,14 +27,19 @@ pub(crate) fn invoke(host: &dyn Host, call: &Call<'_>) -> Result<MethodResult> {
         neighbours: purged.map(surroundings.neighbours).transpose()?.unwrap_or_default(),
     };
     let answers = call.machine.call_built_in(host, request, surroundings.lacking);
-    let result = read(call, &*resource, answers.map_err(|it| call.explain_timeout(MODULE, it))?)?;
+    let result = read(
+        call,
+        definition,
+        resource.nature(),
+        answers.map_err(|it| call.explain_timeout(MODULE, it))?,
+    )?;
     Ok(MethodResult { nature: resource.nature(), ..result })
 }
 
-fn methods(call: &Call<'_>, resource: &dyn Resource) -> Methods {
+fn methods(call: &Call<'_>, definition: &Definition, nature: Nature) -> Methods {
     let set = call.method == Method::Set;
-    let restart_follows = set && resource.asks_for_restart();
-    let is_verified = call.test_follows && resource.nature() == Nature::State;
+    let restart_follows = set && definition.restarts;
+    let is_verified = call.test_follows && nature == Nature::State;
     Methods {
         set,
         test: call.method == Method::Test || (is_verified && !restart_follows),
@@ -42,13 +47,18 @@ fn methods(call: &Call<'_>, resource: &dyn Resource) -> Methods {
     }
 }
 
-fn read(call: &Call<'_>, resource: &dyn Resource, answers: Answers) -> Result<MethodResult> {
+fn read(
+    call: &Call<'_>,
+    definition: &Definition,
+    nature: Nature,
+    answers: Answers,
+) -> Result<MethodResult> {
     let failure =
         |method, fault: Fault| Call { method, ..*call }.explain_timeout(MODULE, fault.into());
     let set = answers.set.map(|it| it.map_err(|fault| failure(Method::Set, fault)));
-    let test = answers.test.map(|it| {
-        verdict(call, it.map_err(|fault| failure(Method::Test, fault))?, resource.nature())
-    });
+    let test = answers
+        .test
+        .map(|it| verdict(call, it.map_err(|fault| failure(Method::Test, fault))?, nature));
     let get = answers.get.map(|it| Ok((&it.map_err(|fault| failure(Method::Get, fault))?).into()));
     let missing = || {
         Diagnostic::error("NoAnswer", format!("The target gave no answer for {}.", call.method))
@@ -59,7 +69,7 @@ fn read(call: &Call<'_>, resource: &dyn Resource, answers: Answers) -> Result<Me
         Method::Test => MethodResult { following_get: get, ..test.ok_or_else(missing)?? },
         Method::Set => {
             set.ok_or_else(missing)??;
-            let reboot_required = resource.asks_for_restart();
+            let reboot_required = definition.restarts;
             MethodResult {
                 reboot_required,
                 following_test: test.map(Box::new),

@@ -11,6 +11,10 @@ use crate::capability::{Capability, Need};
 impl Gate<'_> {
     pub(super) fn built_in(&mut self, party: Party<'_>, resource: &Resource) {
         let Some(definition) = resource.built_in() else { return };
+        if definition.restarts && !resource.target.is_on_runner() {
+            let origin = resource.written().origin_of("type");
+            self.require(party, Need::Flag(Capability::Reboot), origin, "restarts its target");
+        }
         let runs_code = definition.properties.iter().any(|it| it.is_code && it.is_mandatory);
         for entry in resource.properties.entries().filter(|it| !it.value.is_null()) {
             let Some(property) = definition.property(&entry.key) else { continue };

@@ -3,7 +3,9 @@
 use std::fs::File;
 use std::io::{self, ErrorKind, PipeReader, Read, Write};
 use std::os::fd::{AsFd, OwnedFd};
-use std::process::Child;
+use std::os::unix::process::CommandExt;
+use std::process::{Child, Command, Stdio};
+use std::thread;
 
 use super::system;
 use crate::supervision::{Captured, Interruption, OUTPUT_BYTES, Watch, check_size};
@@ -21,7 +23,7 @@ impl<'a> Pipes<'a> {
         let stdin = child.stdin.map(OwnedFd::from);
         let outputs = [child.stdout.map(OwnedFd::from), child.stderr.map(OwnedFd::from)];
         for pipe in outputs.iter().chain([&stdin]).flatten() {
-            system::set_nonblocking(pipe.as_fd())?;
+            system::set_nonblocking(pipe.as_fd(), true)?;
         }
         Ok(Self {
             stdin: stdin.map(File::from),
@@ -53,6 +55,7 @@ impl<'a> Pipes<'a> {
             // All that the child wrote is in the pipes by the time it has exited.
             self.receive()?;
             if has_exited {
+                self.outputs.into_iter().flatten().for_each(|pipe| _ = drain(pipe));
                 return Ok(self.captured);
             }
         }
@@ -85,4 +88,18 @@ impl<'a> Pipes<'a> {
         }
         Ok(())
     }
+}
+
+/// A daemon that the child has left would die of its first write to a closed pipe, so a reader outlives us too.
+fn drain(pipe: File) -> io::Result<()> {
+    system::set_nonblocking(pipe.as_fd(), false)?;
+    let mut reader = Command::new("cat");
+    reader
+        .stdin(pipe)
+        .stdout(Stdio::null())
+        .stderr(Stdio::null())
+        .current_dir("/")
+        .process_group(0);
+    let mut reader = reader.spawn()?;
+    thread::Builder::new().spawn(move || reader.wait()).map(drop)
 }

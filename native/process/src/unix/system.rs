@@ -9,9 +9,10 @@ use std::time::Duration;
 
 use libc::{c_int, c_short, pid_t};
 
-pub(super) fn set_nonblocking(pipe: BorrowedFd<'_>) -> io::Result<()> {
+pub(super) fn set_nonblocking(pipe: BorrowedFd<'_>, is_on: bool) -> io::Result<()> {
+    let flags = if is_on { libc::O_NONBLOCK } else { 0 };
     // SAFETY: the descriptor is open for as long as it is borrowed, and F_SETFL takes an integer.
-    check(unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, libc::O_NONBLOCK) })
+    check(unsafe { libc::fcntl(pipe.as_raw_fd(), libc::F_SETFL, flags) })
 }
 
 /// Waits until one of the pipes is ready or closed, and says which are.

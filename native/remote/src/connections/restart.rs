@@ -39,7 +39,7 @@ pub(super) fn begin(
     match connection.machine.restart(host) {
         Ok(Some(refusal)) => {
             return Err(failed(&refusal)
-                .help("The account that connects needs the right to restart that computer."));
+                .help("The account that connects needs the right to restart that computer, as it has with 'sudo: true'."));
         }
         Ok(None) => {}
         Err(lost) => host.verbose(|| format!("The session to [{name}] ended: {lost}")),

@@ -8,10 +8,7 @@ use pipeline_protocol::{Frame, Reply, Request};
 use pipeline_resources::{Answers, AtHand, Blob, Call, Source, Supply};
 use serde::de::DeserializeOwned;
 
-use crate::failure::{connection_lost, timed_out};
-
-/// How long after a timeout the server has to say so itself, before it is given up.
-const TIME_TO_END: Duration = Duration::from_secs(15);
+use crate::failure::{TIME_TO_END, connection_lost, timed_out};
 
 /// Takes frames to a server and back. After an error it must be [`abandon`](Self::abandon)ed.
 pub(crate) trait Carrier {
@@ -31,12 +28,12 @@ pub(crate) trait Carrier {
         request: &Request<'_>,
         timeout: Option<Duration>,
     ) -> Result<T> {
-        Turn::new(host, self.name(), timeout).take(self, Frame::message(request)?, &[])
+        Turn::new(host, self.name(), timeout, 1).take(self, Frame::message(request)?, &[])
     }
 
     /// The files that are `lacking` go along, which saves the server a round trip for each.
     fn call(&self, host: &dyn Host, call: Call<'_>, lacking: &[Blob]) -> Result<Answers> {
-        let mut turn = Turn::new(host, self.name(), call.longest());
+        let mut turn = Turn::new(host, self.name(), call.timeout, call.methods.count());
         let blobs =
             call.source.iter().filter(|_| call.methods.set).flat_map(|it| Source::blobs(it));
         turn.files = blobs.map(|it| (it.sha256.clone(), it.clone())).collect();
@@ -56,7 +53,9 @@ pub(crate) struct Turn<'a> {
     pub host: &'a dyn Host,
     name: &'a str,
     started: Instant,
+    /// For each of its `methods`.
     timeout: Option<Duration>,
+    methods: u32,
     /// All that the server may ask for, by their hashes.
     files: HashMap<String, Blob>,
     /// Why the first of them that could not be sent was not.
@@ -64,16 +63,21 @@ pub(crate) struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    fn new(host: &'a dyn Host, name: &'a str, timeout: Option<Duration>) -> Self {
+    fn new(host: &'a dyn Host, name: &'a str, timeout: Option<Duration>, methods: u32) -> Self {
         let (files, unreadable) = Default::default();
-        Self { host, name, started: Instant::now(), timeout, files, unreadable }
+        Self { host, name, started: Instant::now(), timeout, methods, files, unreadable }
     }
 
     /// Fails once the run is cancelled, or the server has had all its time.
     pub(super) fn check(&self) -> Result<()> {
         self.host.cancellation().check()?;
-        let overrun = |it: &Duration| self.started.elapsed() > it.saturating_add(TIME_TO_END);
-        self.timeout.filter(overrun).map_or(Ok(()), |timeout| Err(timed_out(self.name, timeout)))
+        let overrun = self.timeout.filter(|_| self.time_left() == Some(Duration::ZERO));
+        overrun.map_or(Ok(()), |timeout| Err(timed_out(self.name, timeout)))
+    }
+
+    pub(super) fn time_left(&self) -> Option<Duration> {
+        let allowed = self.timeout?.saturating_mul(self.methods).saturating_add(TIME_TO_END);
+        Some(allowed.saturating_sub(self.started.elapsed()))
     }
 
     fn take<T: DeserializeOwned>(

@@ -30,6 +30,7 @@ pub(crate) fn start_over_ssh(
         program: &ssh.program,
         arguments: ssh.running([sudo, &[SHELL]].concat().join(" ")),
         computer_name: &address.computer_name,
+        must_be_root: address.sudo,
         heartbeat: heartbeat(address),
         deadline: ssh.deadline,
     };
@@ -59,6 +60,7 @@ pub(crate) fn start_as_child(
         program: &program,
         arguments,
         computer_name: "localhost",
+        must_be_root: address.sudo,
         heartbeat: heartbeat(address),
         deadline: Instant::now() + connect_timeout(address),
     };

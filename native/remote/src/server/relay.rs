@@ -4,6 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::VecDeque;
 use std::io::{self, Read};
 use std::rc::Rc;
+use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Value, map};
@@ -54,7 +55,7 @@ impl Relay {
             .map(|fact| fact.and_then(|it| it.scalar_text()).unwrap_or_default());
         let build = self.builds.find(&system, &architecture).map_err(|it| self.hindered(it))?;
         let program = shipper.ship_program(host, &self.channel, &build)?;
-        self.run(host, map! { "Program" => program })?;
+        self.run(host, map! { "Program" => program }, None)?;
         self.is_running.set(true);
         Ok(())
     }
@@ -63,18 +64,25 @@ impl Relay {
     fn pass_on(&self, turn: &Turn<'_>, bytes: &[u8], listens: bool) -> Result<()> {
         turn.check()?;
         let parameters = map! { "Bytes" => BASE64_STANDARD.encode(bytes), "Listens" => listens };
-        let output = self.run(turn.host, parameters).map_err(|error| {
-            let is_named = error.is_cancellation() || error.is(Failure::ConnectionLost);
-            if is_named { error } else { connection_lost(self.name(), &error.message) }
+        // A server that is stuck takes no more, and the script's write would never return.
+        let output = self.run(turn.host, parameters, turn.time_left()).or_else(|error| {
+            turn.check()?;
+            let is_named = error.is(Failure::ConnectionLost);
+            Err(if is_named { error } else { connection_lost(self.name(), &error.message) })
         })?;
         let output = BASE64_STANDARD.decode(output.as_str().unwrap_or_default());
         self.unread.borrow_mut().extend(output.map_err(|_| turn.garbled())?);
         Ok(())
     }
 
-    fn run(&self, host: &dyn Host, mut parameters: Map) -> Result<Value> {
+    fn run(
+        &self,
+        host: &dyn Host,
+        mut parameters: Map,
+        timeout: Option<Duration>,
+    ) -> Result<Value> {
         parameters.insert("Store", Value::Null);
-        self.channel.run(host, SCRIPT, parameters, None)
+        self.channel.run(host, SCRIPT, parameters, timeout)
     }
 
     fn hindered(&self, Obstacle { cause, advice }: Obstacle) -> Diagnostic {
@@ -109,7 +117,7 @@ impl Carrier for Relay {
         self.unsent.take();
         self.unread.take();
         // Where no script can run, the end of the session ends the server.
-        _ = self.run(host, map! { "Stops" => true });
+        _ = self.run(host, map! { "Stops" => true }, None);
     }
 }
 

@@ -27,6 +27,7 @@ pub(super) struct Shell<'a> {
     pub program: &'a Path,
     pub arguments: Vec<String>,
     pub computer_name: &'a str,
+    pub must_be_root: bool,
     pub heartbeat: Duration,
     /// For the first answer. A slow upload may take longer, as long as it never stalls for as long.
     pub deadline: Instant,
@@ -54,6 +55,7 @@ struct Conversation {
     output: BufReader<ChildStdout>,
     transcript: Transcript,
     builds: Builds,
+    must_be_root: bool,
     id: Text,
     heartbeat: Duration,
     news: Sender<News>,
@@ -77,6 +79,7 @@ impl Shell<'_> {
             output: BufReader::new(program.child.stdout.take().expect("it has pipes")),
             transcript: program.transcript.clone(),
             builds: builds.clone(),
+            must_be_root: self.must_be_root,
             id: id.clone(),
             heartbeat: self.heartbeat,
             news,
@@ -135,7 +138,7 @@ impl Conversation {
             let words: Vec<_> = line.splitn(3, ' ').skip(1).collect();
             match (&words[..], &build) {
                 _ if line == READY => return Ok(Ok(())),
-                (["system", names], None) => match self.choose_build(names) {
+                (["system", printed], None) => match self.choose_build(printed) {
                     Ok((path, answer)) => {
                         self.input.write_all(answer.as_bytes())?;
                         build = Some(path);
@@ -165,8 +168,12 @@ impl Conversation {
         }
     }
 
-    /// The build for what `uname -sm` has printed, and the line that tells the shell of it.
-    fn choose_build(&self, names: &str) -> Result<(PathBuf, String), NotStarted> {
+    /// The build for what `id -u` and `uname -sm` have printed, and the line that tells the shell of it.
+    fn choose_build(&self, printed: &str) -> Result<(PathBuf, String), NotStarted> {
+        let (account, names) = printed.split_once(' ').unwrap_or_default();
+        if self.must_be_root && account != "0" {
+            return Err(NotStarted::Hindered(not_root(account)));
+        }
         let Some(("Linux", architecture)) = names.split_once(' ') else {
             return Err(NotStarted::Foreign(names.to_owned()));
         };
@@ -197,5 +204,16 @@ fn no_place(reasons: &[String]) -> Obstacle {
         cause: format!("There is no folder from which it can run. {}", reasons.join("; ")),
         advice: "Give the account a home folder of its own, with 10 MB free, from which programs may run."
             .to_owned(),
+    }
+}
+
+fn not_root(account: &str) -> Obstacle {
+    Obstacle {
+        cause: format!(
+            "With 'sudo: true' its shell runs as the account {account}, and not as root"
+        ),
+        advice:
+            "Look for a start-up file that starts another shell, and for runas_default in sudoers."
+                .to_owned(),
     }
 }

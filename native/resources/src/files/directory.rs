@@ -29,7 +29,7 @@ pub(crate) struct Directory {
     /// The permissions of the files that come from `Source`.
     #[schemars(example = &"0640")]
     file_mode: Option<Mode>,
-    /// Removes all that is neither in `Source` nor the `Path` or `Creates` of another built-in resource of the node.
+    /// Removes all that is neither in `Source` nor the `Path`, `Creates` or `Home` of another built-in resource of the node.
     #[serde(default)]
     purge: bool,
     /// Lets `Absent` remove a folder with all that is in it.
@@ -40,6 +40,7 @@ pub(crate) struct Directory {
 impl Properties for Directory {
     const KEYS: &[&str] = &["Path"];
     const PATHS: &[&str] = &["Path"];
+    const PLACE: &[&str] = &["Path"];
     const SOURCE: Option<SourceKind> = Some(SourceKind::Folder);
 
     fn check(&self) -> Result<()> {

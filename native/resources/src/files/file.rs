@@ -36,6 +36,7 @@ pub(crate) struct File {
 impl Properties for File {
     const KEYS: &[&str] = &["Path"];
     const PATHS: &[&str] = &["Path"];
+    const PLACE: &[&str] = &["Path"];
     const CODE: &[&str] = &["Validate"];
     const SOURCE: Option<SourceKind> = Some(SourceKind::File);
 

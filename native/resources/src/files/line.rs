@@ -75,6 +75,7 @@ fn without_line_end(text: &str) -> &str {
 impl Properties for Line {
     const KEYS: &[&str] = &["Path", "Match"];
     const PATHS: &[&str] = &["Path"];
+    const PLACE: &[&str] = &["Path"];
     const CODE: &[&str] = &["Validate"];
 
     fn check(&self) -> Result<()> {

@@ -30,6 +30,7 @@ pub(crate) struct Link {
 impl Properties for Link {
     const KEYS: &[&str] = &["Path"];
     const PATHS: &[&str] = &["Path", "Target"];
+    const PLACE: &[&str] = &["Path"];
 
     fn check(&self) -> Result<()> {
         let has_target = self.target.as_ref().is_some_and(|it| it != Path::new(""));

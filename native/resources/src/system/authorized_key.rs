@@ -47,6 +47,7 @@ struct Edit {
 impl Properties for AuthorizedKey {
     const KEYS: &[&str] = &[];
     const PATHS: &[&str] = &["Path"];
+    const PLACE: &[&str] = &["Path"];
     const NEEDS_LINUX: bool = true;
 
     /// No message quotes a line, which may be one of a private key.

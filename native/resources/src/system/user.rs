@@ -61,6 +61,7 @@ fn yes() -> bool {
 impl Properties for User {
     const KEYS: &[&str] = &["Name"];
     const PATHS: &[&str] = &["Home"];
+    const PLACE: &[&str] = &["Home"];
     const NEEDS_LINUX: bool = true;
 
     fn check(&self) -> Result<()> {

@@ -1,8 +1,8 @@
 //! Restarting the machine, and telling one boot from the next.
 
 use pipeline_model::Result;
-use pipeline_model::host::Cancellation;
-use pipeline_process::{Command, Environment, find_program_in};
+use pipeline_process::Command;
+use pipeline_resources::Context;
 
 /// A small system may have only the second.
 const COMMANDS: [(&str, &[&str]); 2] = [("shutdown", &["-r", "now"]), ("reboot", &[])];
@@ -12,20 +12,19 @@ pub(crate) fn boot_identity() -> Result<String> {
 }
 
 /// Returns the reason if the machine refuses.
-pub(crate) fn restart(
-    environment: &Environment,
-    cancellation: &Cancellation,
-) -> Result<Option<String>> {
-    let path = environment.get("PATH").unwrap_or_default().as_ref();
-    let found = |(name, arguments)| Some((name, find_program_in(name, path)?, arguments));
+pub(crate) fn restart(context: &Context<'_>) -> Option<String> {
+    let found = |(name, arguments)| Some((name, context.find_program(name)?, arguments));
     let Some((name, program, arguments)) = COMMANDS.into_iter().find_map(found) else {
-        return Ok(Some("Neither 'shutdown' nor 'reboot' is on the session's PATH.".to_owned()));
+        return Some("Neither 'shutdown' nor 'reboot' is installed.".to_owned());
     };
-    let output =
-        Command::with_environment(environment, &program).args(arguments).run(cancellation)?;
-    // A signal is most likely the restart itself.
-    Ok(output.exit_code.filter(|code| *code != 0).map(|code| {
-        let line = [&[name], arguments].concat().join(" ");
-        format!("'{line}' ended with exit code {code}: {}", (output.stdout + &output.stderr).trim())
-    }))
+    let command = Command::with_environment(&context.environment, &program).args(arguments);
+    match command.run(context.cancellation) {
+        Err(error) => Some(error.to_string()),
+        // A signal is most likely the restart itself.
+        Ok(output) => output.exit_code.filter(|code| *code != 0).map(|code| {
+            let (line, words) =
+                ([&[name], arguments].concat().join(" "), output.stdout + &output.stderr);
+            format!("'{line}' ended with exit code {code}: {}", words.trim())
+        }),
+    }
 }

@@ -33,9 +33,10 @@ fn it_is_sent_once_and_again_when_it_is_damaged() {
     let first = copy_after("1");
     assert_eq!(copy_after("2"), first);
 
-    File::options().write(true).open(&first.0).unwrap().set_len(first.2 - 1).unwrap();
-
-    assert_eq!(copy_after("3").2, first.2);
+    for (length, content) in [(first.2 - 1, "3"), (0, "4")] {
+        File::options().write(true).open(&first.0).unwrap().set_len(length).unwrap();
+        assert_eq!(copy_after(content).2, first.2);
+    }
     // The script's own umask is not that of the resources.
     assert_eq!(sandbox.path("a").metadata().unwrap().mode() & 0o044, 0o044);
 }

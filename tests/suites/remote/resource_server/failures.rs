@@ -146,3 +146,35 @@ fn no_answer_that_a_server_would_not_give_is_taken_for_success() {
         assert!(seen.starts_with("Error ") && seen.contains(said), "{seen}");
     }
 }
+
+#[test]
+fn a_daemon_outlives_the_connection_and_may_go_on_writing() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    let daemon =
+        "(until [ -e go ]; do sleep 0.1; done; seq 100000; echo >&2; touch alive) & touch a";
+
+    apply(&sandbox, &[command(&sandbox, "a", &server.target(), daemon)], "")
+        .assert_outcomes(&["Changed"]);
+
+    sandbox.write("go", "");
+    until(|| sandbox.path("alive").exists());
+}
+
+#[test]
+fn nothing_is_purged_beside_a_relative_path_that_starts_in_another_session() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    sandbox.write("app/local.conf", "");
+    let other = with(server.target(), &json!({ "userName": "deploy" }));
+    let purged = json!({ "Path": sandbox.path("app"), "Purge": true });
+    let neighbour = built_in("File", "b", &other, &json!({ "Path": "app/local.conf" }));
+    let resources = [
+        built_in("Directory", "a", &server.target(), &purged),
+        with(neighbour, &json!({ "preCondition": "$false" })),
+    ];
+
+    apply(&sandbox, &resources, "").assert_message(0, "it is relative, and has another target");
+
+    assert!(sandbox.path("app/local.conf").exists());
+}

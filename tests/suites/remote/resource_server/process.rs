@@ -19,9 +19,9 @@ fn sandbox_with_home() -> Sandbox {
 fn it_has_the_runners_environment_and_location_and_never_restarts_it() {
     let mut sandbox = sandbox_with_home();
     stand_in(&mut sandbox, "shutdown", "touch restarted");
-    sandbox.set_env("SITE", "Oslo");
+    sandbox.set_env("name", "Oslo");
     let target = json!({ "action": "Process" });
-    let shows = json!({ "Run": "echo $SITE $(ps -o comm= -p $PPID) >seen", "Creates": "seen" });
+    let shows = json!({ "Run": "echo $name $(ps -o comm= -p $PPID) >seen", "Creates": "seen" });
     let resources = [
         with(built_in("Command", "a", &target, &shows), &json!({ "literal": "Run" })),
         built_in("Reboot", "b", &target, &json!({ "WhenExists": "seen" })),

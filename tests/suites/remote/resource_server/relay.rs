@@ -50,3 +50,36 @@ fn a_server_that_ends_is_started_again_and_ends_with_its_session() {
     applied.assert_message(0, "The resource server has ended.");
     assert!(ends(&sandbox.read("b")) && sandbox.read("d") == "Größe" && server.connections() == 1);
 }
+
+#[test]
+fn a_server_that_takes_no_more_of_a_file_is_given_up() {
+    let sandbox = sandbox();
+    let Some(server) = server(&sandbox) else { return };
+    server.configure(&format!(
+        "Subsystem own {} -SSHServerMode -NoLogo",
+        server.powershell().display()
+    ));
+    let target = with(server.target(), &json!({ "subsystem": "own", "powershellPath": null }));
+    sandbox.write("large", vec![1; 3_000_000]);
+    let freezes =
+        "(until [ -e go ]; do sleep 0.05; done; kill -STOP $PPID; touch frozen) & echo $PPID >a";
+    let waits = command(
+        &sandbox,
+        "frozen",
+        &json!({ "action": "Local" }),
+        "touch go; until [ -e frozen ]; do :; done",
+    );
+    let copy =
+        built_in("File", "c", &target, &json!({ "Path": sandbox.path("copy"), "Source": "large" }));
+    let stage = json!({ "stage": "BeforeChange" });
+    let resources = [
+        with(command(&sandbox, "a", &target, freezes), &stage),
+        with(waits, &stage),
+        with(copy, &json!({ "timeoutSeconds": 3, "verifySet": false })),
+    ];
+
+    let applied = apply(&sandbox, &resources, "GetPolicy = 'WhenNeeded'");
+    std::process::Command::new("kill").args(["-CONT", sandbox.read("a").trim()]).status().unwrap();
+
+    applied.assert_message(2, "did not finish within 3 seconds");
+}

@@ -147,8 +147,12 @@ impl Evaluation<'_, '_> {
         let reason = self.reasons(&test).map(|reasons| format!(" {reasons}")).unwrap_or_default();
         let message = format!("After Set, it is still not in the desired state.{reason}");
         let what = format!("Could not verify resource [{}]", self.identity());
-        let error = Diagnostic::error("SetUnverified", message)
-            .help("If its Test is not meant to pass, give it 'verifySet: false'.");
+        let mut help = "If its Test is not meant to pass, give it 'verifySet: false'.";
+        if self.is_built_in() && self.record.restarted {
+            // One more restart would do no better.
+            (help, self.retries_left) = ("Name a path that the restart removes.", 0);
+        }
+        let error = Diagnostic::error("SetUnverified", message).help(help);
         Err(self.fail("SetUnverified", &what, "type", &error))
     }
 

@@ -9,30 +9,72 @@ use pipeline_plan::{Part, Resource, Site};
 
 use super::Evaluation;
 
+/// A resource's path, as far as it is known.
+struct Place {
+    /// All of it, or else what stands before the first thing that is not known.
+    start: String,
+    /// Why it is not known.
+    doubt: Option<String>,
+}
+
+impl Place {
+    /// As a path from `folder`, unless it may have a root of its own.
+    fn within(self, folder: Self) -> Self {
+        match folder.doubt {
+            _ if self.start.is_empty() || is_absolute(&self.start) => self,
+            Some(_) => folder,
+            None => Self { start: format!("{}/{}", folder.start, self.start), ..self },
+        }
+    }
+}
+
 impl Evaluation<'_, '_> {
     /// Fails when a path that may lie in `purged` is not known yet.
     pub(super) fn neighbours(&self, purged: &Path) -> Result<Vec<PathBuf>> {
         let others = self.prepared.resources().iter().filter(|it| it.identity != *self.identity());
         let mut paths = Vec::new();
         for (other, definition) in others.filter_map(|it| Some((it, it.built_in()?))) {
-            let named = ["Path", "Creates"].into_iter().find_map(|key| other.properties.entry(key));
-            let Some(path) = named else {
+            match self.place_of(other, definition.place) {
+                Some(Place { start, doubt: None }) => paths.push(start.into()),
+                Some(Place { start, doubt: Some(cause) }) if self.may_lie_in(&start, purged) => {
+                    return Err(unknown(other, &cause));
+                }
                 // The folder may be that account's home.
-                let keys = || format!("{}/.ssh", purged.display()).into();
-                paths.extend((definition.name == "AuthorizedKey").then(keys));
-                continue;
-            };
-            match self.foresee(other, path) {
-                Ok(known) => paths.extend(known),
-                Err(cause) if self.may_lie_in(path, purged) => return Err(unknown(other, &cause)),
-                Err(_) => {}
+                None if definition.name == "AuthorizedKey" => {
+                    paths.push(format!("{}/.ssh", purged.display()).into());
+                }
+                _ => {}
             }
         }
         Ok(paths)
     }
 
+    /// `keys` are the properties that make up the path. There is none without the last.
+    fn place_of(&self, other: &Resource, keys: &[&str]) -> Option<Place> {
+        let part = |key: &&str| {
+            let entry = other.properties.entry(key)?;
+            let start = entry.value.as_str().and_then(|it| it.split(['$', '`', '<']).next());
+            match self.foresee(other, entry) {
+                Ok(known) => known.map(|start| Place { start, doubt: None }),
+                Err(cause) => {
+                    Some(Place { start: start.unwrap_or_default().into(), doubt: Some(cause) })
+                }
+            }
+        };
+        let mut parts = keys.iter().rev().map(part);
+        let own = parts.next()??;
+        let mut place = parts.flatten().fold(own, Place::within);
+        let (ours, theirs) = (&self.resource.target, &other.target);
+        let starts_elsewhere =
+            !ours.is_on_runner() && !theirs.is_on_runner() && !ours.is_written_like(theirs);
+        if starts_elsewhere && !is_absolute(&place.start) {
+            place.doubt.get_or_insert("it is relative, and has another target.".to_owned());
+        }
+        Some(place)
+    }
+
     /// The error says why it cannot be had now.
-    fn foresee(&self, other: &Resource, path: &Entry) -> Result<Option<PathBuf>, String> {
+    fn foresee(&self, other: &Resource, path: &Entry) -> Result<Option<String>, String> {
         let mut written = Map::from_iter([path.clone()]);
         if other.expands(&path.key, &path.value) {
             let (runner, configuration) = (self.run.runner, &self.prepared.configuration);
@@ -54,26 +96,27 @@ impl Evaluation<'_, '_> {
         Ok(text
             .map_err(|it| it.to_string())?
             .and_then(|it| it.written_text())
-            .map(|it| PathBuf::from(&*it)))
+            .map(|it| it.to_string()))
     }
 
-    /// Judged by what stands before the first thing to expand.
-    fn may_lie_in(&self, path: &Entry, purged: &Path) -> bool {
-        let start =
-            path.value.as_str().and_then(|it| it.split(['$', '`', '<']).next()).unwrap_or_default();
+    fn may_lie_in(&self, start: &str, purged: &Path) -> bool {
         let resolve = |path: &str| {
             if self.resource.target.is_local() {
                 return Some(self.host.resolve_path(path).ok()?.to_string_lossy().to_lowercase());
             }
             // Only the target knows where a relative path starts, and where `..` leads.
             let path = path.replace('\\', "/").to_lowercase();
-            let is_absolute = path.starts_with('/') || path.get(1..3) == Some(":/");
-            (is_absolute && !path.contains("/.") && !path.contains("//")).then_some(path)
+            (is_absolute(&path) && !path.contains("/.") && !path.contains("//")).then_some(path)
         };
         let both =
             resolve(start).zip(resolve(&purged.to_string_lossy())).filter(|_| !start.is_empty());
         both.is_none_or(|(start, purged)| start.starts_with(&purged) || purged.starts_with(&start))
     }
+}
+
+/// On any system, since the runner's need not be the target's.
+fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '\\']) || matches!(path.get(1..3), Some(":/" | ":\\"))
 }
 
 fn unknown(other: &Resource, cause: &str) -> Diagnostic {
