@@ -107,7 +107,7 @@ function Measure-Nginx {
         $network, $hostKey = $greeting.Split(' ', 2)
         Add-Content "$scratch/known-hosts" "* $hostKey"
         $route = @{ Addresses = (1..3).ForEach({ "192.0.2.$_" }); Port = 22; Key = "$scratch/fleet-key"; Prefix = 'nsenter', '--net', '--target', $network }
-        $estate = Get-Estate $route -Resources {} -Target @{ userName = 'deploy'; sudo = $true }
+        $estate = Get-Estate $route -Target @{ userName = 'deploy'; sudo = $true }
         Copy-Item "$PSScriptRoot/fleet/nginx/*" $estate -Recurse -Force
         openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -noenc -subj /CN=localhost -keyout "$scratch/shop.key" -out "$estate/files/shop.crt" 2>$null
         $route.Prefix += 'env', "SHOP_TLS_KEY=$(Get-Content "$scratch/shop.key" -Raw)"

@@ -27,8 +27,8 @@ function Get-Estate([hashtable] $Route, [scriptblock] $Resources, [hashtable] $S
             action = 'SSH'; computerName = $Route.Addresses[$index]; port = $Route.Port; keyFilePath = $Route.Key
             powershellPath = [Environment]::ProcessPath; options = $sshOptions
         }
-        ConvertTo-Json @{ defaultTarget = $own + $Target; resources = @(& $Resources $index) } -Depth 5 |
-            Set-Content "$folder/Projects/Prod/host$index.yml"
+        $node = @{ defaultTarget = $own + $Target } + ($Resources ? @{ resources = @(& $Resources $index) } : @{})
+        ConvertTo-Json $node -Depth 5 | Set-Content "$folder/Projects/Prod/host$index.yml"
     }
     $folder
 }

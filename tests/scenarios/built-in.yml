@@ -105,7 +105,7 @@
     $null = Start-DscRunner node.yml -Mode Set -ActionPath team
     Test-Path a
   output: ['False']
-  errors: [TestFailed …runs only on the runner itself…]
+  errors: [TestFailed …no PSSession through which to run a built-in resource.]
 
 - name: a secret reaches the file and the script, and nothing else
   files: { conf: "pw=yesterdays-word\n", key: yesterdays-key }

@@ -86,7 +86,7 @@
       Layers:
         - Name: team
           Paths: [Projects/*, Teams/*, files/web/*]
-          Capabilities: { Resources: [Builtin/*], Engines: ['*'], Targets: [Local], Files: [files/web/*.html] }
+          Capabilities: { Resources: [Builtin/*], Engines: ['*'], Targets: [Local, SSH], RemoteTargets: [web01], Files: [files/web/*.html] }
         - Name: platform
           Paths: ['*']
           Capabilities: { Resources: ['*'], Engines: ['*'], Targets: ['*'], Files: ['*'], DatumScriptBlocks: true }
@@ -101,6 +101,7 @@
         @('Directory, properties: { Path: a, Source: files/web }', ''),
         @('Command, properties: { Run: id, Creates: a }', ''),
         @('Line, properties: { Path: a, Line: a, validate: id %s }', ''),
+        @('Reboot, target: { action: SSH, computerName: web01 }, properties: { WhenExists: a }', ''),
         @('', 'Command, properties: { Run: id, Creates: $Name, Environment: { NAME: $Name } }'),
         @('', 'Command, properties: { Run: id $Name, Creates: a }'),
         @('', "Command, properties: { Run: id, Unless: `$(fileText 'files/web/run.sh') }"),
@@ -120,6 +121,7 @@
     - uses the file 'files/web/run.sh' team
     - runs a script that is made of its Run team
     - runs a script that is made of its validate team
+    - restarts its target team
     - allowed
     - runs a script that is made of its Run team
     - runs a script that is made of its Unless team

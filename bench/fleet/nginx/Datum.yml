@@ -1,4 +1,4 @@
 ResolutionPrecedence:
   - Projects\$($Node.ProjectPresence)\$($Node.Project)
-  - Web
+  - Roles\Web
 PipelineRunnerSettings: { ConfigurationVersion: '0.5', PipelineRunnerVersion: '2.0' }
