@@ -146,3 +146,21 @@ fn nothing_runs_where_sudo_has_not_given_root() {
     run.assert_failed(&["runs as the account 1000, and not as root"]);
     assert_eq!(host.run("ls /srv/open"), "");
 }
+
+#[test]
+fn a_child_behind_sudo_runs_roots_own_copy() {
+    let Some(host) = TestHost::start() else { return };
+    host.write("/etc/sudoers.d/deploy", "deploy ALL=(root) NOPASSWD: /bin/sh\n");
+    let target = "{ action: Process, sudo: true }";
+    host.write("/srv/node.yml", format!("defaultTarget: {target}\nresources: {NOTE_ACCOUNT}"));
+
+    host.run(
+        "mkdir /srv/open; useradd --create-home deploy; cd /srv
+        runuser -u deploy -- pwsh -Command Invoke-DscRunner -ConfigurationFile node.yml -Mode Set -FailOnError",
+    );
+
+    assert_eq!(
+        [host.run("cat /srv/open/ran"), copies(&host)],
+        ["root\n", "/root/.dsc-pipelinerunner\n"]
+    );
+}

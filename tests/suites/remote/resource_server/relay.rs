@@ -1,9 +1,16 @@
 //! A target with no shell of Linux, whose PowerShell starts the server. The suite `windows` has a real one.
 
-use serde_json::json;
+use serde_json::{Value, json};
+use test_servers::SshServer;
 
 use super::{built_in, command, file};
 use crate::estate::{apply, deed, ends, sandbox, server, with};
+
+fn through_subsystem(server: &SshServer) -> Value {
+    let program = server.powershell();
+    server.configure(&format!("Subsystem own {} -SSHServerMode -NoLogo", program.display()));
+    with(server.target(), &json!({ "subsystem": "own", "powershellPath": null }))
+}
 
 #[test]
 fn where_the_shell_is_refused_one_session_serves_both_kinds() {
@@ -32,11 +39,7 @@ fn where_the_shell_is_refused_one_session_serves_both_kinds() {
 fn a_server_that_ends_is_started_again_and_ends_with_its_session() {
     let sandbox = sandbox();
     let Some(server) = server(&sandbox) else { return };
-    server.configure(&format!(
-        "Subsystem own {} -SSHServerMode -NoLogo",
-        server.powershell().display()
-    ));
-    let target = with(server.target(), &json!({ "subsystem": "own", "powershellPath": null }));
+    let target = through_subsystem(&server);
     let resources = [
         command(&sandbox, "a", &target, "kill -KILL $PPID"),
         command(&sandbox, "b", &target, "echo $PPID >b"),
@@ -55,11 +58,7 @@ fn a_server_that_ends_is_started_again_and_ends_with_its_session() {
 fn a_server_that_takes_no_more_of_a_file_is_given_up() {
     let sandbox = sandbox();
     let Some(server) = server(&sandbox) else { return };
-    server.configure(&format!(
-        "Subsystem own {} -SSHServerMode -NoLogo",
-        server.powershell().display()
-    ));
-    let target = with(server.target(), &json!({ "subsystem": "own", "powershellPath": null }));
+    let target = through_subsystem(&server);
     sandbox.write("large", vec![1; 3_000_000]);
     let freezes =
         "(until [ -e go ]; do sleep 0.05; done; kill -STOP $PPID; touch frozen) & echo $PPID >a";

@@ -101,7 +101,7 @@ impl Evaluation<'_, '_> {
 
     fn may_lie_in(&self, start: &str, purged: &Path) -> bool {
         let resolve = |path: &str| {
-            if self.resource.target.is_local() {
+            if self.resource.target.is_on_runner() {
                 return Some(self.host.resolve_path(path).ok()?.to_string_lossy().to_lowercase());
             }
             // Only the target knows where a relative path starts, and where `..` leads.
