@@ -147,7 +147,7 @@ impl Command {
                 let message =
                     format!("'{program}' did not finish within {seconds} seconds and was ended.");
                 return Diagnostic::timed_out("ProcessTimedOut", message);
-}
+            }
             Interruption::TooMuchOutput => (
                 "ProcessOutputTooLarge",
                 Category::LimitsExceeded,

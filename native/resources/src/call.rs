@@ -14,7 +14,7 @@ use crate::error::failed;
 use crate::{Context, Difference, MODULE, Resource, Source, Supply};
 
 /// The fields from `timeout` on are those of a [`Context`]. It has no `Debug`, since it holds secrets.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Call<'a> {
     /// The part of the type after the slash.
     pub name: String,
@@ -30,7 +30,7 @@ pub struct Call<'a> {
 }
 
 /// They are called in this order, up to the first that fails. Together they cost one round trip.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Methods {
     pub set: bool,
     pub test: bool,
@@ -38,7 +38,7 @@ pub struct Methods {
 }
 
 /// `None` for a method that was not called.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Answers {
     pub set: Option<Result<(), Fault>>,
     pub test: Option<Result<Vec<Difference>, Fault>>,

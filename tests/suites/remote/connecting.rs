@@ -7,7 +7,7 @@ use pipeline_test_support::{Sandbox, optional_program};
 use serde_json::json;
 use test_servers::{Account, SshServer};
 
-use crate::estate::{apply, deed, is_running, sandbox, server, with};
+use crate::estate::{apply, deed, is_running, sandbox, server, stand_in, with};
 
 /// Gives the sandbox's `ssh` this configuration, since it would not look for one in another home.
 pub(crate) fn configure_ssh(sandbox: &mut Sandbox, server: &SshServer, hosts: &str) {
@@ -18,12 +18,7 @@ pub(crate) fn configure_ssh(sandbox: &mut Sandbox, server: &SshServer, hosts: &s
     );
     let (ssh, file) =
         (optional_program("ssh").unwrap(), sandbox.write("ssh_config", configuration));
-    let script = format!("#!/bin/sh\nexec '{}' -F '{}' \"$@\"\n", ssh.display(), file.display());
-    fs::set_permissions(sandbox.write("bin/ssh", script), Permissions::from_mode(0o755)).unwrap();
-    sandbox.set_env(
-        "PATH",
-        format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap()),
-    );
+    stand_in(sandbox, "ssh", &format!("exec '{}' -F '{}' \"$@\"", ssh.display(), file.display()));
 }
 
 #[test]

@@ -39,6 +39,15 @@ pub(crate) fn with(mut block: Value, keys: &Value) -> Value {
     block
 }
 
+/// Puts a shell script before the runner's program of that name.
+#[cfg(unix)]
+pub(crate) fn stand_in(sandbox: &mut Sandbox, name: &str, script: &str) {
+    let path = sandbox.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
+    std::fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    let folders = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
+    sandbox.set_env("PATH", folders);
+}
+
 pub(crate) struct Applied {
     pub records: Vec<Value>,
     /// Every stream, the verbose one included.

@@ -1,20 +1,15 @@
 //! Nodes whose resources are all remote, run at once in the caller's own process.
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::json;
 
-use crate::estate::{deed, sandbox, server, with};
+use crate::estate::{deed, sandbox, server, stand_in, with};
 
 #[test]
 fn only_a_node_that_could_observe_the_environment_gets_a_process() {
     let mut sandbox = sandbox();
     // It notes who started it, for the host that its arguments name, and reaches none.
-    let ssh = "#!/bin/sh\nfor a; do case $a in host-*) echo $PPID > $a.pid;; esac; done; exit 255";
-    fs::set_permissions(sandbox.write("bin/ssh", ssh), Permissions::from_mode(0o755)).unwrap();
-    let path = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
-    sandbox.set_env("PATH", path);
+    let ssh = "for a; do case $a in host-*) echo $PPID > $a.pid;; esac; done; exit 255";
+    stand_in(&mut sandbox, "ssh", ssh);
     for (node, text) in [
         ("a", "$Site"),
         ("b", "$(toUpper $Site)"),

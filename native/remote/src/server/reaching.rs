@@ -10,7 +10,7 @@ use super::builds::Obstacle;
 use super::starting::{NotStarted, Shell};
 use super::{Builds, ServerProgram};
 use crate::refusal::{Refusal, connect_timeout};
-use crate::ssh::{SUDO, Ssh, has_reached_the_host, heartbeat};
+use crate::ssh::{SUDO, Ssh, has_reached_the_host};
 use crate::{FarEnd, advice, child};
 
 /// A sudo rule names it by this path.
@@ -30,8 +30,7 @@ pub(crate) fn start_over_ssh(
         program: &ssh.program,
         arguments: ssh.running([sudo, &[SHELL]].concat().join(" ")),
         computer_name: &address.computer_name,
-        must_be_root: address.sudo,
-        heartbeat: heartbeat(address),
+        address,
         deadline: ssh.deadline,
     };
     let hindered =
@@ -60,8 +59,7 @@ pub(crate) fn start_as_child(
         program: &program,
         arguments,
         computer_name: "localhost",
-        must_be_root: address.sudo,
-        heartbeat: heartbeat(address),
+        address,
         deadline: Instant::now() + connect_timeout(address),
     };
     let what = SERVER.name();

@@ -9,12 +9,14 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use pipeline_model::{Host, Result, Text};
+use pipeline_plan::Address;
 use pipeline_process::Command;
 use pipeline_protocol::{Line, PROGRAM, READY, copy_name};
 
 use super::builds::{Builds, Obstacle};
 use super::program::{Program, ServerProgram, Transcript};
 use crate::refusal::{Refusal, show_greeting};
+use crate::ssh::heartbeat;
 
 const SCRIPT: &str = include_str!("start.sh");
 
@@ -27,8 +29,7 @@ pub(super) struct Shell<'a> {
     pub program: &'a Path,
     pub arguments: Vec<String>,
     pub computer_name: &'a str,
-    pub must_be_root: bool,
-    pub heartbeat: Duration,
+    pub address: &'a Address,
     /// For the first answer. A slow upload may take longer, as long as it never stalls for as long.
     pub deadline: Instant,
 }
@@ -41,12 +42,11 @@ pub(super) enum NotStarted {
     Hindered(Obstacle),
 }
 
-/// What the conversation's thread tells.
+/// What the conversation's thread tells. When the shell ends without a word on why, so does the thread.
 enum News {
     Progress,
     Ready(Line),
-    /// `None` when the shell has ended without a word on why.
-    Over(Option<NotStarted>),
+    Over(NotStarted),
 }
 
 /// It blocks, so it runs on a thread, which the end of the program frees.
@@ -79,9 +79,9 @@ impl Shell<'_> {
             output: BufReader::new(program.child.stdout.take().expect("it has pipes")),
             transcript: program.transcript.clone(),
             builds: builds.clone(),
-            must_be_root: self.must_be_root,
+            must_be_root: self.address.sudo,
             id: id.clone(),
-            heartbeat: self.heartbeat,
+            heartbeat: heartbeat(self.address),
             news,
         };
         thread::spawn(move || conversation.hold());
@@ -100,8 +100,8 @@ impl Shell<'_> {
                     )));
                 }
                 Ok(News::Progress) => deadline = Instant::now() + patience,
-                Ok(News::Over(Some(why))) => break why,
-                Ok(News::Over(None)) | Err(RecvTimeoutError::Disconnected) => {
+                Ok(News::Over(why)) => break why,
+                Err(RecvTimeoutError::Disconnected) => {
                     let (exit_code, cause) = program.ending();
                     break NotStarted::Refused(Refusal::Ended { exit_code, cause });
                 }
@@ -122,8 +122,8 @@ impl Conversation {
     fn hold(mut self) {
         let ending = match self.follow_script() {
             Ok(Ok(())) => News::Ready(Line::open(self.output, self.input, Some(self.heartbeat))),
-            Ok(Err(why)) => News::Over(Some(why)),
-            Err(_) => News::Over(None),
+            Ok(Err(why)) => News::Over(why),
+            Err(_) => return,
         };
         _ = self.news.send(ending);
     }

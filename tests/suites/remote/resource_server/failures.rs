@@ -5,8 +5,8 @@ use std::process::Command;
 use pipeline_protocol::{Frame, READY};
 use serde_json::json;
 
-use super::{built_in, command, file, stand_in};
-use crate::estate::{apply, ends, sandbox, server, start, until, with};
+use super::{built_in, command, file};
+use crate::estate::{apply, ends, sandbox, server, stand_in, start, until, with};
 
 /// A script that starts a program, notes its id and the server's, and then does `more`.
 fn lingering(more: &str) -> String {

@@ -7,9 +7,6 @@ mod process;
 mod relay;
 mod traffic;
 
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
-
 use pipeline_test_support::Sandbox;
 use serde_json::{Value, json};
 
@@ -29,12 +26,4 @@ fn command(sandbox: &Sandbox, name: &str, target: &Value, script: &str) -> Value
         built_in("Command", name, target, &properties),
         &json!({ "literal": "Run" }),
     )
-}
-
-/// Puts a shell script before the runner's program of that name.
-fn stand_in(sandbox: &mut Sandbox, name: &str, script: &str) {
-    let path = sandbox.write(&format!("bin/{name}"), format!("#!/bin/sh\n{script}\n"));
-    fs::set_permissions(path, Permissions::from_mode(0o755)).unwrap();
-    let folders = format!("{}:{}", sandbox.path("bin").display(), std::env::var("PATH").unwrap());
-    sandbox.set_env("PATH", folders);
 }

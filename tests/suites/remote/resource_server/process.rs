@@ -5,8 +5,8 @@ use std::process::Command;
 use pipeline_test_support::{Outcome, Sandbox, built_module, optional_program, skip};
 use serde_json::json;
 
-use super::{built_in, file, stand_in};
-use crate::estate::{apply, sandbox, with};
+use super::{built_in, file};
+use crate::estate::{apply, sandbox, stand_in, with};
 
 /// The server is kept in the sandbox.
 fn sandbox_with_home() -> Sandbox {

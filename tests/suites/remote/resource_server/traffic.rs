@@ -7,8 +7,8 @@ use pipeline_test_support::{Sandbox, optional_program};
 use serde_json::{Value, json};
 use test_servers::SshServer;
 
-use super::{built_in, command, file, stand_in};
-use crate::estate::{apply, sandbox, server, with};
+use super::{built_in, command, file};
+use crate::estate::{apply, sandbox, server, stand_in, with};
 
 /// An `ssh` that keeps what the last run has sent, and a server that has the program already.
 fn tapped() -> Option<(Sandbox, SshServer)> {
