@@ -18,9 +18,15 @@ function Initialize-Prefix([string] $LastFile) {
 if (-not $canCrossCompile) {
     throw 'TestWindows needs Linux on x64. On Windows itself, run the task Test.'
 }
-& "$PSScriptRoot/../Install-DebianPackage.ps1" @{ wine = 'wine'; wine64 = 'wine'; 'gcc-mingw-w64-x86-64-win32' = $compiler }
+& "$PSScriptRoot/../Install-DebianPackage.ps1" @{
+    wine                         = 'wine'
+    wine64                       = 'wine'
+    # Without it, one start in some thousands fails, because the heap lies at an address that Windows fixes.
+    'wine64-preloader'           = '/usr/lib/wine/wine64-preloader'
+    'gcc-mingw-w64-x86-64-win32' = $compiler
+}
 if (@(Get-Command wine, $compiler -ErrorAction Ignore).Count -lt 2) {
-    throw 'Install Wine and MinGW-w64. On Debian: apt-get install wine wine64 gcc-mingw-w64-x86-64-win32'
+    throw 'Install Wine and MinGW-w64. On Debian: apt-get install wine wine64 wine64-preloader gcc-mingw-w64-x86-64-win32'
 }
 Install-CrossCompiler $target
 if (-not (Test-Path -LiteralPath "$tools/powershell/powershell/pwsh.exe")) {

@@ -96,6 +96,7 @@ fn through_batch_file(text: &str) -> Result<Value> {
     let batch =
         sandbox.write("my tool.cmd", format!("@\"{}\" arguments %*\r\n", probe().display()));
     let output = run(&Command::new(&host(), &batch).current_dir(sandbox.root()).arg(text))?;
+    assert!(output.succeeded(), "{}", output.stderr);
     assert!(!sandbox.path("made").exists());
     Ok(serde_json::from_str::<Value>(&output.stdout).unwrap()["arguments"].take())
 }
