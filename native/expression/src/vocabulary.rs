@@ -89,6 +89,11 @@ impl Function {
     pub(crate) fn named(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|function| function.name().eq_ignore_ascii_case(name))
     }
+
+    /// Whether it makes text of them, in which a null no longer shows.
+    pub(crate) fn writes_out_its_arguments(self) -> bool {
+        matches!(self, Self::Concat | Self::ToLower | Self::ToUpper | Self::Template)
+    }
 }
 
 impl Reads {

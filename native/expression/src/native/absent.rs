@@ -29,6 +29,12 @@ impl Evaluation<'_> {
         match expression.bare() {
             Expression::Access(target, steps) => {
                 found.extend(self.absent_step(target, steps).ok().flatten());
+                if let Some(Step::Method(method, arguments)) = steps.last()
+                    && method.gives_text()
+                {
+                    let mut parts = std::iter::once(&**target).chain(arguments);
+                    parts.try_for_each(|part| self.find_absent(part, found))?;
+                }
             }
             Expression::Array(inner) => self.find_absent(inner, found)?,
             Expression::Interpolation(parts)
@@ -47,7 +53,7 @@ impl Evaluation<'_> {
             Expression::Operation(list, others) if matches!(others[..], [(Operator::Join, _)]) => {
                 self.find_absent(list, found)?;
             }
-            Expression::Call { function, arguments, .. } if function.reads() == Reads::Template => {
+            Expression::Call { function, arguments, .. } if function.writes_out_its_arguments() => {
                 arguments.iter().try_for_each(|argument| self.find_absent(argument, found))?;
             }
             Expression::If(clauses) => {

@@ -102,6 +102,10 @@ impl Method {
             _ => return None,
         })
     }
+
+    pub(crate) fn gives_text(self) -> bool {
+        !matches!(self, Self::Contains | Self::StartsWith | Self::EndsWith)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
