@@ -127,6 +127,25 @@ fn a_home_that_another_account_shares_is_not_removed() {
 }
 
 #[test]
+fn an_account_stays_while_its_home_cannot_go_with_it() {
+    let Some(host) = crate::start_host() else { return };
+    host.run("useradd --create-home ada; mkdir '/home/ada/team share'");
+    let resources = "[{ name: A, type: Builtin/User, properties: { Name: ada, Ensure: Absent, RemoveHome: true } }]";
+    let mut runner = Runner::start(&host);
+
+    host.run("chown root /home/ada");
+    runner.set(resources).assert_failed(&["belongs to another account"]);
+    host.run(
+        "chown ada /home/ada; cd /home/ada; mount -t tmpfs none team*; touch 'team share/work'",
+    );
+    runner.set(resources).assert_failed(&["is a mount point, or holds one"]);
+    host.run("id ada; cd /home/ada; test -e team*/work; umount team*");
+
+    runner.set(resources).assert_completed(&["Changed"]);
+    host.run("test ! -e /home/ada");
+}
+
+#[test]
 fn a_purge_of_a_home_leaves_its_keys() {
     let Some(host) = crate::start_host() else { return };
     host.run("useradd --create-home ada; ssh-keygen -q -t ed25519 -N '' -f /srv/key");

@@ -7,16 +7,44 @@ use pipeline_model::Result;
 
 use crate::Context;
 use crate::accounts::{Account, Record};
-use crate::disk::Way;
-use crate::error::failed;
+use crate::disk::{Kind, Way};
+use crate::error::{OnPath, failed};
 
 /// They follow any link as they make, hand over or remove a home. This fails for another account's.
 pub(super) fn check_way(context: &Context<'_>, home: &str) -> Result<()> {
     Way::through(context, home).map(drop)
 }
 
+/// `userdel` removes the account first, so no later run would know of a home that it has left.
+pub(super) fn check_removable(context: &Context<'_>, account: &Account) -> Result<()> {
+    check_is_not_shared(account)?;
+    let way = Way::to(context, &account.home)?;
+    let Some((place, status)) = way.found()? else { return Ok(()) };
+    let obstacle = if status.kind != Kind::Folder {
+        format!("is a {}", status.kind)
+    } else if status.access.owner != Some(account.uid) {
+        "belongs to another account".to_owned()
+    } else if holds_a_mount(&place.path)? {
+        "is a mount point, or holds one".to_owned()
+    } else {
+        return Ok(());
+    };
+    Err(failed(format!(
+        "The home {place} {obstacle}, so nothing is removed. Leave out RemoveHome."
+    )))
+}
+
+/// `userdel` would empty it.
+fn holds_a_mount(folder: &Path) -> Result<bool> {
+    let table = Path::new("/proc/self/mounts");
+    let mounts = fs::read(table).trying_to("read", table)?;
+    let mounts = String::from_utf8_lossy(&mounts);
+    let mut points = mounts.lines().filter_map(|line| line.split(' ').nth(1));
+    Ok(points.any(|point| Path::new(&point.replace(r"\040", " ")).starts_with(folder)))
+}
+
 /// `userdel` would remove a home that another account lives in too.
-pub(super) fn check_is_own(account: &Account) -> Result<()> {
+fn check_is_not_shared(account: &Account) -> Result<()> {
     let is_within = |other: &Account| {
         other.name != account.name && Path::new(&other.home).starts_with(&account.home)
     };

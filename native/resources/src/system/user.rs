@@ -265,7 +265,7 @@ impl User {
             return Err(failed(format!("'{}' has the number 0, and is never removed.", self.name)));
         }
         if self.remove_home {
-            home::check_is_own(account)?;
+            home::check_removable(context, account)?;
         }
         self.run(
             context,
