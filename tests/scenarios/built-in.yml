@@ -116,11 +116,29 @@
       - { type: Builtin/Line, name: pw, properties: { Path: conf, Line: "pw=$(toUpper (secret 'WORD'))", Match: ^pw= } }
       - { type: Builtin/Command, name: tell, properties: { Run: "echo $(secret 'WORD'); exit 1", Creates: never } }
   run: |
+    if (-not $IsWindows) { (Get-Content node.yml) -replace 'Path: \w+,', '$0 Mode: "0644",' | Set-Content node.yml }
     foreach ($mode in 'Test', 'Set') { Start-DscRunner node.yml -Mode $mode -ReportPath reports -RunnerSettings @{ Report = @{ State = 'Full' } } -Verbose }
     "$(Get-Content key, conf)" -ceq "$env:WORD pw=$($env:WORD.ToUpper())"
   output: ['True']
   errors: ['SetFailed …exit code 1: [REDACTED]…']
   hidden: [todays-word, TODAYS-WORD, yesterdays-word, yesterdays-key]
+
+- name: a file that all may read is not given a secret unasked, also on a target
+  unix: Windows has no modes.
+  files: { etc/conf: old }
+  env: { WORD: todays-word }
+  config: |
+    variables: { Word: $(secret 'WORD') }
+    resources:
+      - { type: Builtin/File, name: here, properties: { Path: etc/conf, Content: pw=$Word } }
+      - { type: Builtin/Line, name: there, target: { action: Process }, properties: { Path: etc/conf, Line: pw=$Word } }
+  run: |
+    chmod -R a+rX etc
+    $null = Start-DscRunner node.yml -Mode Set -ReportPath reports
+    Get-Content etc/conf
+  output: [old]
+  errors: ['SetFailed …[Builtin/File/here]: Every account may read…', 'SetFailed …[Builtin/Line/there]: Every account may read…']
+  hidden: [todays-word]
 
 - name: a purge spares the files of resources that are left out, or yet to run
   files: { conf.d/stray: '', conf.d/tagged: '', conf.d/guarded: '', conf.d/later: '', conf.d/made: '', conf.d/made-within: '' }
@@ -164,12 +182,16 @@
       - { type: Builtin/File, name: f, properties: { Path: motd, Content: "Hello $($App['Greeting'])" } }
       - { type: Builtin/Command, name: g, properties: { Run: echo x > motd, Creates: x, Environment: { A: $($App.Release) } } }
       - { type: Builtin/Directory, name: h, properties: { Path: $(concat 'apps/' $Blank), Purge: true } }
+      - { type: Builtin/File, name: i, properties: { Path: motd, Content: $(toLower $App.Greeting) } }
+      - { type: Builtin/File, name: j, properties: { Path: motd, Content: "$('{0}' -f (concat 'Hello ' $App.Greeting))" } }
+      - { type: Builtin/File, name: k, properties: { Path: motd, Content: "$($App.Name.Replace('shop', $App.Greeting))" } }
+      - { type: Builtin/File, name: optional, properties: { Path: other, Content: $(toUpper (coalesce $App.Greeting 'none')) } }
       - { type: Builtin/File, name: fine, properties: { Path: "empty$Nul$(coalesce $App.Release '')", Content: $None } }
   run: |
     (Test-DscRunnerConfiguration node.yml | Where-Object Severity -EQ Error).Line -join ' '
     (Start-DscRunner node.yml -Mode Set 2>$null).Results.Outcome -join ' '
     "$(Get-Content motd, apps/shop/page)"
-  output: [3 4 5 6 7 8 9 10, Error Error Error Error Error Error Error Error Changed, kept kept]
+  output: [3 4 5 6 7 8 9 10 11 12 13, Error Error Error Error Error Error Error Error Error Error Error Changed Changed, kept kept]
 
 - name: what is meant for a script's shell is refused, and never run by the check
   config: |
@@ -213,3 +235,18 @@
   records: ['FAIL a: The command failed with exit code 2, and wrote nothing.']
   errors: [SetFailed …]
   output: ['2']
+
+- name: what a failed script has made fails every later run, whatever retries or purges, until it is removed
+  files: { apps/stray: '' }
+  config: |
+    resources:
+      - { type: Builtin/Directory, name: apps, properties: { Path: apps, Purge: true } }
+      - { type: Builtin/Command, name: a, retries: 1, retryDelaySeconds: 0, properties: { Run: "echo x >> apps/a\ncat mended", Creates: apps/a } }
+  run: |
+    foreach ($mode in 'Set', 'Test', 'Set') { (Start-DscRunner node.yml -Mode $mode 2>$null).Results.Outcome -join ' ' }
+    @(Get-Content apps/a).Count
+    Remove-Item apps/a
+    Set-Content mended x
+    (Start-DscRunner node.yml -Mode Set).Results.Outcome -join ' '
+    (Get-ChildItem apps -Force).Name
+  output: [Changed Error, Unchanged Error, Unchanged Error, '2', Unchanged Changed, a]

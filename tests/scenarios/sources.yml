@@ -53,6 +53,15 @@
     (Get-ChildItem out/b/deep).Name
   output: [Source < files/motd, Source < files/site/deep/copy.html, Source < files/site/deep/moved.html, 'True', moved.html]
 
+- name: a comparison of resources on a target names the changed file, and connects to nothing
+  files: *repository
+  run: |
+    Copy-Item repo before -Recurse
+    [IO.File]::WriteAllText("$PWD/repo/files/motd", "one`n2`n")
+    $settings = @{ DefaultTarget = @{ action = 'SSH'; computerName = '127.0.0.1'; port = 1 } }
+    (Compare-DscRunnerConfiguration before repo -RunnerSettings $settings).Properties.Property | Sort-Object -Unique
+  output: [Source < files/motd]
+
 - name: a source that cannot be meant fails the compile at its line
   files: *repository
   run: |

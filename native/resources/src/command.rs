@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::accounts::{Account, Record};
-use crate::disk::{LocalPath, Way};
+use crate::disk::{LocalPath, UnfinishedMark, Way};
 use crate::error::{OnPath, failed, require};
 use crate::resource::{Difference, Nature, Properties, Resource};
 use crate::{Context, shell};
@@ -61,10 +61,7 @@ impl Resource for Command {
     fn test(&self, context: &Context<'_>) -> Result<Vec<Difference>> {
         let difference = match (&self.creates, &self.unless) {
             (Some(creates), _) => {
-                let path =
-                    context.absolute(&self.directory.clone().unwrap_or_default().join(creates))?;
-                self.check_way(context, &path)?;
-                let exists = path.try_exists().trying_to("look for", &path)?;
+                let exists = self.is_made(context, &self.locate(context, creates)?)?;
                 (!exists).then(|| Difference::new("Creates", creates.to_string(), "Absent"))
             }
             (_, Some(unless)) => {
@@ -83,7 +80,12 @@ impl Resource for Command {
         if let Some(obstacle) = self.obstacle(context)? {
             return Err(failed(format!("{obstacle}.")));
         }
-        context.run("The command", self.prepare(context, &self.run)?).map(drop)
+        let command = self.prepare(context, &self.run)?;
+        let run = || context.run("The command", command).map(drop);
+        match &self.creates {
+            Some(creates) => making(context, &self.locate(context, creates)?, run),
+            None => run(),
+        }
     }
 
     fn get(&self, _: &Context<'_>) -> Result<Value> {
@@ -96,6 +98,26 @@ impl Resource for Command {
 }
 
 impl Command {
+    fn locate(&self, context: &Context<'_>, creates: &LocalPath) -> Result<PathBuf> {
+        context.absolute(&self.directory.clone().unwrap_or_default().join(creates))
+    }
+
+    /// Only a retry runs the script over its own leftovers. By a later run they may hold someone's work.
+    fn is_made(&self, context: &Context<'_>, path: &Path) -> Result<bool> {
+        self.check_way(context, path)?;
+        let (exists, mark) =
+            (path.try_exists().trying_to("look for", path)?, UnfinishedMark::of(path));
+        if exists && mark.is_set() && !context.follows_failure {
+            return Err(failed(format!(
+                "In an earlier run the script failed after it had made '{}'. Remove that to have it run again. \
+                 Or finish its work by hand, and delete '{}'.",
+                path.display(),
+                mark.path.display()
+            )));
+        }
+        Ok(exists)
+    }
+
     /// Why the guard `unless` does not hold, if it does not.
     fn ask(&self, context: &Context<'_>, unless: &str) -> Result<Option<String>> {
         if let Some(obstacle) = self.obstacle(context)? {
@@ -141,4 +163,21 @@ impl Command {
         let variables = self.environment.iter().flatten();
         Ok(variables.fold(command, |command, (name, value)| command.env(name, value)))
     }
+}
+
+/// Runs the script that makes `path`. What a failure leaves there must not pass for its work.
+fn making(context: &Context<'_>, path: &Path, run: impl FnOnce() -> Result<()>) -> Result<()> {
+    let mark = UnfinishedMark::of(path);
+    // It cannot stand there meanwhile: many programs want an empty folder.
+    mark.clear(context)?;
+    let Err(mut error) = run() else { return Ok(()) };
+    if path.exists()
+        && let Err(cause) = mark.set(context)
+    {
+        error.message = format!(
+            "{error} Remove '{}', or the next run takes it for done. {cause}",
+            path.display()
+        );
+    }
+    Err(error)
 }

@@ -296,12 +296,15 @@ impl Maker<'_> {
 fn built_in_site() -> Value {
     let member = |kind: &str, properties| json!({ "type": format!("Builtin/{kind}"), "name": kind, "properties": properties });
     let (page, log) = ("<composite=Folder>/page", "<composite=Folder>.log");
+    let made = "<composite=Folder>/made";
     json!({
         "parameters": { "Folder": null, "Text": null },
         "resources": [
             member("Directory", json!({ "Path": "<composite=Folder>", "Source": "Files/pages", "Purge": true })),
             with(member("File", json!({ "Path": page, "Content": "<composite=Text>" })), &json!({ "notify": "Builtin/Command/Command" })),
             with(member("Command", json!({ "Run": format!("echo changed >> {log}") })), &json!({ "refreshOnly": true })),
+            with(member("Command", json!({ "Run": format!("touch {made}"), "Creates": made })), &json!({ "name": "Guarded" })),
+            member("Line", json!({ "Path": made, "Line": "site=$Site", "Mode": "0640" })),
         ],
     })
 }

@@ -149,6 +149,7 @@ const BUILT_IN: Case = Case {
         "db1/site-own/css/site.css: a {}",
         "app2/site-own.log: changed",
         "db1/site-sent/page: secret-of-db1",
+        "db1/site-sent/made: site=shop",
         "app2/site-sent.log: changed",
     ],
     hides: &["site-own/stray:"],

@@ -99,6 +99,25 @@ impl Attributes {
         })
     }
 
+    /// Comes before new content is written to the `old` file. To close that unasked could lock out
+    /// the program that reads it.
+    pub(crate) fn keep_secret_from_others(
+        &self,
+        context: &Context<'_>,
+        (place, old): (&Place, Status),
+    ) -> Result<()> {
+        match old.access.mode {
+            Some(mode)
+                if context.holds_secret && self.mode.is_none() && place.is_public(Some(mode)) =>
+            {
+                Err(failed(format!(
+                    "Every account may read {place}, so no secret is written to it. Give a Mode such as '0600', or '{mode}' to leave it so."
+                )))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// To pass over them would leave a file more open than was asked.
     fn check_system(&self) -> Result<()> {
         if cfg!(windows) && (self.mode.is_some() || self.owner.is_some() || self.group.is_some()) {

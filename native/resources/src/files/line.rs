@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use super::Lines;
 use super::content::WITHHELD;
 use crate::Context;
-use crate::disk::{Access, LocalPath, Validator, Way};
+use crate::disk::{Attributes, LocalPath, Place, Status, Validator, Way};
 use crate::error::{failed, require};
 use crate::resource::{Difference, Ensure, Properties, Resource};
 
@@ -31,6 +31,8 @@ pub(crate) struct Line {
     replace_all: bool,
     /// A regular expression. Only the lines above the first one that it finds count, and a new line is added just above that one.
     before: Option<Pattern>,
+    #[serde(flatten)]
+    attributes: Attributes,
     /// A command that must succeed before the new file takes the place of the old. `%s` is the new file.
     #[schemars(example = &"sshd -t -f %s")]
     validate: Option<Validator>,
@@ -97,31 +99,15 @@ impl Resource for Line {
             let missing = Difference::new("Line", self.text(), "The file does not exist");
             return Ok(Vec::from_iter((self.ensure == Ensure::Present).then_some(missing)));
         };
-        let lines = Lines::read(place, status)?;
-        if self.edit(&lines)? == lines {
-            return Ok(Vec::new());
-        }
-        let found = self.meant(&lines).map(|(_, line)| String::from_utf8_lossy(line));
-        let actual = match found.collect::<Vec<_>>() {
-            none if none.is_empty() => Value::Null,
-            _ if !place.is_public(status.access.mode) => WITHHELD.into(),
-            found => found.join("\n").into(),
-        };
-        let desired = (self.ensure == Ensure::Present).then(|| self.text());
-        Ok(vec![Difference::new("Line", desired, actual)])
+        let mut differences = Vec::from_iter(self.difference_in_lines(place, status)?);
+        differences.extend(self.attributes.differences(context, status.access)?);
+        Ok(differences)
     }
 
     fn set(&self, context: &Context<'_>) -> Result<()> {
         let way = Way::through(context, &self.path)?;
         match way.found()? {
-            Some((place, status)) => {
-                let lines = Lines::read(place, status)?;
-                let edited = Some(self.edit(&lines)?).filter(|edited| *edited != lines);
-                let validator = self.validate.as_ref();
-                edited.map_or(Ok(()), |it| {
-                    it.write(context, (place, Some(status)), Access::default(), validator)
-                })
-            }
+            Some((place, status)) => self.apply(context, place, status),
             None if self.ensure == Ensure::Absent => Ok(()),
             None => Err(failed(format!(
                 "The file '{}' does not exist. Correct the path, or add a Builtin/File before this resource.",
@@ -149,6 +135,35 @@ impl Resource for Line {
 }
 
 impl Line {
+    fn difference_in_lines(&self, place: &Place, status: Status) -> Result<Option<Difference>> {
+        let lines = Lines::read(place, status)?;
+        if self.edit(&lines)? == lines {
+            return Ok(None);
+        }
+        let found = self.meant(&lines).map(|(_, line)| String::from_utf8_lossy(line));
+        let is_public =
+            place.is_public(status.access.mode) && place.is_public(self.attributes.mode);
+        let actual = match found.collect::<Vec<_>>() {
+            none if none.is_empty() => Value::Null,
+            _ if !is_public => WITHHELD.into(),
+            found => found.join("\n").into(),
+        };
+        let desired = (self.ensure == Ensure::Present).then(|| self.text());
+        Ok(Some(Difference::new("Line", desired, actual)))
+    }
+
+    fn apply(&self, context: &Context<'_>, place: &Place, status: Status) -> Result<()> {
+        let (lines, access) = (Lines::read(place, status)?, self.attributes.resolve(context)?);
+        let edited = self.edit(&lines)?;
+        if edited == lines {
+            return place.give(access);
+        }
+        if self.ensure == Ensure::Present {
+            self.attributes.keep_secret_from_others(context, (place, status))?;
+        }
+        edited.write(context, (place, Some(status)), access, self.validate.as_ref())
+    }
+
     fn text(&self) -> &str {
         without_line_end(self.text.as_deref().unwrap_or_default())
     }

@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use pipeline_model::Result;
 
-use crate::disk::{Kind, Place, Way};
+use crate::disk::{Kind, Place, UnfinishedMark, Way};
 use crate::{Blob, Context, Source};
 
 static NOTHING: BTreeMap<String, Source> = BTreeMap::new();
@@ -68,6 +68,8 @@ impl<'a> Mirror<'a> {
             spared
                 .extend(ways.into_iter().flatten().map(|(Way::To(it) | Way::Missing(it))| it.path));
         }
+        let marks = spared.iter().map(|it| UnfinishedMark::of(it)).filter(UnfinishedMark::is_set);
+        spared.extend(marks.map(|it| it.path).collect::<Vec<_>>());
         let source = if let Some(Source::Folder(entries)) = source { entries } else { &NOTHING };
         Self { context, source, purges, spared }
     }

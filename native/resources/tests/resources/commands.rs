@@ -44,6 +44,40 @@ fn a_script_ends_at_its_first_failure_and_says_why() {
 }
 
 #[test]
+fn what_a_script_made_before_it_failed_does_not_pass_until_someone_has_seen_to_it() {
+    let scratch = Scratch::new();
+    let command = json!({ "Run": "mkdir app\ncp archive app", "Creates": "app" });
+    scratch.set("Command", &command).unwrap_err();
+
+    let error = scratch.call("Command", &command, |it, context| it.test(context)).unwrap_err();
+    assert!(error.message.contains(".dsc-unfinished-app'"), "{error}");
+    scratch.write("archive", "whole");
+    scratch.refuses("Command", &command, "failed after it had made");
+
+    std::fs::remove_dir(scratch.path("app")).unwrap();
+    scratch.converge("Command", &command);
+    assert_eq!(scratch.listing(""), ["app/", "app/archive: whole", "archive: whole"]);
+}
+
+#[test]
+fn a_script_that_overruns_is_unfinished_until_its_mark_is_deleted() {
+    let mut scratch = Scratch::new();
+    scratch.timeout = Some(Duration::from_secs(2));
+    let command = json!({ "Run": "mkdir app\nsleep 600", "Creates": "app" });
+    assert!(scratch.set("Command", &command).unwrap_err().is(Failure::TimedOut));
+    scratch.refuses("Command", &command, "failed after it had made");
+
+    std::fs::remove_file(scratch.path(".dsc-unfinished-app")).unwrap();
+
+    assert_eq!(scratch.test("Command", &command), [""; 0]);
+}
+
+#[test]
+fn a_script_that_fails_before_it_makes_anything_leaves_no_mark() {
+    Scratch::new().refuses("Command", &json!({ "Run": "exit 3", "Creates": "app" }), "exit code 3");
+}
+
+#[test]
 fn a_folder_that_is_yet_to_be_made_is_drift() {
     let scratch = Scratch::new();
     let command = json!({ "Run": "exit 0", "Unless": "exit 0", "Directory": "later" });

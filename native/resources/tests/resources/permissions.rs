@@ -135,6 +135,36 @@ fn a_new_file_of_a_secret_is_private_and_a_private_file_is_never_shown() {
 }
 
 #[test]
+fn a_secret_goes_into_an_open_file_only_where_a_mode_says_so() {
+    for (name, property) in [("File", "Content"), ("Line", "Line")] {
+        let mut scratch = Scratch::new();
+        scratch.holds_secret = true;
+        scratch.write("etc/conf", "open\n");
+        set_mode(&scratch, "etc", 0o755);
+        set_mode(&scratch, "etc/conf", 0o644);
+        let with = |text, mode| json!({ "Path": "etc/conf", property: text, "Mode": mode });
+
+        scratch.refuses(name, &with("pw=1", None), "Every account may read");
+        scratch.converge(name, &with("pw=1", Some("0644")));
+        scratch.set(name, &with("pw=1", None)).unwrap();
+        scratch.converge(name, &with("pw=1", Some("0640")));
+        scratch.converge(name, &with("pw=2", None));
+
+        assert!(access(&scratch, "etc/conf").starts_with("0640 "), "{name}");
+    }
+}
+
+#[test]
+fn a_secret_line_can_be_taken_out_of_an_open_file() {
+    let mut scratch = Scratch::new();
+    scratch.holds_secret = true;
+    scratch.write("etc/conf", "open\npw=1\n");
+    set_mode(&scratch, "etc", 0o755);
+    set_mode(&scratch, "etc/conf", 0o644);
+    scratch.converge("Line", &json!({ "Path": "etc/conf", "Line": "pw=1", "Ensure": "Absent" }));
+}
+
+#[test]
 fn a_file_in_a_closed_folder_is_private_too() {
     let scratch = Scratch::new();
     scratch.write("home/.env", "pw=hunter2");
