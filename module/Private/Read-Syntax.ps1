@@ -172,6 +172,16 @@ function Get-Ingredient([Ast] $Node) {
     }
 }
 
+# Its text, with a choice spelt so that our own parser can follow it.
+function Get-PlainText([Ast] $Node) {
+    $bare = Get-BareExpression $Node
+    if ($bare -is [TernaryExpressionAst]) {
+        "`$(if ($($bare.Condition)) { $(Get-PlainText $bare.IfTrue) } else { $(Get-PlainText $bare.IfFalse) })"
+    }
+    elseif ($bare.Operator -eq 'QuestionQuestion') { "(coalesce ($(Get-PlainText $bare.Left)) ($(Get-PlainText $bare.Right)))" }
+    else { $Node.Extent.Text }
+}
+
 # Whether a list that it gives was stored or written as one, and is not what a filter found. A leading
 # comma keeps a list by itself.
 function Test-KeptList([Ast] $Node) {
@@ -202,7 +212,7 @@ if ($statement -is [PipelineAst] -and ($node = $statement.GetPureExpression()) -
     'operand', $node.Extent.Text, 'Result', $null, $node.Extent.StartOffset, ''
 }
 foreach ($node in Get-Ingredient $statement) {
-    'ingredient', $node.Extent.Text, $null, $null, $null, $null
+    'ingredient', (Get-PlainText $node), $null, $null, $null, $null
 }
 
 if ($Code -match '(?<![$\w])nodes\b') { & "$PSScriptRoot/Find-NodeKey.ps1" $tree }

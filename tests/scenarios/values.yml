@@ -498,3 +498,22 @@
         try { (Start-DscRunner "$_.yml" -Mode DryRun -EngineAction $engine).Status } catch { $_.FullyQualifiedErrorId.Split(',')[0] }
     }
   output: [InvalidVariable, InvalidVariable, InvalidVariable, Completed, InvalidCredential]
+
+- name: a handler may compute with a key that is missing, or fall back on one
+  files:
+    repo/Datum.yml: |
+      ResolutionPrecedence: ['Projects/Live/$($Node.Project)']
+      PipelineRunnerSettings: { ConfigurationVersion: '0.6', PipelineRunnerVersion: '2.0' }
+      DatumHandlers: { Datum.InvokeCommand::InvokeCommand: { SkipDuringLoad: true } }
+    repo/Global/Net.yml: '{ Domain: example.org }'
+    repo/Projects/Live/a.yml: |
+      resources:
+        - name: a
+          type: Builtin/File
+          properties:
+            Path: port-[x={ $Datum.Global.Net.Offset + 80 }=]
+            Content: '[x={ $Datum.Global.Net.Motd ?? $Datum.Global.Net.Banner }=]'
+  run: |
+    (Invoke-DscRunner -ConfigurationSourcePath repo -Mode Set).Status
+    Test-Path port-80
+  output: [Completed, 'True']

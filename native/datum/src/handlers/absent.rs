@@ -23,7 +23,7 @@ impl Interpreter<'_> {
 
     /// Any key of `$Datum` is a mistake. A node may lack one, so only a slip counts there.
     fn judge(&self, absent: &Absent) -> Result<()> {
-        let Absent { variable, found, key, within } = absent;
+        let Absent { variable, found, key, within, may_be_meant } = absent;
         let is_datum = caseless::eq(variable, "Datum");
         let is_slip = || {
             let is_own_key = caseless::eq(variable, "Node") && found.is_empty();
@@ -31,7 +31,7 @@ impl Interpreter<'_> {
                 && suggest::slip_for(key, within.keys()).is_some()
                 && !self.keys_of_any_node().contains_key(key)
         };
-        if !is_datum && !is_slip() {
+        if *may_be_meant || (!is_datum && !is_slip()) {
             return Ok(());
         }
         // `$Datum` holds only the files that the code names.

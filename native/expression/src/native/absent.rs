@@ -6,7 +6,7 @@ use pipeline_model::{Diagnostic, Map, Result, Text, Value, suggest};
 use super::{Evaluation, Flow, certain};
 use crate::read::Position;
 use crate::syntax::{Expression, Operator, Step};
-use crate::vocabulary::Reads;
+use crate::vocabulary::{Function, Reads};
 
 #[derive(Debug)]
 pub struct Absent {
@@ -17,15 +17,18 @@ pub struct Absent {
     pub key: Text,
     /// What lacks the key. It is empty where there was null.
     pub within: Map,
+    /// Whether its null may be meant: it is computed with, or is the last resort of `coalesce`.
+    pub may_be_meant: bool,
 }
 
 impl Evaluation<'_> {
     /// Looks at the paths that are the value of `expression`, or a part of its text. One that is
-    /// tested, or computed with, may be optional.
+    /// tested, or has a default, is optional.
     pub(super) fn find_absent(&self, expression: &Expression, found: &mut Vec<Absent>) -> Flow<()> {
         let is_text = |part: &Expression| {
             matches!(part, Expression::Constant(Value::String(_)) | Expression::Interpolation(_))
         };
+        let is_number = |part: &Expression| matches!(part.constant(), Some(Value::Number(_)));
         match expression.bare() {
             Expression::Access(target, steps) => {
                 found.extend(self.absent_step(target, steps).ok().flatten());
@@ -43,11 +46,14 @@ impl Evaluation<'_> {
                 parts.iter().try_for_each(|part| self.find_absent(part, found))?;
             }
             Expression::Operation(first, others)
-                if others.iter().all(|(operator, _)| *operator == Operator::Add) =>
+                if others.iter().all(|(operator, _)| operator.is_arithmetic()) =>
             {
                 let mut parts = std::iter::once(&**first).chain(others.iter().map(|(_, it)| it));
-                if parts.clone().any(is_text) {
+                let only_adds = others.iter().all(|(operator, _)| *operator == Operator::Add);
+                if only_adds && parts.clone().any(is_text) {
                     parts.try_for_each(|part| self.find_absent(part, found))?;
+                } else if !only_adds || parts.clone().any(is_number) {
+                    parts.try_for_each(|part| self.find_maybe_meant(part, found))?;
                 }
             }
             Expression::Operation(list, others) if matches!(others[..], [(Operator::Join, _)]) => {
@@ -56,9 +62,16 @@ impl Evaluation<'_> {
             Expression::Call { function, arguments, .. } if function.writes_out_its_arguments() => {
                 arguments.iter().try_for_each(|argument| self.find_absent(argument, found))?;
             }
+            Expression::Call { function: Function::Coalesce, arguments, .. } => {
+                for (index, argument) in arguments.iter().enumerate() {
+                    if index + 1 == arguments.len() || !self.is_null(argument)? {
+                        return self.find_maybe_meant(argument, found);
+                    }
+                }
+            }
             Expression::If(clauses) => {
                 for (condition, block) in clauses {
-                    if self.holds(condition)? {
+                    if !self.is_absent(condition) && self.holds(condition)? {
                         return self.find_absent(block, found);
                     }
                 }
@@ -66,6 +79,26 @@ impl Evaluation<'_> {
             _ => {}
         }
         Ok(())
+    }
+
+    fn is_null(&self, expression: &Expression) -> Flow<bool> {
+        Ok(match expression.bare() {
+            Expression::Call { function, .. } if function.writes_out_its_arguments() => false,
+            _ => self.is_absent(expression) || self.value(expression)?.is_null(),
+        })
+    }
+
+    /// It can tell where an evaluation would leave the answer to PowerShell.
+    fn is_absent(&self, expression: &Expression) -> bool {
+        let Expression::Access(target, steps) = expression.bare() else { return false };
+        matches!(self.absent_step(target, steps), Ok(Some(_)))
+    }
+
+    fn find_maybe_meant(&self, expression: &Expression, found: &mut Vec<Absent>) -> Flow<()> {
+        let mut own = Vec::new();
+        let flow = self.find_absent(expression, &mut own);
+        found.extend(own.into_iter().map(|it| Absent { may_be_meant: true, ..it }));
+        flow
     }
 
     /// Looks at the paths that a condition tests or compares, unless it compares them with null.
@@ -129,7 +162,7 @@ impl Evaluation<'_> {
                 .flatten()
                 .filter(|it| !it.contains_key(&key))
             {
-                return Ok(Some(Absent { variable, found, key, within }));
+                return Ok(Some(Absent { variable, found, key, within, may_be_meant: false }));
             }
             found.push(key);
             value = next;
@@ -160,7 +193,8 @@ impl Evaluation<'_> {
 impl Absent {
     /// A map may lack a key, so only one that is close to another of its keys is a mistake.
     pub(crate) fn refuse_slip(&self) -> Result<()> {
-        let Some(meant) = suggest::slip_for(&self.key, self.within.keys()) else { return Ok(()) };
+        let slip = suggest::slip_for(&self.key, self.within.keys());
+        let Some(meant) = slip.filter(|_| !self.may_be_meant) else { return Ok(()) };
         let message = format!(
             "{} Did you mean '{meant}'? If it is optional, give a default with ??.",
             self.describe()

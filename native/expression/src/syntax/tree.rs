@@ -181,6 +181,10 @@ impl Operator {
         Some(Self::Compare { test, negated, case_sensitive })
     }
 
+    pub(crate) fn is_arithmetic(self) -> bool {
+        self.precedence() >= Self::Add.precedence()
+    }
+
     pub(super) fn precedence(self) -> u8 {
         match self {
             Self::And | Self::Or | Self::Xor => 0,
