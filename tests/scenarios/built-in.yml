@@ -250,3 +250,36 @@
     (Start-DscRunner node.yml -Mode Set).Results.Outcome -join ' '
     (Get-ChildItem apps -Force).Name
   output: [Changed Error, Unchanged Error, Unchanged Error, '2', Unchanged Changed, a]
+
+- name: a missing key fails them also behind a choice or in a sum, unless it has a default
+  config: |
+    variables: { App: { Blue: true, Port: 80, Tools: [a] } }
+    resources:
+      - { type: Builtin/File, name: a, properties: { Path: a, Content: "$($App.Blue ? $App.Suffix : 'green')" } }
+      - { type: Builtin/File, name: b, properties: { Path: b, Content: $($App.Memory * 1024) } }
+      - { type: Builtin/File, name: c, properties: { Path: c, Content: $($App.Offset + 1) } }
+      - { type: Builtin/File, name: d, properties: { Path: d, Content: $(coalesce $App.Zone $App.Region) } }
+      - { type: Builtin/File, name: e, properties: { Path: e, Content: "$($App.Zone ?? $App.Region)" } }
+      - { type: Builtin/File, name: f, properties: { Path: f, Content: $(coalesce (toLower $App.Zone) 'x') } }
+      - { type: Builtin/File, name: i, properties: { Path: i, Content: "$(if ($App.Zone) { 'x' } else { $App.Region })" } }
+      - { type: Builtin/File, name: g, properties: { Path: g, Content: "$($App.Zone ? $App.Zone : 'g')$($App.Zone ?? $App.Port ?? $App.Region)$($App.Zone ?? $App.Region ?? '')$(coalesce (coalesce $App.Zone $App.Region) '')" } }
+      - { type: Builtin/File, name: h, properties: { Path: h, Content: "$((coalesce $App.Offset 0) + 1)$(($App.Tools + $App.More) -join '')" } }
+  run: |
+    (Test-DscRunnerConfiguration node.yml | Where-Object Severity -EQ Error).Line -join ' '
+    $null = Start-DscRunner node.yml -Mode Set 2>$null
+    Get-ChildItem ? | ForEach-Object { "$($_.Name): $(Get-Content $_)" }
+  output: [3 4 5 6 7 8 9, 'g: g80', 'h: 1a']
+
+- name: a content that Get does not show is not copied as an empty one
+  files: { copy: kept }
+  env: { WORD: todays-word }
+  config: |
+    resources:
+      - { type: Builtin/File, name: key, properties: { Path: key, Content: $(secret 'WORD') } }
+      - { type: Builtin/Line, name: line, properties: { Path: key, Line: $(secret 'WORD') } }
+      - { type: Builtin/File, name: a, properties: { Path: copy, Content: $((reference 'key').Content) } }
+      - { type: Builtin/File, name: b, properties: { Path: copy, Content: $((reference 'line').Line) } }
+  run: |
+    (Start-DscRunner node.yml -Mode Set 2>$null).Results.ErrorMessage -match 'has no' -replace '.* has no '
+    Get-Content copy
+  output: ["'Content'.", "'Line'.", kept]

@@ -19,12 +19,13 @@ pub(crate) struct Command {
     /// The script: `sh`, or on Windows PowerShell. It ends at the first command that fails.
     run: String,
     /// A guard: the script does not run while this path exists.
+    #[schemars(example = &"/opt/app")]
     creates: Option<LocalPath>,
     /// A guard: the script does not run while this one succeeds. Test runs it, so it must change nothing.
     unless: Option<String>,
     /// The account that runs both scripts, on Linux. Of the run's environment it gets only `PATH` and `LANG`.
     user: Option<String>,
-    /// The folder in which both scripts start, and a relative `Creates` too.
+    /// The folder in which both scripts start, and a relative `Creates` too. With `User`, such a `Creates` needs it.
     directory: Option<PathBuf>,
     /// Further environment variables for both scripts.
     environment: Option<BTreeMap<String, String>>,
@@ -51,6 +52,11 @@ impl Properties for Command {
         require(self.directory.as_deref() != Some("".as_ref()), "Directory is empty.")?;
         let has_both = self.creates.is_some() && self.unless.is_some();
         require(!has_both, "Give Creates or Unless, not both.")?;
+        let is_relative = self.creates.as_ref().is_some_and(|it| !it.as_ref().has_root());
+        require(
+            !(is_relative && self.user.is_some() && self.directory.is_none()),
+            "Creates is relative, and with User the script starts in another folder. Give Directory, or the whole path.",
+        )?;
         let mut names = self.environment.iter().flat_map(BTreeMap::keys);
         let is_name = |name: &String| !name.is_empty() && !name.contains('=');
         require(names.all(is_name), "A name in Environment is empty, or holds '='.")
@@ -83,7 +89,7 @@ impl Resource for Command {
         let command = self.prepare(context, &self.run)?;
         let run = || context.run("The command", command).map(drop);
         match &self.creates {
-            Some(creates) => making(context, &self.locate(context, creates)?, run),
+            Some(creates) => making(&self.locate(context, creates)?, run),
             None => run(),
         }
     }
@@ -166,13 +172,13 @@ impl Command {
 }
 
 /// Runs the script that makes `path`. What a failure leaves there must not pass for its work.
-fn making(context: &Context<'_>, path: &Path, run: impl FnOnce() -> Result<()>) -> Result<()> {
+fn making(path: &Path, run: impl FnOnce() -> Result<()>) -> Result<()> {
     let mark = UnfinishedMark::of(path);
     // It cannot stand there meanwhile: many programs want an empty folder.
-    mark.clear(context)?;
+    mark.clear()?;
     let Err(mut error) = run() else { return Ok(()) };
     if path.exists()
-        && let Err(cause) = mark.set(context)
+        && let Err(cause) = mark.set()
     {
         error.message = format!(
             "{error} Remove '{}', or the next run takes it for done. {cause}",

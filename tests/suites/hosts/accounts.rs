@@ -127,6 +127,34 @@ fn a_home_that_another_account_shares_is_not_removed() {
 }
 
 #[test]
+fn a_home_is_shared_also_through_a_link_and_a_missing_one_is_not() {
+    let Some(host) = crate::start_host() else { return };
+    host.run("useradd -m ada; ln -s /home /srv/homes; useradd -m -d /srv/homes/ada/bob bob");
+    host.run("useradd -d /nonexistent eve");
+    let without = |name| {
+        format!(
+            "[{{ name: A, type: Builtin/User, properties: {{ Name: {name}, Ensure: Absent, RemoveHome: true }} }}]"
+        )
+    };
+    let mut runner = Runner::start(&host);
+
+    runner.set(&without("ada")).assert_failed(&["holds the home of 'bob' too"]);
+    runner.set(&without("eve")).assert_completed(&["Changed"]);
+}
+
+#[test]
+fn a_users_script_that_fails_behind_its_own_link_stays_failed() {
+    let Some(host) = crate::start_host() else { return };
+    host.run("useradd -m ada; runuser -u ada -- sh -c 'cd; mkdir 42; ln -s 42 current'");
+    let resources = "[{ name: A, type: Builtin/Command, properties:
+        { User: ada, Directory: /home/ada/current, Creates: vendor, Run: 'mkdir vendor; false' } }]";
+    let mut runner = Runner::start(&host);
+
+    runner.set(resources).assert_failed(&["exit code 1"]);
+    runner.set(resources).assert_failed(&["failed after it had made"]);
+}
+
+#[test]
 fn an_account_stays_while_its_home_cannot_go_with_it() {
     let Some(host) = crate::start_host() else { return };
     host.run("useradd --create-home ada; mkdir '/home/ada/team share'");

@@ -99,23 +99,28 @@ impl Attributes {
         })
     }
 
-    /// Comes before new content is written to the `old` file. To close that unasked could lock out
-    /// the program that reads it.
-    pub(crate) fn keep_secret_from_others(
+    /// How a file that is to hold the resource's text shows its secret to all, unasked.
+    pub(crate) fn exposure(
         &self,
         context: &Context<'_>,
-        (place, old): (&Place, Status),
+        (place, status): (&Place, Status),
+    ) -> Option<Difference> {
+        let is_at_stake = context.holds_secret && self.mode.is_none() && status.kind == Kind::File;
+        let open = status.access.mode.filter(|mode| is_at_stake && place.is_public(Some(*mode)));
+        open.map(|mode| Difference::new("Mode", "Must be given for a secret", mode))
+    }
+
+    /// To close the file unasked could lock out the program that reads it.
+    pub(crate) fn refuse_exposure(
+        &self,
+        context: &Context<'_>,
+        found @ (place, _): (&Place, Status),
     ) -> Result<()> {
-        match old.access.mode {
-            Some(mode)
-                if context.holds_secret && self.mode.is_none() && place.is_public(Some(mode)) =>
-            {
-                Err(failed(format!(
-                    "Every account may read {place}, so no secret is written to it. Give a Mode such as '0600', or '{mode}' to leave it so."
-                )))
-            }
-            _ => Ok(()),
-        }
+        self.exposure(context, found).map_or(Ok(()), |Difference { actual, .. }| {
+            Err(failed(format!(
+                "Every account may read {place}, and this resource holds a secret. Give a Mode: \"0600\", say, or {actual} to leave it open."
+            )))
+        })
     }
 
     /// To pass over them would leave a file more open than was asked.

@@ -1,12 +1,14 @@
 //! The mark of something that a script made before it failed: an empty file beside it.
+//!
+//! It is reached as the script reached that thing, also through its account's links. Under a name
+//! that is ours alone, no link can steer this to another file.
 
 use std::ffi::OsString;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use pipeline_model::Result;
 
-use super::{Kind, Way};
-use crate::Context;
 use crate::error::OnPath;
 
 /// The name of what was made follows.
@@ -27,15 +29,13 @@ impl UnfinishedMark {
         self.path.exists()
     }
 
-    pub(crate) fn set(&self, context: &Context<'_>) -> Result<()> {
-        let way = Way::to(context, &self.path)?;
-        let place = way.place()?;
-        place.folder.create(&place.name, false, None).map(drop).trying_to("write", &self.path)
+    pub(crate) fn set(&self) -> Result<()> {
+        File::create_new(&self.path).map(drop).trying_to("write", &self.path)
     }
 
-    pub(crate) fn clear(&self, context: &Context<'_>) -> Result<()> {
+    pub(crate) fn clear(&self) -> Result<()> {
         if self.is_set() {
-            Way::to(context, &self.path)?.place()?.remove(Kind::File)
+            fs::remove_file(&self.path).trying_to("remove", &self.path)
         } else {
             Ok(())
         }

@@ -50,13 +50,10 @@ impl WantedFile<'_> {
         found: Option<Status>,
     ) -> Result<()> {
         let access = self.attributes.resolve(context)?;
-        if let Some(old) = found.filter(|it| it.kind == Kind::File) {
-            if self.is_in(context, place, old)? {
-                return place.give(access);
-            }
-            if matches!(self.content, Content::Text(_)) {
-                self.attributes.keep_secret_from_others(context, (place, old))?;
-            }
+        if let Some(old) = found.filter(|it| it.kind == Kind::File)
+            && self.is_in(context, place, old)?
+        {
+            return place.give(access);
         }
         let replacement = Replacement { old: found, access, validator: self.validator };
         place.replace_file(context, replacement, |file| {

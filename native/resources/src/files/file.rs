@@ -66,6 +66,9 @@ impl Resource for File {
             Some((place, status)) if status.kind == Kind::File => {
                 differences.extend(self.difference_in_content(context, place, status)?);
                 differences.extend(self.attributes.differences(context, status.access)?);
+                if self.content.is_some() {
+                    differences.extend(self.attributes.exposure(context, (place, status)));
+                }
             }
             _ => differences
                 .extend(self.content.as_deref().map(|it| Difference::new("Content", it, ()))),
@@ -90,6 +93,9 @@ impl Resource for File {
                 Err(place.not_a(Kind::File, Kind::Link, &advice))
             }
             (Ensure::Present, _) => {
+                if let Some(found) = found.filter(|_| self.content.is_some()) {
+                    self.attributes.refuse_exposure(context, found)?;
+                }
                 way.place()?.tidy_beside();
                 self.wanted(context)?.apply(context, way.place()?, found.map(|it| it.1))
             }
@@ -100,9 +106,17 @@ impl Resource for File {
         let way = Way::to(context, &self.path)?;
         let found = way.found()?.filter(|(_, status)| status.kind == Kind::File);
         let mut state = super::state(context, &self.path, found.map(|it| it.1))?;
-        let shown = found
-            .filter(|(place, status)| place.is_public(status.access.mode) && !context.holds_secret);
-        state["Content"] = shown.map(|(place, _)| text_at(place)).transpose()?.flatten().into();
+        let Some((place, status)) = found else {
+            state["Content"] = Value::Null;
+            return Ok(state);
+        };
+        // What is not shown has no key. A null would be copied as an empty text.
+        if place.is_public(status.access.mode)
+            && !context.holds_secret
+            && let Some(text) = text_at(place)?
+        {
+            state["Content"] = text.into();
+        }
         Ok(state)
     }
 }

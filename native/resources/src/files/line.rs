@@ -101,6 +101,9 @@ impl Resource for Line {
         };
         let mut differences = Vec::from_iter(self.difference_in_lines(place, status)?);
         differences.extend(self.attributes.differences(context, status.access)?);
+        if self.ensure == Ensure::Present {
+            differences.extend(self.attributes.exposure(context, (place, status)));
+        }
         Ok(differences)
     }
 
@@ -126,11 +129,13 @@ impl Resource for Line {
         let line = self.own_part(&lines).find(|line| self.is_meant(line) || self.is_equal(line));
         let is_shown = found.is_some_and(|(place, status)| place.is_public(status.access.mode))
             && !context.holds_secret;
-        Ok(json!({
-            "Path": self.path.to_string(),
-            "Ensure": Ensure::of(line.is_some()),
-            "Line": line.filter(|_| is_shown).map(String::from_utf8_lossy),
-        }))
+        let mut state =
+            json!({ "Path": self.path.to_string(), "Ensure": Ensure::of(line.is_some()) });
+        // What is not shown has no key. A null would be copied as an empty text.
+        if is_shown || line.is_none() {
+            state["Line"] = line.map(String::from_utf8_lossy).into();
+        }
+        Ok(state)
     }
 }
 
@@ -154,12 +159,12 @@ impl Line {
 
     fn apply(&self, context: &Context<'_>, place: &Place, status: Status) -> Result<()> {
         let (lines, access) = (Lines::read(place, status)?, self.attributes.resolve(context)?);
+        if self.ensure == Ensure::Present {
+            self.attributes.refuse_exposure(context, (place, status))?;
+        }
         let edited = self.edit(&lines)?;
         if edited == lines {
             return place.give(access);
-        }
-        if self.ensure == Ensure::Present {
-            self.attributes.keep_secret_from_others(context, (place, status))?;
         }
         edited.write(context, (place, Some(status)), access, self.validate.as_ref())
     }

@@ -17,9 +17,9 @@ pub(super) fn check_way(context: &Context<'_>, home: &str) -> Result<()> {
 
 /// `userdel` removes the account first, so no later run would know of a home that it has left.
 pub(super) fn check_removable(context: &Context<'_>, account: &Account) -> Result<()> {
-    check_is_not_shared(account)?;
     let way = Way::to(context, &account.home)?;
     let Some((place, status)) = way.found()? else { return Ok(()) };
+    check_is_not_shared(account, &place.path)?;
     let obstacle = if status.kind != Kind::Folder {
         format!("is a {}", status.kind)
     } else if status.access.owner != Some(account.uid) {
@@ -44,9 +44,10 @@ fn holds_a_mount(folder: &Path) -> Result<bool> {
 }
 
 /// `userdel` would remove a home that another account lives in too.
-fn check_is_not_shared(account: &Account) -> Result<()> {
+fn check_is_not_shared(account: &Account, home: &Path) -> Result<()> {
     let is_within = |other: &Account| {
-        other.name != account.name && Path::new(&other.home).starts_with(&account.home)
+        let real = fs::canonicalize(&other.home).is_ok_and(|it| it.starts_with(home));
+        other.name != account.name && (real || Path::new(&other.home).starts_with(&account.home))
     };
     Account::local()?.into_iter().find(is_within).map_or(Ok(()), |other| {
         Err(failed(format!(

@@ -146,7 +146,9 @@ fn a_secret_goes_into_an_open_file_only_where_a_mode_says_so() {
 
         scratch.refuses(name, &with("pw=1", None), "Every account may read");
         scratch.converge(name, &with("pw=1", Some("0644")));
-        scratch.set(name, &with("pw=1", None)).unwrap();
+        let exposure = r#"Mode: desired "Must be given for a secret", actual "0644"."#;
+        assert_eq!(scratch.test(name, &with("pw=1", None)), [exposure]);
+        scratch.refuses(name, &with("pw=1", None), r#"or "0644" to leave it open"#);
         scratch.converge(name, &with("pw=1", Some("0640")));
         scratch.converge(name, &with("pw=2", None));
 

@@ -37,6 +37,7 @@ fn properties_that_would_mislead_are_refused_with_their_cause() {
         ("Line", json!({ "Path": "x", "Line": "a", "Match": "(?!a)" }), "look-around"),
         ("Command", json!({ "Run": "x", "Unless": " " }), "never run"),
         ("Command", json!({ "Run": "x", "Unless": "y", "Creates": "z" }), "not both"),
+        ("Command", json!({ "Run": "x", "User": "svc", "Creates": ".ssh/id" }), "Give Directory"),
         ("Http", json!({ "Url": "localhost/health" }), "http://"),
         ("Http", json!({ "Url": "http://localhost/", "Contains": "" }), "any answer"),
         ("Http", json!({ "Url": "http://localhost/", "Headers": { "A": "b\r\nC: d" } }), "Headers"),
