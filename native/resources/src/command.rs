@@ -7,9 +7,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::accounts::{Account, Record};
-use crate::disk::{LocalPath, UnfinishedMark, Way};
+use crate::disk::{LocalPath, Way};
 use crate::error::{OnPath, failed, require};
 use crate::resource::{Difference, Nature, Properties, Resource};
+use crate::unfinished::UnfinishedMark;
 use crate::{Context, shell};
 
 /// A script that runs when its guard says that it is needed.

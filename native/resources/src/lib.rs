@@ -11,6 +11,7 @@
 //! | `disk` | Reaching, replacing and removing what is on the disk, safely |
 //! | `accounts`, `shell`, `context` | Users and groups; users' scripts; other programs |
 //! | `source` | A repository's files, known by their hashes |
+//! | `unfinished` | The mark beside what a failed script has made |
 
 mod accounts;
 mod call;
@@ -26,6 +27,7 @@ mod resource;
 mod shell;
 mod source;
 mod system;
+mod unfinished;
 
 use std::sync::LazyLock;
 

@@ -99,6 +99,12 @@ impl Attributes {
         })
     }
 
+    /// Whether the file is closed to others, or is to be. It may then hold a secret that the run does
+    /// not know, and a hash lets guesses be tried.
+    pub(crate) fn is_private(&self, place: &Place, status: Status) -> bool {
+        !(place.is_public(status.access.mode) && place.is_public(self.mode))
+    }
+
     /// How a file that is to hold the resource's text shows its secret to all, unasked.
     pub(crate) fn exposure(
         &self,

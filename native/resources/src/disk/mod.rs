@@ -9,7 +9,6 @@ mod extended;
 mod path;
 mod place;
 mod replacing;
-mod unfinished;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -19,7 +18,6 @@ pub(crate) use attributes::{Access, Attributes, Mode};
 pub(crate) use path::{LocalPath, Way};
 pub(crate) use place::{Kind, Place, Status};
 pub(crate) use replacing::{Replacement, Validator};
-pub(crate) use unfinished::UnfinishedMark;
 #[cfg(unix)]
 use unix as platform;
 #[cfg(windows)]

@@ -69,11 +69,6 @@ impl WantedFile<'_> {
         })
     }
 
-    /// A private file may hold a secret that the run does not know, and a hash lets guesses be tried.
-    pub(super) fn is_private(&self, place: &Place, status: Status) -> bool {
-        !(place.is_public(status.access.mode) && place.is_public(self.attributes.mode))
-    }
-
     /// How the content differs from `blob`, by their hashes.
     pub(super) fn difference_from(
         &self,
@@ -81,7 +76,7 @@ impl WantedFile<'_> {
         (name, blob): (&str, &Blob),
         (place, status): (&Place, Status),
     ) -> Result<Difference> {
-        let actual = if self.is_private(place, status) {
+        let actual = if self.attributes.is_private(place, status) {
             WITHHELD.to_owned()
         } else {
             blob_at(context, place)?.to_string()

@@ -146,13 +146,12 @@ impl File {
         if wanted.is_in(context, place, status)? {
             return Ok(None);
         }
-        let actual = if wanted.is_private(place, status) { None } else { text_at(place)? };
+        let is_private = self.attributes.is_private(place, status);
+        let actual = if is_private { None } else { text_at(place)? };
         Ok(Some(match (wanted.content, actual) {
             (Content::Any, _) => return Ok(None),
             (Content::Text(text), Some(actual)) => Difference::new("Content", text, actual),
-            (Content::Text(text), None) if wanted.is_private(place, status) => {
-                Difference::new("Content", text, WITHHELD)
-            }
+            (Content::Text(text), None) if is_private => Difference::new("Content", text, WITHHELD),
             (Content::Text(text), None) => {
                 Difference::new("Content", text, blob_at(context, place)?.to_string())
             }

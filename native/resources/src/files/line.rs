@@ -146,11 +146,9 @@ impl Line {
             return Ok(None);
         }
         let found = self.meant(&lines).map(|(_, line)| String::from_utf8_lossy(line));
-        let is_public =
-            place.is_public(status.access.mode) && place.is_public(self.attributes.mode);
         let actual = match found.collect::<Vec<_>>() {
             none if none.is_empty() => Value::Null,
-            _ if !is_public => WITHHELD.into(),
+            _ if self.attributes.is_private(place, status) => WITHHELD.into(),
             found => found.join("\n").into(),
         };
         let desired = (self.ensure == Ensure::Present).then(|| self.text());

@@ -5,7 +5,8 @@ use std::path::{Component, Path, PathBuf};
 
 use pipeline_model::Result;
 
-use crate::disk::{Kind, Place, UnfinishedMark, Way};
+use crate::disk::{Kind, Place, Way};
+use crate::unfinished::UnfinishedMark;
 use crate::{Blob, Context, Source};
 
 static NOTHING: BTreeMap<String, Source> = BTreeMap::new();
