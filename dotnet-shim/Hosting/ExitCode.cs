@@ -4,7 +4,7 @@ namespace Dsc.PipelineRunner.Hosting;
 internal static class ExitCode
 {
     /// <summary>From the best to the worst. Any other code is the script's own, and stands.</summary>
-    private static readonly int[] Ranking = [0, 2, 1];
+    private static readonly int[] Ranking = [0, 2, 3, 1];
 
     public static void Set(SessionState session, int code)
     {

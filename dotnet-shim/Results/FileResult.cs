@@ -39,6 +39,9 @@ public sealed class FileResult
     /// <summary>The identities of the resources that an abort left without a record.</summary>
     public string[] NotRun { get; init; } = [];
 
+    /// <summary>Whether a machine of the node needs a restart.</summary>
+    public bool RestartDue { get; init; }
+
     /// <summary>Test, Set or DryRun; null in a report of version 1.0.</summary>
     public string? Mode { get; init; }
 

@@ -51,6 +51,9 @@ public sealed class ResourceResult
     /// <summary>How often its Test was begun: more than once after retries, and 0 when it did not get so far.</summary>
     public int Attempts { get; init; }
 
+    /// <summary>Whether it is FAIL or SKIP only because a restart is due.</summary>
+    public bool AwaitsRestart { get; init; }
+
     /// <summary>The resource's identity, type/name.</summary>
     public override string ToString() => $"{ResourceType}/{InstanceName}";
 }

@@ -119,7 +119,7 @@
 
 - name: a setting with an unknown value
   settings: { Reboot: Later }
-  throws: "InvalidSetting [Start-DscRunner] PipelineRunnerSettings.Reboot is 'Later'; expected Fail or Ignore."
+  throws: "InvalidSetting [Start-DscRunner] PipelineRunnerSettings.Reboot is 'Later'; expected Fail, Ignore, Defer or Restart."
 
 - name: a misspelt setting
   config: 'resources: [{ type: T/A, name: a, properties: {} }]'

@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::fs;
 use std::rc::Rc;
 
-use pipeline_model::host::{Contents, FakeHost, Invocation};
+use pipeline_model::host::{Contents, ExitCode, FakeHost, Invocation, Script};
 use pipeline_model::{Arguments, Handle, Host, Map, Result, Value, map};
 use pipeline_runner::workers::{Isolation, WorkerNews, Workers};
 use tempfile::TempDir;
@@ -138,4 +138,57 @@ fn a_panic_aborts_its_file_and_is_reported() {
         ]
     );
     run.assert_left_nothing();
+}
+
+/// Runs `FILE`, whose first resource asks for a restart, under `Reboot: Restart`. The machine answers the
+/// restart with `refusal`. Returns what `report.json` said at that moment, and the run's exit code.
+fn restart_runner(refusal: Option<&'static str>) -> (Vec<serde_json::Value>, Option<ExitCode>) {
+    let folder = TempDir::new().unwrap();
+    let (file, reports) = (folder.path().join("node.yml"), folder.path().join("reports"));
+    fs::write(&file, FILE).unwrap();
+    let (seen, report) = (Rc::new(RefCell::new(Vec::new())), reports.join("report.json"));
+    let at_restart = seen.clone();
+    let host = FakeHost::answering(move |_, invocation| {
+        Ok(match invocation.script {
+            Script::Private("Remote/Get-Boot") => vec!["first".into()],
+            Script::Private("Remote/Restart-Machine") => {
+                let written = serde_json::from_slice(&fs::read(&report).unwrap()).unwrap();
+                at_restart.borrow_mut().push(written);
+                refusal.map(Value::from).into_iter().collect()
+            }
+            _ => vec![map! { "InDesiredState" => false, "RebootRequired" => true }.into()],
+        })
+    });
+    let host = host.with_environment(STATE_VARIABLE, folder.path().to_str().unwrap());
+    let arguments = Arguments(map! {
+        "ConfigurationFile" => file.display().to_string(),
+        "ReportPath" => reports.display().to_string(),
+        "Mode" => "Set",
+        "DetailedExitCode" => true,
+        "RunnerSettings" => map! { "Reboot" => "Restart" },
+        "EngineAction" => Handle::new(Contents::ScriptBlock("".into())),
+    });
+    pipeline_commands::run_command(
+        &host,
+        &NoWorkers,
+        folder.path(),
+        "Invoke-DscRunner",
+        &arguments,
+    )
+    .unwrap();
+    (seen.take(), host.exit_code.get())
+}
+
+#[test]
+fn the_runner_is_restarted_once_and_after_its_reports() {
+    let (reports, exit_code) = restart_runner(None);
+
+    let [report] = &reports[..] else { panic!("{reports:?}") };
+    assert_eq!(report["Configurations"][0]["RestartDue"], true);
+    assert_eq!((&report["Status"], exit_code), (&"Failed".into(), Some(ExitCode::RestartDue)));
+}
+
+#[test]
+fn a_runner_that_refuses_to_restart_is_an_error() {
+    assert_eq!(restart_runner(Some("Access denied")).1, Some(ExitCode::Failure));
 }

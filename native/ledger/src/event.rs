@@ -26,6 +26,8 @@ pub enum Event {
     AboutToSet(ResourceResult),
     /// The next resource's record.
     Finished(ResourceResult),
+    /// The runner's own machine is to be restarted once the run has been reported.
+    RestartWanted,
     /// The records so far, without a secret that became known only after they were made.
     Redacted(Vec<ResourceResult>),
     /// A report of the node could not be made, for this reason.

@@ -44,7 +44,16 @@ impl FileResult {
     }
 
     pub fn totals(&self) -> Totals {
-        let outcomes = self.results.iter().map(|result| result.outcome);
-        Totals::of_file(self.status, self.duration, outcomes)
+        Totals::of_file(self.status, self.duration, &self.results)
+    }
+
+    pub fn needs_restart(&self) -> bool {
+        self.results.iter().any(ResourceResult::needs_restart)
+    }
+
+    /// Whether its stop was that of a restart, and nobody's request.
+    pub fn has_stopped_for_restart(&self) -> bool {
+        self.status == FileStatus::StoppedByRequest
+            && self.results.iter().any(|result| result.awaits_restart)
     }
 }

@@ -88,6 +88,11 @@ impl Ledger {
         self.failed
     }
 
+    /// Whether a node of this run has asked for a restart of the runner's own machine.
+    pub fn wants_restart(&self) -> bool {
+        self.nodes.iter().any(NodeLedger::wants_restart)
+    }
+
     pub fn is_concluded(&self) -> bool {
         self.conclusion.is_some()
     }

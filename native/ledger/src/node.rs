@@ -25,6 +25,7 @@ pub struct NodeLedger {
     waiting: Option<VecDeque<Text>>,
     records: Vec<ResourceResult>,
     being_set: Option<ResourceResult>,
+    wants_restart: bool,
     report_failure: Option<Text>,
     ending: Option<Ending>,
 }
@@ -47,6 +48,7 @@ impl NodeLedger {
             waiting: None,
             records: Vec::new(),
             being_set: None,
+            wants_restart: false,
             report_failure: None,
             ending: None,
         }
@@ -72,6 +74,7 @@ impl NodeLedger {
                 self.waiting.as_mut().and_then(VecDeque::pop_front);
                 self.records.push(record);
             }
+            Event::RestartWanted => self.wants_restart = true,
             Event::Redacted(records) => {
                 self.records.iter_mut().zip(records).for_each(|(old, new)| *old = new);
             }
@@ -99,8 +102,11 @@ impl NodeLedger {
 
     /// Whether it is anything but a node whose every resource passed or was skipped on purpose.
     pub fn has_failed(&self) -> bool {
-        let outcomes = self.records.iter().map(|record| record.outcome);
-        Totals::of_file(self.status(), Duration::ZERO, outcomes).status().is_failure()
+        Totals::of_file(self.status(), Duration::ZERO, &self.records).status().is_failure()
+    }
+
+    pub(crate) fn wants_restart(&self) -> bool {
+        self.wants_restart
     }
 
     /// Whether any resource was put to the engine, or in a dry run would have been.

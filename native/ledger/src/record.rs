@@ -21,6 +21,8 @@ pub struct ResourceResult {
     pub reboot_required: bool,
     /// Whether the run made the restart that was required.
     pub restarted: bool,
+    /// Whether it has failed, or was skipped, only because a restart is due.
+    pub awaits_restart: bool,
     /// Unknown when Test gave no verdict.
     pub drifted: Option<bool>,
     pub set_invoked: bool,
@@ -61,6 +63,7 @@ impl ResourceResult {
             computer_name: None,
             reboot_required: false,
             restarted: false,
+            awaits_restart: false,
             drifted: None,
             set_invoked: false,
             forced_by_notify: false,

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use pipeline_model::host::ExitCode;
 
+use crate::record::ResourceResult;
 use crate::status::{FileStatus, Outcome, RunStatus, Status};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +19,8 @@ pub struct Totals {
     pub changed: usize,
     /// Those among the failed that only drifted.
     pub drifted: usize,
+    /// Those among the failed that only wait for a restart.
+    pub awaiting_restart: usize,
     pub duration: Duration,
     /// The best that the status can be, whatever the records say.
     pub at_best: RunStatus,
@@ -32,18 +35,15 @@ impl Totals {
         skipped: 0,
         changed: 0,
         drifted: 0,
+        awaiting_restart: 0,
         duration: Duration::ZERO,
         at_best: RunStatus::Completed,
     };
 
-    pub fn of_file(
-        status: FileStatus,
-        duration: Duration,
-        outcomes: impl IntoIterator<Item = Outcome>,
-    ) -> Self {
+    pub fn of_file(status: FileStatus, duration: Duration, records: &[ResourceResult]) -> Self {
         let mut totals =
             Self { configurations: 1, duration, at_best: status.for_run(), ..Self::NONE };
-        for outcome in outcomes {
+        for &ResourceResult { outcome, awaits_restart, .. } in records {
             totals.resources += 1;
             match outcome.status() {
                 Status::Ok => totals.passed += 1,
@@ -51,7 +51,9 @@ impl Totals {
                 Status::Skip => totals.skipped += 1,
             }
             totals.changed += usize::from(outcome == Outcome::Changed);
-            totals.drifted += usize::from(outcome == Outcome::Drifted);
+            totals.drifted += usize::from(outcome == Outcome::Drifted && !awaits_restart);
+            totals.awaiting_restart +=
+                usize::from(outcome.status() == Status::Fail && awaits_restart);
         }
         totals
     }
@@ -65,15 +67,16 @@ impl Totals {
         by_records.max(self.at_best)
     }
 
-    /// Whether anything failed, other than by drifting.
+    /// Whether anything failed, other than by drifting or by waiting for a restart.
     pub fn has_errors(&self) -> bool {
-        self.at_best.is_failure() || self.failed > self.drifted
+        self.at_best.is_failure() || self.failed > self.drifted + self.awaiting_restart
     }
 
     /// For `-DetailedExitCode`.
     pub fn exit_code(&self) -> ExitCode {
         match (self.has_errors(), self.drifted + self.changed) {
             (true, _) => ExitCode::Failure,
+            _ if self.awaiting_restart > 0 => ExitCode::RestartDue,
             (false, 0) => ExitCode::Clean,
             (false, _) => ExitCode::Changes,
         }
@@ -90,6 +93,7 @@ impl Sum for Totals {
             skipped: sum.skipped + part.skipped,
             changed: sum.changed + part.changed,
             drifted: sum.drifted + part.drifted,
+            awaiting_restart: sum.awaiting_restart + part.awaiting_restart,
             duration: sum.duration.saturating_add(part.duration),
             at_best: sum.at_best.max(part.at_best),
         })

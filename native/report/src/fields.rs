@@ -61,7 +61,7 @@ impl Record<'_> {
     }
 
     /// The further fields of a returned record, with each difference in the given form.
-    pub(crate) fn details(self, difference: impl Fn(&Difference) -> Map) -> [Field; 6] {
+    pub(crate) fn details(self, difference: impl Fn(&Difference) -> Map) -> [Field; 7] {
         [
             ("Drifted", self.result.drifted.into()),
             ("SetInvoked", self.result.set_invoked.into()),
@@ -69,6 +69,7 @@ impl Record<'_> {
             self.outcome(),
             ("Restarted", self.result.restarted.into()),
             ("Attempts", i32::from(self.result.attempts).into()),
+            ("AwaitsRestart", self.result.awaits_restart.into()),
         ]
     }
 
@@ -101,15 +102,16 @@ pub(crate) fn revision(file: &FileResult) -> [Field; 2] {
     [("Commit", commit.into()), ("Fingerprint", fingerprint.into())]
 }
 
-/// From `Status` to `NotRun`.
+/// From `Status` to `RestartDue`.
 pub(crate) fn file_verdict(file: &FileResult) -> impl Iterator<Item = Field> + Clone + use<> {
     let status = [("Status", file.status.as_str().into())];
     let totals = file.totals();
     let rest = [
         ("ErrorMessage", file.error_message.clone().into()),
-        ("Outcome", Standing::of_node(file).name().into()),
+        ("Outcome", Standing::of_outcomes(file).name().into()),
         ("ChangeCount", totals.changed.into()),
         ("NotRun", file.not_run.iter().cloned().collect()),
+        ("RestartDue", file.needs_restart().into()),
     ];
     status.into_iter().chain(counts(&totals)).chain(rest)
 }

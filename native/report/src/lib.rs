@@ -39,4 +39,4 @@ pub use text_diff::unified as unified_diff;
 pub use wording::table_cell;
 
 /// The version of `report.json` and of the reporters' document. Readers accept any `1.x`.
-const SCHEMA_VERSION: &str = "1.3";
+const SCHEMA_VERSION: &str = "1.4";

@@ -56,7 +56,8 @@ fn counts(totals: &Totals) -> String {
 }
 
 fn problems(file: &FileResult) -> Vec<Entry<'_>> {
-    let mut entries = Vec::from_iter(Standing::of_ending(file.status).map(Entry::Ending));
+    let ending = Standing::of_ending(file.status).filter(|_| !file.has_stopped_for_restart());
+    let mut entries = Vec::from_iter(ending.map(Entry::Ending));
     let mut last_unreachable = None;
     for result in file.results.iter().filter(|result| result.failed()) {
         let unreachable = (result.outcome == Outcome::Unreachable).then_some(&result.computer_name);
@@ -120,6 +121,7 @@ impl Lines {
     fn add_resource(&mut self, result: &ResourceResult) {
         let (identity, outcome) = (result.identity(), result.outcome);
         match outcome {
+            _ if result.awaits_restart => self.add("  REBOOT ", &identity),
             Outcome::Drifted => self.add("  DRIFT  ", &identity),
             Outcome::Changed => self.add("  SET    ", &identity),
             Outcome::Error => self.add("  FAIL   ", &identity),

@@ -13,6 +13,8 @@ pub(crate) enum Standing {
     Error,
     Unreachable,
     NotRun,
+    /// For a restart.
+    Waiting,
     Drifted,
     Changed,
     Skipped,
@@ -20,9 +22,21 @@ pub(crate) enum Standing {
 }
 
 impl Standing {
-    /// The worst of its resources'. Skipping some by a condition is routine, and marks no node.
+    pub(crate) fn of_record(result: &ResourceResult) -> Self {
+        if result.awaits_restart && result.failed() { Self::Waiting } else { result.outcome.into() }
+    }
+
     pub(crate) fn of_node(file: &FileResult) -> Self {
-        let resources = file.results.iter().map(|result| Self::from(result.outcome));
+        Self::worst(file, file.results.iter().map(Self::of_record))
+    }
+
+    /// A node's `Outcome`, which has no word for a restart.
+    pub(crate) fn of_outcomes(file: &FileResult) -> Self {
+        Self::worst(file, file.results.iter().map(|result| result.outcome.into()))
+    }
+
+    /// Skipping some resources by a condition is routine, and marks no node.
+    fn worst(file: &FileResult, resources: impl Iterator<Item = Self>) -> Self {
         let marks = resources.filter(|standing| *standing != Self::Skipped);
         marks.chain(Self::of_ending(file.status)).min().unwrap_or(Self::Skipped)
     }
@@ -66,6 +80,7 @@ pub(crate) fn headline(summary: &RunSummary, totals: &Totals) -> String {
     let unstarted = summary.not_run.len();
     let (troubled, nodes) = (failed + unstarted, totals.configurations + unstarted);
     let [some, all] = [troubled, nodes].map(|count| count.separate_with_commas());
+    let only_waits = troubled > 0 && troubled == nodes_that(summary, Standing::Waiting);
     match (troubled, nodes, &summary.conclusion) {
         _ if summary.heading.mode == Some(Mode::WhatIf) => {
             format!("Preview only, in which {} would be set", counted(totals.drifted, "resource"))
@@ -76,32 +91,45 @@ pub(crate) fn headline(summary: &RunSummary, totals: &Totals) -> String {
         (0, ..) if totals.status().is_failure() => "Some resources failed".to_owned(),
         (0, 1, _) => "The node ran without a failure".to_owned(),
         (0, ..) => format!("All {all} nodes ran without a failure"),
+        (_, 1, _) if only_waits => "The node waits for a restart".to_owned(),
+        (1, ..) if only_waits => format!("1 of {all} nodes waits for a restart"),
+        _ if only_waits => format!("{some} of {all} nodes wait for a restart"),
         (_, 1, _) => "The node needs attention".to_owned(),
         (1, ..) => format!("1 of {all} nodes needs attention"),
         _ => format!("{some} of {all} nodes need attention"),
     }
 }
 
+fn nodes_that(summary: &RunSummary, standing: Standing) -> usize {
+    summary.files.iter().filter(|file| Standing::of_node(file) == standing).count()
+}
+
+/// Whether a script or a condition has stopped it.
+pub(crate) fn was_asked_to_stop(file: &FileResult) -> bool {
+    file.status == FileStatus::StoppedByRequest && !file.has_stopped_for_restart()
+}
+
 /// What happened, worst first, such as "1 node aborted. 4 resources drifted, 95 passed."
 pub(crate) fn findings(summary: &RunSummary) -> String {
     let nodes = |status| summary.files.iter().filter(|file| file.status == status).count();
     let results = || summary.files.iter().flat_map(|file| &file.results);
-    let resources = |outcome| results().filter(|result| result.outcome == outcome).count();
+    let resources = |standing| results().filter(|it| Standing::of_record(it) == standing).count();
     let of_nodes = [
         (nodes(FileStatus::AbortedByException), "aborted"),
         (summary.not_run.len(), "not run"),
         (nodes(FileStatus::ReportFailed), "could not be reported"),
-        (nodes(FileStatus::StoppedByRequest), "stopped early"),
+        (summary.files.iter().filter(|file| was_asked_to_stop(file)).count(), "stopped early"),
     ];
     let of_resources = [
-        (resources(Outcome::Interrupted), "interrupted"),
-        (resources(Outcome::Error), "failed"),
-        (resources(Outcome::Unreachable), "unreachable"),
+        (resources(Standing::Interrupted), "interrupted"),
+        (resources(Standing::Error), "failed"),
+        (resources(Standing::Unreachable), "unreachable"),
         (summary.files.iter().map(|file| file.not_run.len()).sum(), "not run"),
-        (resources(Outcome::Drifted), "drifted"),
-        (resources(Outcome::Changed), "changed"),
-        (resources(Outcome::Skipped), "skipped"),
-        (resources(Outcome::Unchanged), "passed"),
+        (resources(Standing::Waiting), "waiting"),
+        (resources(Standing::Drifted), "drifted"),
+        (resources(Standing::Changed), "changed"),
+        (resources(Standing::Skipped), "skipped"),
+        (resources(Standing::Unchanged), "passed"),
     ];
     let restarts = awaiting_restart(summary).count();
     let restarts = (restarts > 0).then(|| format!("{}.", need_a_restart(restarts, "node")));
@@ -118,7 +146,7 @@ pub(crate) fn partial_run(heading: &Heading) -> Option<String> {
 }
 
 pub(crate) fn awaiting_restart(summary: &RunSummary) -> impl Iterator<Item = &FileResult> {
-    summary.files.iter().filter(|file| file.results.iter().any(ResourceResult::needs_restart))
+    summary.files.iter().filter(|file| file.needs_restart())
 }
 
 pub(crate) fn need_a_restart(count: usize, noun: &str) -> String {

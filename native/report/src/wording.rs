@@ -38,6 +38,10 @@ pub(crate) fn beside_differences(result: &ResourceResult) -> Option<&str> {
 }
 
 fn message(result: &ResourceResult) -> Option<&str> {
+    // The record keeps the script module's message, which blames Stop-TaskProcessing.
+    if result.awaits_restart && result.outcome == Outcome::Skipped {
+        return Some("It was not run, because a restart is due.");
+    }
     result.error_message.as_deref().filter(|message| !message.is_empty())
 }
 
@@ -45,6 +49,9 @@ fn message(result: &ResourceResult) -> Option<&str> {
 fn stock_phrase(result: &ResourceResult) -> Option<&'static str> {
     match result.outcome {
         Outcome::Drifted => Some("Not in the desired state."),
+        Outcome::Changed if result.restarted && !result.set_invoked => {
+            Some("The restart that was due has been made.")
+        }
         Outcome::Changed if result.drifted == Some(false) => Some("Set because it was notified."),
         Outcome::Changed => Some("It was not in the desired state."),
         _ => None,

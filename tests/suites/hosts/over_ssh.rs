@@ -75,3 +75,48 @@ fn a_path_that_outlasts_the_restart_fails_after_one() {
     run.assert_failed(&["After Set, it is still not in the desired state"]);
     assert_eq!(run.log.matches("restarting and waiting").count(), 1, "{run:#?}");
 }
+
+#[test]
+fn a_deferred_restart_stays_due_until_the_host_has_had_one() {
+    let Some(fleet) = Fleet::start(&["web01"]) else { return };
+    let (host, mut runner) = (&fleet.hosts[0], Runner::start(&fleet.runner));
+    let resources = "
+- { type: Builtin/File, name: a, notify: Builtin/Reboot/b, properties: { Path: /etc/a } }
+- { type: Builtin/Reboot, name: b, refreshOnly: true, properties: {} }
+- { type: Builtin/File, name: c, dependsOn: Builtin/Reboot/b, properties: { Path: /etc/c } }";
+    let node = format!("defaultTarget: {TARGET}\nresources: {resources}");
+    fleet.runner.write("/opt/estate/node.yml", node);
+    let mut set = |reboot: &str| {
+        runner.run(&format!(
+            "Invoke-DscRunner -ConfigurationFile /opt/estate/node.yml -Mode Set -RunnerSettings @{{ Reboot = '{reboot}' }}"
+        ))
+    };
+    let boot = || host.first_process();
+
+    let first = boot();
+    assert_eq!(set("Defer").outcomes(), ["Changed", "Error", "Skipped"]);
+    assert_eq!(set("Defer").outcomes(), ["Unchanged", "Error", "Skipped"]);
+    assert_eq!(boot(), first);
+    host.restart();
+    set("Defer").assert_completed(&["Unchanged", "Unchanged", "Changed"]);
+
+    host.run("rm /etc/a /etc/c");
+    assert_eq!(set("Defer").outcomes(), ["Changed", "Error", "Skipped"]);
+    let (second, made) = (boot(), set("Fail"));
+    made.assert_completed(&["Unchanged", "Changed", "Changed"]);
+    assert!(boot() != second && made.log.matches("restarting and waiting").count() == 1);
+    assert_eq!(host.run("find /var/tmp -name 'restart-*'"), "");
+}
+
+#[test]
+fn a_host_is_not_restarted_a_third_time_for_a_resource_that_always_asks() {
+    let Some(fleet) = Fleet::start(&["web01"]) else { return };
+    let mut runner = Runner::start(&fleet.runner);
+    let reboot = "[{ type: Builtin/Reboot, name: a, verifySet: false, properties: { WhenExists: /etc/hosts } }]";
+
+    let runs = [(); 4].map(|()| runner.set_on(TARGET, reboot));
+
+    let restarts = runs.each_ref().map(|it| it.log.matches("restarting and waiting").count());
+    assert_eq!(restarts, [1, 1, 0, 0], "{runs:#?}");
+    runs[3].assert_failed(&["three boots in a row"]);
+}

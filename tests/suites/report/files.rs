@@ -17,7 +17,7 @@ fn files_match_powershell_s_own_in_any_culture_and_path() {
         $folder = [IO.Directory]::CreateDirectory(\"$PWD/my [1] reports\").FullName
         $run = Invoke-DscRunner -ConfigurationSourcePath . -ReportPath 'my [1] reports' 2>$null
         foreach ($file in $run.Configurations[0, 1]) {
-            $file.Results | Select-Object -ExcludeProperty Drifted, SetInvoked, Differences, Outcome, Restarted, Attempts | Export-Csv expected.csv
+            $file.Results | Select-Object -ExcludeProperty Drifted, SetInvoked, Differences, Outcome, Restarted, Attempts, AwaitsRestart | Export-Csv expected.csv
             (Get-Content expected.csv -Raw) -ceq (Get-Content -LiteralPath \"$folder/$($file.NodeName).csv\" -Raw)
         }
         $written = Get-Content -LiteralPath $folder/report.json | ConvertFrom-Json | Select-Object -ExcludeProperty Source, SchemaVersion

@@ -23,8 +23,8 @@ fn results_have_the_documented_fields_and_survive_a_merge() {
     );
     let expected = json!([
         "Status TotalConfigurations TotalResources PassCount FailCount SkipCount DurationSeconds ErrorMessage ChangeCount NotRun Mode StartedAt Commit Repository Filter Partial FailedResources Configurations",
-        "ConfigurationFile NodeName Status TotalResources PassCount FailCount SkipCount DurationSeconds ErrorMessage Outcome ChangeCount NotRun Mode StartedAt Commit Fingerprint FailedResources Results",
-        "NodeName ResourceType InstanceName ConfigurationFile Status DurationMs ErrorMessage Target ComputerName RebootRequired Drifted SetInvoked Differences Outcome Restarted Attempts",
+        "ConfigurationFile NodeName Status TotalResources PassCount FailCount SkipCount DurationSeconds ErrorMessage Outcome ChangeCount NotRun RestartDue Mode StartedAt Commit Fingerprint FailedResources Results",
+        "NodeName ResourceType InstanceName ConfigurationFile Status DurationMs ErrorMessage Target ComputerName RebootRequired Drifted SetInvoked Differences Outcome Restarted Attempts AwaitsRestart",
         "Property Desired Actual Diff",
         6,
         "Utc",

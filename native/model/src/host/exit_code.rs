@@ -4,6 +4,7 @@ pub enum ExitCode {
     Clean,
     /// Something drifted, or was changed.
     Changes,
+    RestartDue,
     Failure,
 }
 
@@ -12,6 +13,7 @@ impl ExitCode {
         match self {
             Self::Clean => 0,
             Self::Changes => 2,
+            Self::RestartDue => 3,
             Self::Failure => 1,
         }
     }

@@ -39,9 +39,15 @@ const KEYS: [&str; 20] = [
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Reboot {
+    /// A target is restarted. On the runner, the node waits for its restart.
     #[default]
     Fail,
+    /// As `Fail`, but on the runner the node goes on.
     Ignore,
+    /// No machine is restarted, and the node waits.
+    Defer,
+    /// As `Fail`, and the runner restarts its own machine after the run.
+    Restart,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -89,7 +95,12 @@ impl Settings {
         let block = SettingsBlock::new("PipelineRunnerSettings", values);
         let seconds =
             |key| block.whole_number(key, SECONDS).map(|set| set.map(Duration::from_secs));
-        let reboots = [("Fail", Reboot::Fail), ("Ignore", Reboot::Ignore)];
+        let reboots = [
+            ("Fail", Reboot::Fail),
+            ("Ignore", Reboot::Ignore),
+            ("Defer", Reboot::Defer),
+            ("Restart", Reboot::Restart),
+        ];
         let gets = [("Always", GetPolicy::Always), ("WhenNeeded", GetPolicy::WhenNeeded)];
         let failures = [
             ("Hold", OnDependencyFailure::Hold),

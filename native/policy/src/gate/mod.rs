@@ -98,7 +98,7 @@ impl Governance {
         Ok(())
     }
 
-    /// Fails unless `resource` may restart its remote target.
+    /// Fails unless `resource` may restart the machine that it runs on.
     pub fn permit_reboot(&self, resource: &Resource) -> Result<()> {
         let authors = self.provenance.of_resource(&resource.identity);
         self.permit_use(

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use pipeline_model::actions::Action;
 use pipeline_model::host::Script;
-use pipeline_model::{Host, Map, Result, Text, Value};
+use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
 use pipeline_plan::Address;
 
 use super::route::{Arrival, Route};
@@ -122,6 +122,14 @@ impl Connection {
     /// The machine that keeps its node's state, as messages call it.
     pub fn state_keeper(&self) -> String {
         if self.is_target() { format!("[{}]", self.name()) } else { "the runner".to_owned() }
+    }
+
+    /// Text that differs from one boot of its machine to the next, whichever session asks.
+    pub fn boot(&self, host: &dyn Host) -> Result<Text> {
+        match self.machine.boot_identity(host)?.trim() {
+            "" => Err(Diagnostic::error("RestartFailed", "It does not say when it booted.")),
+            boot => Ok(boot.into()),
+        }
     }
 
     pub(super) fn address(&self) -> Option<&Address> {

@@ -34,7 +34,8 @@ pub(super) fn begin(
         .category(Category::InvalidOperation)
     };
     let route = connection.route.clone().ok_or_else(|| failed("It is the runner itself."))?;
-    let old_boot = boot_of(host, connection)
+    let old_boot = connection
+        .boot(host)
         .map_err(|error| if error.is_cancellation() { error } else { failed(&error.message) })?;
     match connection.machine.restart(host) {
         Ok(Some(refusal)) => {
@@ -71,7 +72,7 @@ impl PendingRestart {
     /// A connection to the new boot, or `None` while the old one still answers.
     fn reconnect(&self, host: &dyn Host) -> Result<Option<Connection>> {
         let connection = Connection::open(host, &self.route)?;
-        let boot = boot_of(host, &connection);
+        let boot = connection.boot(host);
         if boot.as_ref().is_ok_and(|boot| *boot != self.old_boot) {
             return Ok(Some(connection));
         }
@@ -89,13 +90,4 @@ impl PendingRestart {
             .category(Category::OperationTimeout)
             .help("If it needs longer, raise PipelineRunnerSettings.RebootTimeoutSeconds.")
     }
-}
-
-/// Text that differs from one boot of the target to the next.
-fn boot_of(host: &dyn Host, connection: &Connection) -> Result<Text> {
-    let boot = connection.machine.boot_identity(host)?;
-    if boot.trim().is_empty() {
-        return Err(Diagnostic::error("RestartFailed", "It does not say when it booted."));
-    }
-    Ok(boot)
 }

@@ -82,6 +82,9 @@ impl Machine for ForeignMachine {
     }
 
     fn boot_identity(&self, host: &dyn Host) -> Result<Text> {
+        if !self.is_remote {
+            return self.runner.boot_identity(host);
+        }
         host.text_of(&self.ask(host, "Get-CimBoot", scripts::BOOT)?)
     }
 

@@ -29,6 +29,11 @@ impl ThisMachine {
         Self { state, shipper: Shipper::new(catalogue.clone()), catalogue, loaded: OnceCell::new() }
     }
 
+    /// Has the system restart in a minute, in which the caller's script can end. Returns its reason if it refuses.
+    pub fn restart_soon(host: &dyn Host) -> Result<Option<Text>> {
+        Ok(run(host, scripts::RESTART, map! { "InAMinute" => true }, None)?.scalar_text())
+    }
+
     fn loaded(&self, host: &dyn Host) -> Result<Value> {
         if let Some(store) = self.loaded.get() {
             return Ok(store.clone());
@@ -73,7 +78,7 @@ impl Machine for ThisMachine {
     }
 
     fn restart(&self, _: &dyn Host) -> Result<Option<Text>> {
-        Ok(Some("A run does not restart the machine that it runs on.".into()))
+        Ok(Some("A run cannot restart the machine that it runs on, and go on.".into()))
     }
 }
 

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use pipeline_ledger::{FileResult, FileStatus, Outcome, ResourceResult, RunSummary};
 use serde::Serialize;
 
-use crate::standing::Standing;
+use crate::standing::{self, Standing};
 use crate::wording::{self, spell};
 
 const EARLIER_VALUES: &str =
@@ -82,7 +82,7 @@ impl<'a> Run<'a> {
         self.nodes.push(Node {
             name: &file.node_name,
             file: &file.configuration_file,
-            stopped: file.status == FileStatus::StoppedByRequest,
+            stopped: standing::was_asked_to_stop(file),
             earlier: file.started_at.filter(|at| Some(*at) < run_started_at).map(since_1970),
             outcome: Standing::of_node(file) as u8,
             milliseconds: file.duration.as_secs_f64() * 1000.0,
@@ -107,7 +107,7 @@ impl<'a> Run<'a> {
     fn row(&mut self, result: &'a ResourceResult) -> Row {
         (
             place(&mut self.resources, (&result.resource_type, &result.instance_name)),
-            Standing::from(result.outcome) as u8,
+            Standing::of_record(result) as u8,
             result.duration_ms,
             place(&mut self.findings, Finding::of(result)),
             place(&mut self.computers, result.computer_name.as_deref().unwrap_or_default()),

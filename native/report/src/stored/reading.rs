@@ -79,6 +79,7 @@ fn resource_result(data: &Value) -> ResourceResult {
         computer_name,
         reboot_required,
         restarted: flag(data, "Restarted").unwrap_or(was_restarted),
+        awaits_restart: flag(data, "AwaitsRestart").unwrap_or(false),
         drifted: flag(data, "Drifted"),
         set_invoked: flag(data, "SetInvoked").unwrap_or(false),
         forced_by_notify: false,

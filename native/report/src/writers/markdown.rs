@@ -55,6 +55,7 @@ pub(crate) fn of_run(summary: &RunSummary) -> String {
 
 fn verdict(file: &FileResult) -> String {
     match Standing::of_node(file) {
+        Standing::Waiting => "Waiting for a restart".to_owned(),
         standing if file.status == FileStatus::Completed && standing < Standing::Skipped => {
             standing.name()
         }

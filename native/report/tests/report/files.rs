@@ -9,7 +9,7 @@ use pipeline_model::host::FakeHost;
 use crate::fixtures::*;
 
 const COUNTS: &str = "TotalResources PassCount FailCount SkipCount DurationSeconds";
-const VERDICT: &str = "ErrorMessage Outcome ChangeCount NotRun";
+const VERDICT: &str = "ErrorMessage Outcome ChangeCount NotRun RestartDue";
 const COLUMNS: &str = "NodeName ResourceType InstanceName ConfigurationFile Status DurationMs \
                        ErrorMessage Target ComputerName RebootRequired";
 
@@ -63,7 +63,9 @@ fn the_run_s_report_ends_with_its_version() {
     );
     assert_eq!(
         keys(at(&written, "FailedResources/0")),
-        format!("{COLUMNS} Drifted SetInvoked Differences Outcome Restarted Attempts")
+        format!(
+            "{COLUMNS} Drifted SetInvoked Differences Outcome Restarted Attempts AwaitsRestart"
+        )
     );
     assert_eq!(
         json(at(&written, "FailedResources/0/Differences")),

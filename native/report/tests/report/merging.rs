@@ -85,7 +85,7 @@ fn merged_shards_give_the_report_of_the_whole_run() {
 
 #[test]
 fn whole_runs_and_later_minor_versions_can_be_joined() {
-    let later = edited(shard("", "b"), r#""1.3""#, r#""1.7", "New": [1]"#);
+    let later = edited(shard("", "b"), r#""1.4""#, r#""1.7", "New": [1]"#);
     let (merged, host) = (Folder::new(), FakeHost::new());
     merge_command(&host, &arguments(&merged, "Path", paths(&[shard("", "a"), later]))).unwrap();
     let line = "Run summary: Completed — 2 configuration(s), 2 passed, 0 failed, 0 skipped.";
@@ -121,7 +121,7 @@ fn anything_but_one_whole_run_is_refused_and_fails_the_step() {
         (foreign(r#""Filter": """#, r#""Filter": "-Node b""#), "ShardMismatch", "has '-Node b'."),
         (foreign(r#""Test""#, r#""Set""#), "ShardMismatch", "differ in their mode"),
         (vec![], "NoReports", "names no report folder"),
-        (broken("\"1.3\"", "\"2.0\""), "InvalidReport", "has version 2.0"),
+        (broken("\"1.4\"", "\"2.0\""), "InvalidReport", "has version 2.0"),
         (broken("{", ""), "InvalidReport", "is not a run's report"),
         (broken("Completed", "Failed"), "InvalidReport", "has the status Failed"),
         (broken(r#""Configurations": ["#, &deep), "InvalidReport", "nested more than"),

@@ -9,6 +9,7 @@ mod publishing;
 mod reading;
 mod rehearsal;
 mod resource;
+mod restarts;
 mod secrecy;
 mod stages;
 mod state;
@@ -30,6 +31,7 @@ use prepare::Prepared;
 use publishing::Published;
 pub(crate) use publishing::{CURRENT_RESOURCE_VARIABLE, Environment};
 pub use reading::{Examination, examine, preview};
+use restarts::Restarts;
 use stages::Change;
 use state::FileState;
 
@@ -92,6 +94,7 @@ struct FileRun<'a> {
     entered: Vec<Option<Text>>,
     locks: Locks<'a>,
     notifications: Notifications<'a>,
+    restarts: Restarts<'a>,
     change: Change,
     published: Published<'a>,
     reporting: FileReporting<'a>,
@@ -162,6 +165,7 @@ impl<'a> FileRun<'a> {
             ),
             entered: Vec::new(),
             locks: Locks::new(host, options, &file.name, home.clone()),
+            restarts: Restarts::new(host, &file.name, home.clone()),
             notifications: Notifications::new(host, file.name.clone(), home),
             change: Change::default(),
             published: Published::new(host, environment),

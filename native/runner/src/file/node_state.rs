@@ -3,32 +3,36 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use pipeline_ledger::{Event, Mode, ResourceResult};
+use pipeline_ledger::{Event, Mode, Outcome, ResourceResult};
 use pipeline_model::{Diagnostic, Result, Text};
-use pipeline_plan::{LOCAL_TARGET, Stage};
+use pipeline_plan::{LOCAL_TARGET, Reboot, Stage};
 use pipeline_remote::{Connection, NodeFolder};
 
 use super::notifications::{Placement, Undelivered};
 use super::resource::Evaluation;
+use super::restarts::Request;
 use super::{FileRun, Prepared};
 
-/// The type of a record that stands for no resource of the configuration.
+/// The types of the records that stand for no resource of the configuration.
 const NOTIFICATION: &str = "Notification";
+const RESTART: &str = "Restart";
 
 impl FileRun<'_> {
     /// Reads the node's state, once in each session. A Set run locks the node first.
     pub(super) fn enter(&mut self, prepared: &Prepared, connection: &Connection) -> Result<()> {
         let session = connection.session_id().cloned();
-        if self.entered.contains(&session) {
-            return Ok(());
+        if !self.entered.contains(&session) {
+            let mut state = match self.runner.job.options.mode {
+                Mode::Set => self.locks.acquire(connection)?,
+                _ => {
+                    connection.machine.store().read(self.host, &NodeFolder::of(&self.file.name))?
+                }
+            };
+            self.restarts.take_from(connection, &mut state);
+            self.notifications.take_in(prepared, connection, state);
+            self.entered.push(session);
         }
-        let state = match self.runner.job.options.mode {
-            Mode::Set => self.locks.acquire(connection)?,
-            _ => connection.machine.store().read(self.host, &NodeFolder::of(&self.file.name))?,
-        };
-        self.notifications.take_in(prepared, connection, state);
-        self.entered.push(session);
-        Ok(())
+        self.restarts.meet(prepared, connection)
     }
 
     /// [`enter`](Self::enter)s through `connection` or, if that has ended, through a new one.
@@ -92,8 +96,12 @@ impl FileRun<'_> {
         Ok(())
     }
 
-    /// Fails the node for each notification that the resources up to `stage` have left unaccounted for.
+    /// Fails the node for each restart and notification that the resources up to `stage` have left unaccounted for.
     pub(super) fn report_undelivered(&mut self, prepared: &Prepared, stage: Stage) -> Result<()> {
+        let is_over = |asker: &Text| prepared.resource(asker).is_none_or(|it| it.stage <= stage);
+        while let Some(due) = self.restarts.take_unanswered(is_over) {
+            self.record_due_restart(prepared, &due)?;
+        }
         let undelivered = self.notifications.undelivered(prepared, stage);
         undelivered.into_iter().try_for_each(|it| self.record_undelivered(prepared, it))
     }
@@ -104,16 +112,34 @@ impl FileRun<'_> {
         undelivered: Undelivered,
     ) -> Result<()> {
         let Undelivered { name, outcome, message } = undelivered;
-        let message = self.host.sanitise(&message).into_owned();
-        let blank = ResourceResult::new(NOTIFICATION.into(), name, LOCAL_TARGET.into());
-        let record =
-            ResourceResult { outcome, error_message: Some(message.as_str().into()), ..blank };
-        let line = format!("{} {} - {message}", record.status(), record.identity());
-        self.host.info(&self.host.sanitise(&line));
         if outcome.is_error() {
-            let error = Diagnostic::error("NotificationUndelivered", message);
+            let error = Diagnostic::error("NotificationUndelivered", self.host.sanitise(&message));
             self.host.report(&error.on_node(self.file.name.clone()));
         }
+        let blank = ResourceResult::new(NOTIFICATION.into(), name, LOCAL_TARGET.into());
+        self.record_for_node(prepared, ResourceResult { outcome, ..blank }, &message)
+    }
+
+    fn record_due_restart(&mut self, prepared: &Prepared, due: &Request) -> Result<()> {
+        let is_ignored = self.runner.settings.reboot == Reboot::Ignore && !due.keeper.is_remote;
+        let record = ResourceResult {
+            outcome: if is_ignored { Outcome::Unchanged } else { Outcome::Drifted },
+            reboot_required: true,
+            awaits_restart: !is_ignored,
+            ..ResourceResult::new(RESTART.into(), due.record.resource.clone(), LOCAL_TARGET.into())
+        };
+        self.record_for_node(prepared, record, &due.describe())
+    }
+
+    fn record_for_node(
+        &mut self,
+        prepared: &Prepared,
+        mut record: ResourceResult,
+        message: &str,
+    ) -> Result<()> {
+        record.error_message = Some(self.host.sanitise(message).as_ref().into());
+        let line = format!("{} {} - {message}", record.status(), record.identity());
+        self.host.info(&self.host.sanitise(&line));
         self.tell(Event::BroughtForward(record.identity().into()))?;
         self.change.note_failure(self.runner.job.options.mode, Stage::Main, &record);
         self.record(prepared.resources().len(), record)

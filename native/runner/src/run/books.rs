@@ -10,6 +10,7 @@ use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Text, Value}
 use pipeline_report::Reporting;
 
 use super::request::Request;
+use super::restart::restart_if_wanted;
 use super::retry;
 use super::shared_ledger::SharedLedger;
 use crate::documents::Documents;
@@ -133,7 +134,9 @@ impl<'a> Books<'a> {
             summary = conclude(Conclusion::Aborted(host.sanitise(&cause.message).into()));
         }
         if object.is_ok() || self.folder.is_some() {
-            if let Err(error) = self.write(&summary) {
+            let restart =
+                |()| if object.is_ok() { restart_if_wanted(host, &self.ledger) } else { Ok(()) };
+            if let Err(error) = self.write(&summary).and_then(restart) {
                 host.report(&error);
                 if object.is_ok() {
                     summary = conclude(Conclusion::Failed(host.sanitise(&error.message).into()));

@@ -7,6 +7,7 @@ mod here;
 mod one_file;
 mod parallel;
 mod request;
+mod restart;
 mod retry;
 mod shared_ledger;
 mod watchdog;

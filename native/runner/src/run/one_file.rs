@@ -11,6 +11,7 @@ use pipeline_policy::{Governance, Policy};
 
 use super::books::refuse_to_overwrite;
 use super::here::Here;
+use super::restart::restart_if_wanted;
 use super::shared_ledger::SharedLedger;
 use crate::documents::{Import, ImportRequest};
 use crate::file::Assignment;
@@ -66,6 +67,7 @@ pub fn one_file(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<
         ledger.lock().apply(0, Event::ReportFailed(host.sanitise(&error.message).into()));
     }
     outcome?;
+    restart_if_wanted(host, &ledger).unwrap_or_else(|error| host.report(&error));
     for result in &ledger.snapshot().files {
         host.output(pipeline_report::file_object(result));
     }

@@ -18,7 +18,7 @@
  */
 
 /** In the order of Standing in standing.rs. Each is also a class in the style sheet. */
-const OUTCOMES = ['aborted', 'interrupted', 'failed', 'unreachable', 'not-run', 'drifted', 'changed', 'skipped', 'passed'];
+const OUTCOMES = ['aborted', 'interrupted', 'failed', 'unreachable', 'not-run', 'waiting', 'drifted', 'changed', 'skipped', 'passed'];
 const CHANGED = OUTCOMES.indexOf('changed');
 
 /** @type {{started: number, resources: [string, string][], findings: Finding[], computers: string[], nodes: StoredNode[]}} */

@@ -2,9 +2,8 @@
 
 use pipeline_engines::{Call, Engine, Method, MethodResult, Nature, Surroundings};
 use pipeline_ledger::{Event, Mode, Outcome};
-use pipeline_model::host::RunningFile;
 use pipeline_model::{Diagnostic, Failure, Result, Value};
-use pipeline_plan::{GetPolicy, Reboot, Resource};
+use pipeline_plan::{GetPolicy, Resource};
 
 use super::{Evaluation, Halt, Step};
 use crate::file::notifications::listed;
@@ -95,42 +94,6 @@ impl Evaluation<'_, '_> {
         Ok(if test.differing.is_none() { test.raw.clone() } else { Value::Null })
     }
 
-    pub(super) fn handle_reboot(&mut self, set: Option<&MethodResult>) -> Step {
-        if !set.is_some_and(|set| set.reboot_required) {
-            return Ok(());
-        }
-        let (identity, settings) = (self.identity(), &self.run.runner.settings);
-        if self.connection.is_remote {
-            let governance = self.run.file.governance.as_ref();
-            if let Some(Err(refusal)) = governance.map(|it| it.permit_reboot(self.resource)) {
-                return Err(self.set_failed(Outcome::Error, &refusal));
-            }
-            self.host.info(&format!(
-                "Reboot required on remote target [{}] after resource [{identity}]; restarting and waiting...",
-                self.connection.computer_name.as_deref().unwrap_or_default()
-            ));
-            let restarted =
-                self.run.connections.restart(self.host, &self.connection, settings.reboot_timeout);
-            self.connection = restarted.map_err(|error| self.set_failed(Outcome::Error, &error))?;
-            self.record.restarted = true;
-            self.enter_node()?;
-        } else if settings.reboot == Reboot::Ignore {
-            self.host.info(&format!(
-                "Resource [{identity}] requires a reboot; PipelineRunnerSettings.Reboot is 'Ignore', \
-                 continuing without restarting."
-            ));
-        } else {
-            self.run.state.stop_processing();
-            return Err(self.mark_failed(Outcome::Error, &format!(
-                "Resource [{identity}] requires a reboot to complete, and the local host cannot safely restart \
-                 itself mid-run. Set PipelineRunnerSettings.Reboot: Ignore to continue without restarting, or \
-                 target this resource at a remote computer (target.action and target.computerName) to have \
-                 the runner restart it and wait automatically."
-            )));
-        }
-        Ok(())
-    }
-
     pub(super) fn verify(&mut self, set: Option<&MethodResult>) -> Step {
         if set.is_none_or(|set| set.nature != Nature::State)
             || self.run.change.is_barred
@@ -158,7 +121,7 @@ impl Evaluation<'_, '_> {
 
     /// `retries` ask for it, since that is how a health check is waited for. The other engines
     /// keep their documented calls, which users' tests count.
-    fn must_be_verified(&self) -> bool {
+    pub(super) fn must_be_verified(&self) -> bool {
         let runner = self.run.runner;
         let Resource { verify_set, refresh_only, retries, .. } = *self.resource;
         let asked = verify_set.or(refresh_only.then_some(false)).or((retries > 0).then_some(true));
@@ -216,7 +179,9 @@ impl Evaluation<'_, '_> {
     }
 
     fn shows_drift(&self, test: &MethodResult) -> bool {
-        test.in_desired_state == Some(false) && !self.resource.refresh_only
+        test.in_desired_state == Some(false)
+            && !self.resource.refresh_only
+            && !self.is_done_by_restart(test)
     }
 
     /// Users' tests count the calls of their own resources, so those get no Get that could go unused.
@@ -275,7 +240,7 @@ impl Evaluation<'_, '_> {
         self.run.engines.invoke(self.host, engine, &call)
     }
 
-    fn set_failed(&mut self, outcome: Outcome, cause: &Diagnostic) -> Halt {
+    pub(super) fn set_failed(&mut self, outcome: Outcome, cause: &Diagnostic) -> Halt {
         let what = format!("Failed to apply changes with 'Set' method: [{}]", self.identity());
         self.fail_as(outcome, "SetFailed", &what, "type", cause)
     }

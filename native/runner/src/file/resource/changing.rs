@@ -26,6 +26,7 @@ impl Evaluation<'_, '_> {
                 _ if mode == Mode::Test => {
                     Err(Halt::Due("Due since a change in an earlier run, and not run since."))
                 }
+                _ if self.run.restarts.has_stopped_file => Err(Halt::Stopped),
                 Some(failed) => Err(Halt::Skipped {
                     message: format!("Resource skipped because [{failed}] failed. It stays due."),
                     note: "stays due",

@@ -43,7 +43,7 @@ impl Evaluation<'_, '_> {
         }
     }
 
-    fn hold_if(&self, holds: bool) -> Step {
+    pub(super) fn hold_if(&self, holds: bool) -> Step {
         if holds {
             self.skip_after_failed_stage().and(self.skip_after_failure(true))
         } else {

@@ -10,6 +10,7 @@ mod keeping;
 mod neighbours;
 mod notifying;
 mod recording;
+mod restarting;
 mod retrying;
 
 use std::time::Instant;
@@ -21,6 +22,7 @@ use pipeline_plan::{Address, Resource, ScriptKey};
 use pipeline_remote::Connection;
 pub(super) use recording::{blank_record, mark_malformed};
 
+use super::restarts::Request;
 use super::secrecy::Tracker;
 use super::{FileRun, Prepared};
 
@@ -82,6 +84,8 @@ pub(super) struct Evaluation<'a, 'file> {
     /// Whether a Set has returned, in any attempt.
     has_been_set: bool,
     retries_left: u64,
+    /// A restart from an earlier run, of which this run only tells.
+    due_restart: Option<Request>,
 }
 
 impl<'a, 'file> Evaluation<'a, 'file> {
@@ -105,6 +109,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
             due: Vec::new(),
             has_been_set: false,
             retries_left: 0,
+            due_restart: None,
         }
     }
 
@@ -134,6 +139,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         self.drifted_dependency = self.run.state.drifted_dependency(self.identity());
         self.reach_target()?;
         self.enter_node()?;
+        self.await_restart()?;
         self.read_notifications()?;
         self.permit_scripts()?;
         self.run_script(ScriptKey::Pre)?;
@@ -143,6 +149,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         self.describe_state(&answers.test, output.as_ref());
         self.skip_if_held()?;
         self.show_pending_notifications();
+        self.show_due_restart();
         Ok(())
     }
 
@@ -154,6 +161,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         going_on(self.handle_reboot(set.as_ref()))?;
         going_on(self.verify(set.as_ref()))?;
         going_on(self.settle_notifications())?;
+        going_on(self.settle_restarts(set.as_ref()))?;
         let answers = Answers { test, set };
         // It would judge a Set that has not happened.
         if !self.will_retry() && !self.would_be_set() && !self.is_held() {

@@ -40,6 +40,10 @@ impl Evaluation<'_, '_> {
         for link in self.to_notify() {
             self.run.notifications.raised.finish(link, &self.resource.identity);
         }
+        self.strike_off_notifications()
+    }
+
+    pub(super) fn strike_off_notifications(&mut self) -> Step {
         if !self.has_been_set || self.due.is_empty() {
             return Ok(());
         }

@@ -3,7 +3,7 @@
 use pipeline_engines::{MethodResult, Nature};
 use pipeline_ledger::{Outcome, ResourceResult, Status};
 use pipeline_model::{Host, Result, Text, Value};
-use pipeline_plan::Resource;
+use pipeline_plan::{Reboot, Resource};
 
 use super::{Evaluation, Halt};
 use crate::file::outputs::Output;
@@ -62,6 +62,7 @@ impl Evaluation<'_, '_> {
                 hint.map_or_else(|| message.to_owned(), |hint| format!("{message} {hint}"));
             self.record.error_message = Some(self.sanitised(&message));
             self.record.message_only_names_differences = false;
+            self.record.awaits_restart = false;
             self.failure = Some(outcome);
         }
         Halt::Failed
@@ -125,10 +126,7 @@ impl Evaluation<'_, '_> {
             }
             Some(Halt::Stopped) => {
                 self.record.duration_ms = 0;
-                self.mark_skipped(
-                    "Resource skipped due to 'Stop-TaskProcessing' cmdlet.",
-                    "stopped by request",
-                )
+                self.mark_stopped()
             }
             Some(Halt::Skipped { message, note }) => self.mark_skipped(&message, note),
             Some(Halt::Idle) => {
@@ -154,6 +152,7 @@ impl Evaluation<'_, '_> {
             }
         };
         self.tell_dependants();
+        self.run.restarts.end_turn(identity);
         if !self.prepared.left_out.contains(identity) {
             let is_excused = self.record.attempts == 0 || self.record.status() != Status::Ok;
             self.run.notifications.end_turn(identity, is_excused);
@@ -169,11 +168,23 @@ impl Evaluation<'_, '_> {
     }
 
     fn outcome_of_calls(&self) -> Outcome {
-        match (self.record.set_invoked, self.drifted()) {
+        match (self.record.set_invoked || self.record.restarted, self.drifted()) {
             (true, _) => Outcome::Changed,
             (false, true) => Outcome::Drifted,
             (false, false) => Outcome::Unchanged,
         }
+    }
+
+    /// Under the default setting, a restart keeps the words of the script module.
+    fn mark_stopped(&mut self) -> String {
+        self.record.awaits_restart = self.run.restarts.has_stopped_file;
+        if self.record.awaits_restart && self.run.runner.settings.reboot != Reboot::Fail {
+            return self.mark_skipped("Resource skipped because a restart is due.", "restart due");
+        }
+        self.mark_skipped(
+            "Resource skipped due to 'Stop-TaskProcessing' cmdlet.",
+            "stopped by request",
+        )
     }
 
     /// Returns the end of the resource's line in the log.

@@ -19,7 +19,7 @@ printf '#!/bin/sh\nexit 101\n' >"$root/usr/sbin/policy-rc.d"
 chmod +x "$root/usr/sbin/policy-rc.d"
 inside apt-get update
 # A server; what PowerShell needs; what Ansible needs; and the tools to make and install packages of both kinds.
-apt_install systemd systemd-sysv dbus openssh-server sudo procps iproute2 curl openssl \
+apt_install systemd systemd-sysv dbus openssh-server sudo procps iproute2 curl openssl git \
     '?name(^libicu[0-9]+$)' \
     python3 python3-apt \
     apt-utils dnf rpm createrepo-c
@@ -42,7 +42,7 @@ inside systemctl mask \
     dev-hugepages.mount sys-fs-fuse-connections.mount sys-kernel-config.mount \
     sys-kernel-debug.mount sys-kernel-tracing.mount systemd-journald-audit.socket \
     systemd-logind.service getty.target getty-static.service console-getty.service \
-    timers.target apt-daily.timer apt-daily-upgrade.timer e2scrub_reap.service
+    e2scrub_reap.service $(cd "$root/lib/systemd/system" && echo *.timer)
 
 # Each only ends the host's first process. keep.sh boots the host again after the status 133.
 for command in halt poweroff reboot shutdown; do
