@@ -1,4 +1,4 @@
-# Calls one method of a resource that Import-Resource has loaded.
+# Calls one method of a resource that Import-Resource has loaded, or has the Local Configuration Manager call it.
 # It also runs in sessions, so it stands alone and suits Windows PowerShell 5.1.
 [Diagnostics.CodeAnalysis.SuppressMessageAttribute('PSAvoidGlobalVars', '',
     Justification = 'A resource asks for a restart through $global:DSCMachineStatus.')]
@@ -9,6 +9,8 @@ param(
     [hashtable] $Property,
     # The properties that are CIM instances, as powershell/cim.rs describes them.
     [hashtable] $CimProperty = @{},
+    # The Name and ModuleName for Windows PowerShell's Invoke-DscResource.
+    [hashtable] $ByLcm,
     [bool] $ShowVerbose,
     # For a Get that was sent before its Test had answered.
     [bool] $OnlyAfterVerdict
@@ -17,7 +19,7 @@ param(
 if ($OnlyAfterVerdict -and -not $Store['has verdict']) { return }
 $Store['has verdict'] = $false
 
-$resource = $Store[$Key]
+$resource = if (-not $ByLcm) { $Store[$Key] }
 $name = $null
 try {
     if ($resource -is [type]) {
@@ -53,6 +55,14 @@ try {
         }
         foreach ($name in $CimProperty.get_Keys()) { $Property[$name] = ConvertTo-Cim $CimProperty[$name] }
         $call = { & $resource.ExportedCommands["$Method-TargetResource"] @Property }
+        if ($ByLcm) {
+            $call = {
+                $answer = Invoke-DscResource @ByLcm -Method $Method -Property $Property -ErrorAction Stop
+                if ($Method -eq 'Get') { $answer }
+                elseif ($Method -eq 'Test') { $answer.InDesiredState }
+                elseif ($answer.RebootRequired) { $global:DSCMachineStatus = 1 }
+            }
+        }
     }
 }
 catch {

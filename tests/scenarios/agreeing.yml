@@ -37,7 +37,7 @@
 - name: a key that its target does not honour is an error
   run: |
     $login = 'credential: { UserNameVariable: U, PasswordVariable: P }'
-    $targets = "Process, $login", "SSH, computerName: a.invalid, $login", 'WinRM, computerName: a.invalid, port: 1', 'WinRM, computerName: a.invalid, userName: ops'
+    $targets = "Process, $login", "SSH, computerName: a.invalid, $login", 'WinRM, computerName: a.invalid, subsystem: a', 'WinRM, computerName: a.invalid, userName: ops'
     foreach ($target in $targets) {
         Set-Content node.yml "resources: [{ type: T/A, name: a, properties: {}, target: { action: $target } }]"
         (Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'Direct' }).Where{ $_.Severity -eq 'Error' }.Message
@@ -49,7 +49,7 @@
     - TargetKeyIgnored
     - …SSH…does not honour the key 'credential'…
     - TargetKeyIgnored
-    - …WinRM…does not honour the key 'port'…
+    - …WinRM…does not honour the key 'subsystem'…
     - TargetKeyIgnored
     - …WinRM…does not honour the key 'userName'…
     - TargetKeyIgnored

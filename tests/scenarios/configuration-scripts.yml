@@ -339,9 +339,9 @@
     $data = @{ AllNodes = @(@{ NodeName = 'localhost'; Role = 'web' }) }
     Get-DscRunnerPlan site.ps1 -ConfigurationData $data | ForEach-Object { "$($_.InstanceName) $($_.DependsOn.Count)" }
     $null = Invoke-DscRunner -ConfigurationFile site.ps1 -ConfigurationData $data -EngineAction $engine
-    (Test-DscRunnerConfiguration site.ps1 -ConfigurationData $data).Code -eq 'RunAsCredentialRequired'
+    @(Test-DscRunnerConfiguration site.ps1 -ConfigurationData $data | Where-Object Message -Match RunAs).Count
     (Test-DscRunnerConfiguration loop.ps1).Code
-  output: [before 0, 'first::[Farm]f 1', 'site_farmed::[Sites]inner::[Farm]f 2', after 2, RunAsCredentialRequired, RunAsCredentialRequired, CompositeTooLarge]
+  output: [before 0, 'first::[Farm]f 1', 'site_farmed::[Sites]inner::[Farm]f 2', after 2, '0', CompositeTooLarge]
   properties:
     Note: { Path: String farm, Text: String localhost web f, PsDscRunAsCredential: 'PSCredential ops:hunter-22' }
     Site: { Name: String farmed, Port: Int32 80, PsDscRunAsCredential: 'PSCredential ops:hunter-22' }

@@ -3,8 +3,8 @@
 Opens a CIM session and a PowerShell session to a Windows computer.
 
 .PARAMETER Context
-ComputerName; optionally a Credential, ConnectTimeoutSeconds, and the ConfigurationName of a
-PowerShell endpoint, such as PowerShell.7.
+ComputerName; optionally a Credential, Port, UseSsl, Authentication, ConnectTimeoutSeconds, and the
+ConfigurationName of a PowerShell endpoint, such as PowerShell.7.
 #>
 [OutputType([hashtable])]
 param([hashtable] $Context = @{})
@@ -23,15 +23,21 @@ if (-not (Get-Command -Name New-CimSession -ErrorAction Ignore)) {
 }
 
 $computer = @{ ComputerName = $Context.ComputerName; ErrorAction = 'Stop' }
-if ($Context.Credential) { $computer.Credential = $Context.Credential }
+foreach ($name in 'Credential', 'Port', 'Authentication') {
+    if ($Context[$name]) { $computer[$name] = $Context[$name] }
+}
 $endpoint = $Context.ConfigurationName ? @{ ConfigurationName = $Context.ConfigurationName } : @{}
-$patience = @{}
+$cim = @{}
+if ($Context.UseSsl) {
+    $endpoint.UseSSL = $true
+    $cim.SessionOption = New-CimSessionOption -UseSsl
+}
 if ($Context.ConnectTimeoutSeconds) {
-    $patience.OperationTimeoutSec = $Context.ConnectTimeoutSeconds
+    $cim.OperationTimeoutSec = $Context.ConnectTimeoutSeconds
     $endpoint.SessionOption = @{ OpenTimeout = [timespan]::FromSeconds($Context.ConnectTimeoutSeconds) }
 }
 
-$cimSession = New-CimSession @computer @patience
+$cimSession = New-CimSession @computer @cim
 $psSession = $null
 try {
     $psSession = New-PSSession @computer @endpoint

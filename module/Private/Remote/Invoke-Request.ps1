@@ -45,7 +45,7 @@ begin {
         , $Value
     }
 
-    # Remoting would flatten a class within a class to its name.
+    # Remoting would flatten a class within a class to its name, and a runner without libmi cannot read a CIM instance.
     function ConvertTo-Portable([object] $Value, [int] $Depth) {
         if ($null -eq $Value -or $Depth -eq 0) { return , $Value }
         if ($Value -is [enum]) { return "$Value" }
@@ -53,7 +53,8 @@ begin {
             return , @(foreach ($item in $Value) { ConvertTo-Portable $item ($Depth - 1) })
         }
         if ($Value -is [Collections.IDictionary]) { $members = $Value.GetEnumerator() }
-        elseif ($Value.GetType().Assembly.IsDynamic) { $members = $Value.psobject.Properties }
+        elseif ($Value.pstypenames -contains 'Microsoft.Management.Infrastructure.CimInstance') { $members = $Value.CimInstanceProperties }
+        elseif ($Value -is [Management.Automation.PSCustomObject] -or $Value.GetType().Assembly.IsDynamic) { $members = $Value.psobject.Properties }
         else { return , $Value }
 
         $copy = [ordered] @{}
@@ -62,7 +63,7 @@ begin {
             $isPlain = $null -eq $item -or $item -is [string] -or $item -is [bool] -or $item -is [int]
             $copy["$($member.Name)"] = if ($isPlain) { $item } else { ConvertTo-Portable $item ($Depth - 1) }
         }
-        $copy
+        if ($Value -is [Management.Automation.PSCustomObject]) { [pscustomobject] $copy } else { $copy }
     }
 
     # A timer's thread can run no script, so it starts one in a runspace that exists only from then on.
@@ -77,6 +78,7 @@ begin {
 
 process {
     $request = $_
+    if ($request.Within) { return & $store[$request.Within] $request $MyInvocation.MyCommand.ScriptBlock $StopOverrun }
     $reply = @{ Kind = 'Ended' }
     # The loop catches a stray break or continue.
     do {

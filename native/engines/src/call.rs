@@ -1,11 +1,12 @@
 //! What the runner asks of an engine.
 
 use std::fmt;
+use std::rc::Rc;
 use std::time::Duration;
 
 use pipeline_model::{Category, Diagnostic, Failure, Map, Result, Value};
 use pipeline_plan::Resource;
-use pipeline_remote::{Machine, ResourceRuntime};
+use pipeline_remote::{Account, Detour, Machine, ResourceRuntime};
 
 use crate::Surroundings;
 
@@ -57,11 +58,38 @@ pub struct Call<'a> {
     /// Whether a Get may be made along with this method, to be used unless the resource is changed later.
     pub get_follows: bool,
     pub surroundings: Surroundings<'a>,
+    pub elsewhere: Elsewhere<'a>,
+}
+
+/// The other ways into a call's machine.
+#[derive(Clone, Copy)]
+pub struct Elsewhere<'a> {
+    /// The account to run as. It is never among the properties then.
+    pub run_as: Option<&'a Account>,
+    pub detour: &'a dyn Fn(&Detour) -> Result<Rc<dyn Machine>>,
+}
+
+impl Default for Elsewhere<'_> {
+    fn default() -> Self {
+        Self {
+            run_as: None,
+            detour: &|_| {
+                Err(Diagnostic::error("NoSession", "There is no other way into this machine."))
+            },
+        }
+    }
 }
 
 impl<'a> Call<'a> {
     pub(crate) fn resource_type(&self) -> ResourceType<'a> {
         ResourceType { module_name: self.module_name, name: self.name }
+    }
+
+    /// Gives `work` this call, on its machine as the account that it is to run as.
+    pub(crate) fn as_its_account<T>(&self, work: impl FnOnce(&Call<'_>) -> Result<T>) -> Result<T> {
+        let Some(account) = self.elsewhere.run_as else { return work(self) };
+        let machine = (self.elsewhere.detour)(&Detour::Account(account.clone()))?;
+        work(&Call { machine: &*machine, ..*self })
     }
 
     /// Where `engine` is to run the resource.

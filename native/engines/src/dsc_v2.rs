@@ -1,4 +1,4 @@
-//! What the property rule learns from `Get-DscResource`.
+//! What the property rule learns from `Get-DscResource`, and what Windows PowerShell needs besides the script.
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::HashMap;
@@ -7,12 +7,16 @@ use std::rc::Rc;
 use pipeline_model::caseless::Caseless;
 use pipeline_model::host::Script;
 use pipeline_model::{Diagnostic, Host, Result, Text, Value, map};
+use pipeline_plan::RUN_AS;
+use pipeline_remote::WindowsPowerShell;
 
-use crate::Context;
-use crate::call::ResourceType;
+use crate::call::{Call, Elsewhere, ResourceType};
 use crate::found::{Found, not_found, where_looked};
+use crate::powershell::lcm::Handover;
+use crate::powershell::windows_schema;
 use crate::property_rule::Knowledge;
 use crate::schema::{Property, Schema};
+use crate::{Context, Engines, MethodResult, account_in};
 
 pub(crate) struct InstalledResources {
     context: Rc<Context>,
@@ -102,6 +106,39 @@ impl InstalledResources {
         self.schemas.borrow_mut().insert(key, schema.clone());
         Ok(Found::Resource(schema))
     }
+}
+
+impl Engines {
+    /// The schema of a MOF resource that `call` is to run in a session with Windows PowerShell,
+    /// whose `Invoke-DscResource` takes a value only in the type that is declared.
+    pub(crate) fn schema_in_windows_powershell(
+        &self,
+        host: &dyn Host,
+        call: &Call<'_>,
+    ) -> Result<Option<Rc<Schema>>> {
+        let Some(runtime) = call.machine.runtime().filter(|it| it.session_id().is_some()) else {
+            return Ok(None);
+        };
+        if runtime.windows_powershell(host)? != WindowsPowerShell::Itself {
+            return Ok(None);
+        }
+        let installed =
+            self.direct.modules().installed_schema(host, runtime, call.resource_type())?;
+        Ok(installed.or_else(|| windows_schema(call.resource_type())))
+    }
+}
+
+/// This engine gets the account as a property, which no schema declares.
+pub(crate) fn hand_over(
+    host: &dyn Host,
+    handover: Handover<'_>,
+    call: &Call<'_>,
+) -> Result<MethodResult> {
+    let mut properties = call.properties.clone();
+    let account = properties.present(RUN_AS).map(account_in).transpose()?;
+    properties.remove(RUN_AS);
+    let elsewhere = Elsewhere { run_as: account.as_ref(), ..call.elsewhere };
+    handover.invoke(host, &Call { properties: &properties, elsewhere, ..*call })
 }
 
 fn knowledge(wanted: ResourceType<'_>, found: Found<Rc<Schema>>) -> Knowledge {

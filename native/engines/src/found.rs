@@ -5,7 +5,7 @@ use pipeline_model::{Category, Diagnostic, Failure, Host, Result, suggest};
 use pipeline_remote::ResourceRuntime;
 
 use crate::call::ResourceType;
-use crate::powershell::is_windows_own;
+use crate::powershell::windows_schema;
 
 #[derive(Clone)]
 pub(crate) enum Found<T> {
@@ -68,7 +68,7 @@ pub(crate) fn module_missing(
 fn advice(wanted: ResourceType<'_>, otherwise: &str) -> String {
     let of_windows =
         "It is part of Windows PowerShell 5.1, and runs only on a machine that has that.";
-    if is_windows_own(wanted) { of_windows } else { otherwise }.to_owned()
+    if windows_schema(wanted).is_some() { of_windows } else { otherwise }.to_owned()
 }
 
 pub(crate) fn where_looked(host: &dyn Host, runtime: &dyn ResourceRuntime) -> Result<String> {

@@ -5,12 +5,12 @@ use std::rc::Rc;
 
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text, Value};
-use pipeline_plan::Resource;
+use pipeline_plan::{RUN_AS, Resource};
 use pipeline_remote::ResourceRuntime;
 use pipeline_secrets::holds_encrypted;
 
 use crate::call::ResourceType;
-use crate::powershell::is_windows_own;
+use crate::powershell::windows_schema;
 use crate::property_rule::{Inspection, Knowledge, check_credential, check_entry};
 use crate::schema::{Schema, Subject};
 use crate::{Engine, Engines, built_in, dsc};
@@ -91,7 +91,7 @@ impl Engines {
     /// Fails for a type that `engine` refuses, whatever is installed.
     pub fn check_type(&self, engine: &Engine, resource: &Resource) -> Result<()> {
         match (engine, ResourceType::of(resource)) {
-            (_, Some(wanted)) if engine.passes_on(wanted.module_name) => Ok(()),
+            (_, Some(wanted)) if engine.passes_on(wanted.module_name, wanted.name) => Ok(()),
             (Engine::DscV3, Some(wanted)) if self.context.is_pinned(wanted) => {
                 Err(dsc::cannot_pin(wanted))
             }
@@ -114,7 +114,7 @@ impl Engines {
         };
         let subject = Subject::of(resource, &schema);
         // The inspection has already named a property that the type lacks.
-        if subject.named(&property.key).is_none() {
+        if subject.named(&property.key).is_none() && !caseless::eq(&property.key, RUN_AS) {
             return Ok(());
         }
         check_entry(&schema, subject, property, |value| !holds_encrypted(value), &mut Vec::new())
@@ -129,7 +129,8 @@ impl Engines {
         resource: &Resource,
         known: &Map,
     ) -> Result<()> {
-        let is_ours = resource.split_type().is_some_and(|(module, _)| engine.passes_on(module));
+        let is_ours =
+            resource.split_type().is_some_and(|(module, name)| engine.passes_on(module, name));
         if is_ours { built_in::check(host, resource, known) } else { Ok(()) }
     }
 
@@ -184,7 +185,7 @@ impl Engines {
         // A real run asks the target, unless the runner's copy is the one that runs there.
         let is_judged_here = is_local || depth == Depth::Full || self.context.modules.ship;
         match (engine, ResourceType::of(resource)) {
-            (_, Some(wanted)) if engine.passes_on(wanted.module_name) => {
+            (_, Some(wanted)) if engine.passes_on(wanted.module_name, wanted.name) => {
                 self.remembered(host, engine, wanted, true, depth)
             }
             (Engine::Inline(_) | Engine::Custom(_), _) | (_, None) => Ok(Knowledge::Opaque),
@@ -220,13 +221,18 @@ impl Engines {
         is_local: bool,
         depth: Depth,
     ) -> Result<Knowledge> {
-        if engine.passes_on(wanted.module_name) {
+        if engine.passes_on(wanted.module_name, wanted.name) {
             return Ok(built_in::knowledge_of(wanted));
         }
         // Only Windows has these. The module of that name elsewhere is PowerShell 7's, with no resources.
         let is_run_elsewhere = !is_local || (depth == Depth::Full && *engine == Engine::Direct);
-        if is_run_elsewhere && is_windows_own(wanted) {
-            return Ok(Knowledge::Unseen);
+        if let Some(schema) = windows_schema(wanted).filter(|_| is_run_elsewhere) {
+            let is_ours_to_judge = depth == Depth::Full && *engine == Engine::Direct;
+            return Ok(if is_ours_to_judge {
+                Knowledge::Schema(schema)
+            } else {
+                Knowledge::Unseen
+            });
         }
         if depth == Depth::Full && matches!(engine, Engine::DscV2(_) | Engine::Direct) {
             let unreadable = |error: Diagnostic| {

@@ -6,7 +6,7 @@
 //! | DscV3 | `dsc`, which starts the program |
 //! | Direct | `direct`, which picks `powershell`, `command` or `dsc` for each type |
 //!
-//! `built_in` takes the types `Builtin/…` from all but an inline engine.
+//! `built_in` takes the types `Builtin/…` from all but an inline engine, and Windows' `File` from Direct.
 
 mod built_in;
 mod call;
@@ -21,6 +21,7 @@ mod objects;
 mod powershell;
 mod property_rule;
 mod result;
+mod run_as;
 mod schema;
 mod scripted;
 mod selection;
@@ -33,7 +34,7 @@ use std::mem::Discriminant;
 use std::rc::Rc;
 
 pub use built_in::Surroundings;
-pub use call::{Call, Method};
+pub use call::{Call, Elsewhere, Method};
 pub use configuration_document::convert_to_document_command;
 pub use inspecting::Depth;
 use pipeline_model::actions::{Action, ActionScript, Catalog, Hook};
@@ -41,10 +42,11 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Handle, Host, Result};
 use pipeline_plan::ModuleSettings;
 use pipeline_remote::ThisMachine;
-pub use pipeline_resources::Nature;
-pub use powershell::{ExportedResource, Exports, WINDOWS_MODULE, mof_tokens};
+pub use pipeline_resources::{Nature, WINDOWS_MODULE};
+pub use powershell::{ExportedResource, Exports, mof_tokens};
 pub use property_rule::Inspection;
 pub use result::{MethodResult, flat_state};
+pub use run_as::account_in;
 pub use schema::Property;
 pub use selection::resolve_auto;
 
@@ -52,6 +54,7 @@ use crate::call::ResourceType;
 use crate::direct::Direct;
 use crate::dsc::Dsc;
 use crate::dsc_v2::InstalledResources;
+use crate::powershell::lcm::Handover;
 use crate::property_rule::Knowledge;
 
 const DSC_V2: &str = "DscV2";
@@ -137,8 +140,10 @@ impl Engines {
         engine: &Engine,
         call: &Call<'_>,
     ) -> Result<MethodResult> {
-        if engine.passes_on(call.module_name) {
-            return built_in::invoke(host, call);
+        if engine.passes_on(call.module_name, call.name)
+            && !built_in::needs_lcm(call.resource_type(), call.properties)
+        {
+            return call.as_its_account(|call| built_in::invoke(host, call));
         }
         let version = self.context.modules.pin(call.module_name);
         let context = || scripted::context(call, version);
@@ -154,13 +159,22 @@ impl Engines {
             Engine::Inline(block) => host.call_inline(block, context()),
             Engine::Custom(script) => script.call(host, context()),
             Engine::DscV2(script) => {
+                if let Some(schema) = self.schema_in_windows_powershell(host, call)? {
+                    return dsc_v2::hand_over(
+                        host,
+                        Handover { schema, version, engine: DSC_V2 },
+                        call,
+                    );
+                }
                 let output = call.machine.invoke_dsc_v2(host, script, context(), call.timeout);
                 output.map_err(|error| call.explain_timeout(DSC_V2, error))
             }
             Engine::DscV3 if version.is_some() => {
                 return Err(dsc::cannot_pin(call.resource_type()));
             }
-            Engine::DscV3 => return self.dsc.invoke_as_engine(host, call),
+            Engine::DscV3 => {
+                return call.as_its_account(|call| self.dsc.invoke_as_engine(host, call));
+            }
             Engine::Direct => return self.direct.invoke(host, &self.dsc, call),
         };
         scripted::normalise(

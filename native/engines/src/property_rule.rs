@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use pipeline_model::redaction::{REDACTED, is_sensitive_name};
 use pipeline_model::{Diagnostic, Entry, Host, Result, Secret, Text, Value, caseless};
-use pipeline_plan::Resource;
+use pipeline_plan::{RUN_AS, Resource};
 use pipeline_secrets::holds_encrypted;
 
+use crate::call::ResourceType;
 use crate::powershell::check_value;
+use crate::run_as::{account_in, account_missing};
 use crate::schema::{Schema, Subject};
 
 const RULE: &str = "[Test-ResourcesForIncorrectProperties]";
@@ -138,6 +140,10 @@ impl Inspection {
         found.extend(
             omitted.map(|it| subject.mandatory(it).at(resource.written().origin_of("properties"))),
         );
+        if schema.needs_account && !resource.names_account() {
+            let missing = ResourceType::of(resource).map(account_missing);
+            found.extend(missing.map(|it| it.at(resource.written().origin_of("type"))));
+        }
         found
     }
 }
@@ -152,6 +158,10 @@ pub(crate) fn check_entry(
     details: &mut Vec<String>,
 ) -> Result<()> {
     let mut check = || {
+        if caseless::eq(&entry.key, RUN_AS) && subject.named(RUN_AS).is_none() {
+            let is_known = is_final(&entry.value) && !entry.value.is_null();
+            return is_known.then(|| account_in(&entry.value)).transpose().map(drop);
+        }
         let property = subject.find(&entry.key)?;
         if property.mandatory && entry.value.is_null() {
             return Err(subject.mandatory(property));

@@ -11,6 +11,8 @@ pub(crate) struct Schema {
     pub properties: Vec<Property>,
     /// The classes that properties have as their type, by name.
     pub classes: HashMap<Caseless<Text>, Vec<Property>>,
+    /// Whether it declares that it must run as another account.
+    pub needs_account: bool,
 }
 
 impl Schema {
@@ -100,13 +102,6 @@ impl<'a> Subject<'a> {
     pub(crate) fn find(&self, key: &str) -> Result<&'a Property> {
         self.named(key).ok_or_else(|| {
             let names: Vec<_> = self.properties.iter().map(|property| &*property.name).collect();
-            if caseless::eq(key, "PsDscRunAsCredential") {
-                let message = format!(
-                    "The Direct engine cannot run as another account, which [{key}] asks for {self}"
-                );
-                return Diagnostic::error("RunAsCredentialRequired", message)
-                    .help("Use DscV2 on a Windows PowerShell target, or connect as that account.");
-            }
             let help = suggest::did_you_mean(key, names.iter().copied())
                 .unwrap_or_else(|| format!("Its properties are {}.", names.join(", ")));
             Diagnostic::error("UnknownProperty", format!("Property [{key}] does not exist {self}"))

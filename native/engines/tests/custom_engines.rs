@@ -18,6 +18,7 @@ fn invoke(host: &FakeHost, engine: &Engine, method: Method) -> Result<MethodResu
         test_follows: false,
         get_follows: false,
         surroundings: pipeline_engines::Surroundings::default(),
+        elsewhere: pipeline_engines::Elsewhere::default(),
     };
     Engines::new(Catalog::new(Vec::new(), "module".into()), Context::default())
         .invoke(host, engine, &call)

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use tempfile::{Builder, TempDir};
 #[cfg(windows)]
-pub use windows::{create_like, rename};
+pub use windows::{create_like, rename, rename_over_read_only, set_attributes};
 
 /// Writes `path` whole or not at all, by renaming a finished neighbour over it.
 pub fn write_whole(

@@ -163,6 +163,10 @@ pub static DEFAULT_TARGET: Key = Key::new(
 )
 .directing();
 
+/// Those that both a CIM session and a PowerShell session have.
+pub(crate) const AUTHENTICATIONS: [&str; 5] =
+    ["Default", "Basic", "Negotiate", "Kerberos", "CredSSP"];
+
 pub static TARGET: &[Key] = &[
     Key::new(
         "action",
@@ -181,7 +185,13 @@ pub static TARGET: &[Key] = &[
     Key::new("credential", Kind::Credential, "WinRM: the account to connect as.")
         .directing()
         .only_for(&[WinRm]),
-    Key::new("port", Kind::WholeNumber(PORTS), "SSH: the port.").directing().only_for(&[Ssh]),
+    Key::new("useSsl", Kind::Flag, "WinRM: connects over HTTPS.").directing().only_for(&[WinRm]),
+    Key::new("authentication", Kind::Choice(&AUTHENTICATIONS), "WinRM: how the account signs in.")
+        .directing()
+        .only_for(&[WinRm]),
+    Key::new("port", Kind::WholeNumber(PORTS), "SSH and WinRM: the port.")
+        .directing()
+        .only_for(&[Ssh, WinRm]),
     Key::new("userName", Kind::Text, "SSH: the account to connect as.")
         .directing()
         .only_for(&[Ssh]),
@@ -250,7 +260,7 @@ static FOREIGN: &[(&[&str], &str)] = &[
     (&["delegate_to", "computerName"], "Name the computer under 'target'."),
     (
         &["PsDscRunAsCredential", "runAs"],
-        "Write 'resourceCredential', with 'propertyName: PsDscRunAsCredential'.",
+        "Write PsDscRunAsCredential among its 'properties', or as the 'propertyName' of a 'resourceCredential'.",
     ),
     (&["require", "requires", "depends", "after"], "Write 'dependsOn'."),
     (&["notifies"], "Write 'notify'."),

@@ -43,7 +43,7 @@ pub use links::EdgeKind;
 pub use reader::Fault;
 pub use reference::meant_by_reference;
 pub use refusal::{fail_on_any, refuse_for_errors};
-pub use resource::{Resource, ScriptKey, faults_of, instance_key};
+pub use resource::{RUN_AS, Resource, ScriptKey, faults_of, instance_key};
 pub use settings::{
     GetPolicy, ModuleSettings, OnDependencyFailure, Reboot, Settings, Version, is_module_name,
 };

@@ -17,6 +17,9 @@ use crate::reader::{Fault, Problems, Reader, trim};
 use crate::stage::Stage;
 use crate::target::Target;
 
+/// The property that every type has, and that names the account to run it as.
+pub const RUN_AS: &str = "PsDscRunAsCredential";
+
 const RETRY_DELAY_SECONDS: u64 = 5;
 
 /// A key whose value is of the wrong kind counts as absent, and is among the [`faults`](Self::faults).
@@ -148,6 +151,16 @@ impl Resource {
     /// The definition of its type, if that is one of ours.
     pub fn built_in(&self) -> Option<&'static Definition> {
         self.split_type().and_then(|(module, name)| pipeline_resources::find(module, name))
+    }
+
+    /// Whether it is to run as another account.
+    pub fn names_account(&self) -> bool {
+        self.properties.present(RUN_AS).is_some() || self.fetches_account()
+    }
+
+    /// Whether its `resourceCredential` gives that account.
+    pub fn fetches_account(&self) -> bool {
+        self.credential.as_ref().is_some_and(|it| caseless::eq(&it.property, RUN_AS))
     }
 
     /// Whether a notification or a stage says when it runs.

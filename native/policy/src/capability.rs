@@ -14,6 +14,7 @@ pub enum Capability {
     Environment,
     Files,
     Functions,
+    RunAs,
     ExecutionScripts,
     Notify,
     DatumScriptBlocks,
@@ -26,7 +27,7 @@ pub enum Capability {
 
 impl Capability {
     /// Each with its name, in the order of the variants.
-    pub const ALL: [(Self, &str); 18] = [
+    pub const ALL: [(Self, &str); 19] = [
         (Self::Targets, "Targets"),
         (Self::Engines, "Engines"),
         (Self::Resources, "Resources"),
@@ -37,6 +38,7 @@ impl Capability {
         (Self::Environment, "Environment"),
         (Self::Files, "Files"),
         (Self::Functions, "Functions"),
+        (Self::RunAs, "RunAs"),
         (Self::ExecutionScripts, "ExecutionScripts"),
         (Self::Notify, "Notify"),
         (Self::DatumScriptBlocks, "DatumScriptBlocks"),

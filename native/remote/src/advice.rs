@@ -62,6 +62,10 @@ const KNOWN_CAUSES: [KnownCause; 8] = [
     ),
 ];
 
+pub(crate) fn lacks_sudo_rule(cause: &str) -> bool {
+    NO_SUDO_RULE.iter().any(|words| cause.contains(words))
+}
+
 /// Whether .NET ended itself. ssh then exits as it does when it cannot connect.
 pub(crate) fn is_crash(cause: &str) -> bool {
     ["Unhandled exception.", "Process terminated."].iter().any(|words| cause.contains(words))

@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use pipeline_model::host::Script;
@@ -15,6 +16,12 @@ use crate::failure::{TIME_TO_END, connection_ended, connection_lost, timed_out};
 /// The longest time that a .NET timer takes, which is as good as none.
 const LONGEST_TIMEOUT: Duration = Duration::from_millis(i32::MAX as u64);
 
+/// A WinRM endpoint takes 50 MB for one command by default, and remoting's encoding adds to what is sent.
+const BYTES_FOR_ONE_PIPELINE: usize = 16 << 20;
+
+/// About what a request costs besides its texts.
+const REQUEST_OVERHEAD: usize = 2048;
+
 /// A channel through a `PSSession`. Unless that is shared, it occupies it from its first use until it is released.
 #[derive(Debug)]
 pub(crate) struct Channel {
@@ -23,7 +30,11 @@ pub(crate) struct Channel {
     session: Value,
     /// Other code may use the session between calls, and would wait for ever behind the pipeline.
     is_shared: bool,
-    pipeline: RefCell<Option<Value>>,
+    /// Whether it leads on to a PowerShell that the session has started, and keeps under this `id`.
+    is_inner: bool,
+    pipeline: Rc<RefCell<Option<Value>>>,
+    /// How much has been sent through that.
+    load: Rc<Cell<usize>>,
     /// The scripts that the far side has.
     sent: RefCell<HashSet<String>>,
     is_lost: Cell<bool>,
@@ -56,10 +67,31 @@ impl Channel {
             id: host.text_of(&id)?,
             session: session.clone(),
             is_shared,
-            pipeline: RefCell::default(),
+            is_inner: false,
+            pipeline: Rc::default(),
+            load: Rc::default(),
             sent: RefCell::default(),
             is_lost: Cell::default(),
         }))
+    }
+
+    /// The channel to a PowerShell that the far side is yet to start, and to which it passes requests on.
+    pub(crate) fn inner(&self) -> Self {
+        Self {
+            name: self.name.clone(),
+            id: format!("{:032x}", fastrand::u128(..)).into(),
+            session: self.session.clone(),
+            is_shared: self.is_shared,
+            is_inner: true,
+            pipeline: self.pipeline.clone(),
+            load: self.load.clone(),
+            sent: RefCell::default(),
+            is_lost: Cell::default(),
+        }
+    }
+
+    pub(crate) fn is_inner(&self) -> bool {
+        self.is_inner
     }
 
     pub(crate) fn is_open(&self, host: &dyn Host) -> bool {
@@ -72,6 +104,7 @@ impl Channel {
 
     /// Frees the session for other commands, and stops a script that still runs. It works after Ctrl+C.
     pub(crate) fn release(&self, host: &dyn Host) {
+        self.load.take();
         if let Some(Value::Object(pipeline)) = self.pipeline.take() {
             host.dispose(&pipeline);
         }
@@ -91,8 +124,9 @@ impl Channel {
         Ok(pipeline)
     }
 
-    fn release_if_shared(&self, host: &dyn Host) {
-        if self.is_shared {
+    /// It is for the time between requests.
+    fn release_if_due(&self, host: &dyn Host) {
+        if self.is_shared || self.load.get() > BYTES_FOR_ONE_PIPELINE {
             self.release(host);
         }
     }
@@ -100,7 +134,12 @@ impl Channel {
     /// Remoting's cost is by the entry, so a request has only those that it needs.
     fn request(&self, script: &str, parameters: Map, timeout: Option<Duration>) -> Value {
         let is_altered = parameters.values().any(must_be_restored);
+        let weight: usize = parameters.values().map(weight_of).sum();
+        self.load.update(|load| load + weight + REQUEST_OVERHEAD);
         let mut request = map! { "Script" => format!("{script}.ps1"), "Parameter" => parameters };
+        if self.is_inner {
+            request.insert("Within", self.id.clone());
+        }
         if is_altered {
             request.insert("Restore", true);
         }
@@ -214,7 +253,7 @@ impl Channel {
         timeout: Option<Duration>,
     ) -> Result<Value> {
         let output = self.answer(host, vec![self.request(script, parameters, timeout)], timeout);
-        self.release_if_shared(host);
+        self.release_if_due(host);
         output
     }
 
@@ -232,7 +271,7 @@ impl Channel {
             return Err(first.expect_err("only a failure ends the pipeline"));
         }
         let second = self.answer(host, Vec::new(), timeout);
-        self.release_if_shared(host);
+        self.release_if_due(host);
         Ok((first?, second))
     }
 }
@@ -244,6 +283,14 @@ fn must_be_restored(value: &Value) -> bool {
             entries.shape() == Shape::OrderedDictionary || entries.values().any(must_be_restored)
         }
         other => matches!(other, Value::List(_) | Value::Object(_)),
+    }
+}
+
+fn weight_of(value: &Value) -> usize {
+    match value {
+        Value::Map(entries) => entries.values().map(weight_of).sum(),
+        Value::List(items) => items.iter().map(weight_of).sum(),
+        other => other.as_str().map_or(0, str::len),
     }
 }
 

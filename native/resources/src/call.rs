@@ -11,12 +11,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::failed;
-use crate::{Context, Difference, MODULE, Resource, Source, Supply};
+use crate::{Context, Difference, Resource, Source, Supply};
 
 /// The fields from `timeout` on are those of a [`Context`]. It has no `Debug`, since it holds secrets.
 #[derive(Serialize, Deserialize)]
 pub struct Call<'a> {
-    /// The part of the type after the slash.
+    /// The two parts of the type.
+    pub module: String,
     pub name: String,
     pub properties: Map<String, Value>,
     pub methods: Methods,
@@ -84,11 +85,11 @@ impl Call<'_> {
     }
 
     fn resource(&self) -> Result<Box<dyn Resource>> {
-        let name = &self.name;
-        match crate::find(MODULE, name) {
-            None => Err(failed(format!("There is no resource [{MODULE}/{name}]."))),
+        let Self { module, name, .. } = self;
+        match crate::find(module, name) {
+            None => Err(failed(format!("There is no resource [{module}/{name}]."))),
             Some(definition) if definition.needs_linux && !cfg!(target_os = "linux") => {
-                Err(failed(format!("[{MODULE}/{name}] runs only on Linux.")))
+                Err(failed(format!("[{module}/{name}] runs only on Linux.")))
             }
             Some(definition) => definition.parse(self.properties.clone()),
         }

@@ -9,6 +9,7 @@ use crate::error::invalid;
 use crate::resource::{Properties, Resource};
 
 pub struct Definition {
+    pub module: &'static str,
     pub name: String,
     pub about: String,
     pub properties: Vec<Property>,
@@ -68,6 +69,7 @@ impl Definition {
             example: own["examples"].get(0).cloned(),
         };
         Self {
+            module: T::MODULE,
             name: T::schema_name().into_owned(),
             about: description(&schema),
             properties: schema["properties"]

@@ -42,6 +42,11 @@ pub use source::{AtHand, Blob, Source, SourceKind, Supply, Take};
 /// What stands before the slash in their types.
 pub const MODULE: &str = "Builtin";
 
+/// The module of the resources that come with Windows.
+pub const WINDOWS_MODULE: &str = "PSDesiredStateConfiguration";
+
+static WINDOWS_FILE: LazyLock<Definition> = LazyLock::new(Definition::of::<files::WindowsFile>);
+
 pub static DEFINITIONS: LazyLock<Vec<Definition>> = LazyLock::new(|| {
     vec![
         Definition::of::<files::File>(),
@@ -63,7 +68,16 @@ pub fn is_module(name: &str) -> bool {
     caseless::eq(name.trim(), MODULE)
 }
 
+/// The script module's manual writes it with the second of these modules, which has no such resource.
+pub fn is_windows_file(module: &str, name: &str) -> bool {
+    caseless::eq(name.trim(), "File")
+        && [WINDOWS_MODULE, "PSDscResources"].iter().any(|it| caseless::eq(module.trim(), it))
+}
+
 /// The definition of the type `module/name`.
 pub fn find(module: &str, name: &str) -> Option<&'static Definition> {
+    if is_windows_file(module, name) {
+        return Some(&WINDOWS_FILE);
+    }
     is_module(module).then(|| DEFINITIONS.iter().find(|it| caseless::eq(&it.name, name.trim())))?
 }

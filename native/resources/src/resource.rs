@@ -34,6 +34,7 @@ pub trait Resource {
 
 /// What is known of a resource's type before it runs.
 pub(crate) trait Properties: Resource + DeserializeOwned + JsonSchema + 'static {
+    const MODULE: &str = crate::MODULE;
     /// The properties that tell one instance from another.
     const KEYS: &[&str];
     /// Those that are run by a shell.

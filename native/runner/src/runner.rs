@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use pipeline_engines::{Context, Engine, Engines};
+use pipeline_engines::{Context, Engine, Engines, WINDOWS_MODULE};
 use pipeline_expression::Evaluator;
 use pipeline_ledger::Mode;
 use pipeline_model::actions::Hook;
@@ -157,8 +157,20 @@ impl SelectedEngine {
 
     /// Whether `resource` is a built-in one, which the engine does not get.
     pub(crate) fn passes_on(&self, resource: &Resource) -> bool {
-        let (module_name, _) = resource.split_type().unwrap_or_default();
-        self.engine.as_ref().is_ok_and(|engine| engine.passes_on(module_name))
+        let (module_name, name) = resource.split_type().unwrap_or_default();
+        self.engine.as_ref().is_ok_and(|engine| engine.passes_on(module_name, name))
+    }
+
+    pub(crate) fn leaves_account_to_us(&self, resource: &Resource) -> bool {
+        let (module_name, name) = resource.split_type().unwrap_or_default();
+        self.engine.as_ref().is_ok_and(|engine| engine.leaves_account_to_us(module_name, name))
+    }
+
+    /// Whether `resource` is held to the rules for a built-in one's expressions.
+    pub(crate) fn minds_blanks(&self, resource: &Resource) -> bool {
+        resource
+            .built_in()
+            .is_some_and(|it| it.module != WINDOWS_MODULE || self.passes_on(resource))
     }
 
     pub(crate) fn far_end_for(&self, resource: &Resource) -> FarEnd {

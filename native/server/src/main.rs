@@ -5,11 +5,14 @@
 //! | `name` | Prints the name that goes with its bytes, which shows whether it is a whole copy |
 //! | `serve <pulse> <folder>` | Was started in its cache by a shell, and is to work in `folder` |
 //! | `relayed` | Was started by a PowerShell, which passes its streams on and watches the connection |
+//! | `as <program> <switches>` | Is to start a PowerShell as another account of Windows |
 
 mod cache;
 mod contents;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(windows)]
+mod logon;
 mod serving;
 
 use std::env::{args_os, set_current_dir};
@@ -50,6 +53,13 @@ fn run() -> Result<(), Box<dyn Error>> {
             // Windows PowerShell may write a byte order mark first, so the relay begins with a line.
             io::stdin().lock().skip_until(b'\n')?;
             serving::serve(None)
+        }
+        #[cfg(windows)]
+        [_, verb, program, switches @ ..] if verb == "as" => {
+            // PowerShell listens once it has sent its first line.
+            let ended = logon::run_as_account(program, switches)
+                .inspect_err(|_| drop(io::stdin().lock().skip_until(b'\n')));
+            std::process::exit(ended?.cast_signed())
         }
         _ => Err("This program is started by Dsc.PipelineRunner.".into()),
     }

@@ -42,6 +42,21 @@ fn winrm_opens_both_sessions_once_and_closes_them() {
 }
 
 #[test]
+fn winrm_gives_both_sessions_the_port_https_and_the_way_to_sign_in() {
+    let target = json!({ "action": "WinRM", "computerName": "web01", "port": 5987, "useSsl": true, "authentication": "kerberos" });
+
+    let output = run(&[target], "-Engine Echo");
+
+    assert_eq!(
+        output["Calls"].as_array().unwrap()[..2],
+        [
+            "New-CimSession -Authentication Kerberos -ComputerName web01 -Port 5987 -SessionOption ssl:True",
+            "New-PSSession -Authentication Kerberos -ComputerName web01 -Port 5987 -UseSSL True",
+        ]
+    );
+}
+
+#[test]
 fn winrm_closes_the_first_session_when_the_second_is_refused() {
     let output = run(&[json!({ "action": "WinRM", "computerName": "denied" })], "-Engine Echo");
     assert_contains(&output["Results"][0]["ErrorMessage"], "Access is denied.");

@@ -9,6 +9,7 @@ mod fleet_page;
 mod links;
 mod manual;
 mod over_ssh;
+mod run_as;
 mod runner;
 mod services;
 mod state;

@@ -9,6 +9,8 @@ mod facts;
 mod failures;
 mod following_get;
 #[cfg(unix)]
+mod lcm;
+#[cfg(unix)]
 mod live_changes;
 #[cfg(unix)]
 mod locks;
@@ -21,6 +23,8 @@ mod process;
 mod resource_server;
 #[cfg(unix)]
 mod rollouts;
+#[cfg(unix)]
+mod run_as;
 #[cfg(unix)]
 mod shipping;
 #[cfg(unix)]

@@ -31,6 +31,7 @@ Layers:
       Environment: [PUBLIC_*]
       Secrets: [TEAM_*]
       Files: [Team/*]
+      RunAs: [app-*]
       Sudo: false
       EncryptedValues: false
       DefaultTarget: false
@@ -96,6 +97,19 @@ fn a_layer_answers_only_for_the_resources_that_it_has_a_hand_in() {
         errors(&[(BASE, ROOT), (NODE, "resources: [{ name: r, properties: { Note: b } }]")]),
         USES_ROOT
     );
+}
+
+#[test]
+fn a_layer_runs_resources_only_as_the_accounts_that_it_is_given() {
+    let errors_as = |name: &str| {
+        let properties = format!("{{ psdscrunascredential: {{ username: {name} }} }}");
+        errors(&[(
+            NODE,
+            &format!("resources: [{{ name: a, type: App/Site, properties: {properties} }}]"),
+        )])
+    };
+    assert_eq!(errors_as("root"), ["Resource [App/Site/a] uses the account 'root'"]);
+    assert_eq!([errors_as("app-web"), errors_as("$Later")], [[""; 0]; 2]);
 }
 
 #[test]

@@ -16,6 +16,7 @@ pub(crate) fn invoke(host: &dyn Host, call: &Call<'_>) -> Result<MethodResult> {
     let resource = parse(definition, properties.clone(), surroundings.is_triggered)?;
     let purged = resource.purges().filter(|_| call.method != Method::Get);
     let request = pipeline_resources::Call {
+        module: definition.module.to_owned(),
         name: definition.name.clone(),
         properties,
         methods: methods(call, definition, resource.nature()),

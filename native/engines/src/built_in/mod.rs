@@ -9,12 +9,15 @@ use std::rc::Rc;
 pub(crate) use calling::invoke;
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, suggest};
 use pipeline_plan::Resource;
-use pipeline_resources::{Blob, DEFINITIONS, Definition, MODULE, Nature, Source};
+use pipeline_resources::{Blob, DEFINITIONS, Definition, MODULE, Nature, Source, is_windows_file};
 
 use crate::Engine;
 use crate::call::ResourceType;
 use crate::found::not_found;
+use crate::powershell::windows_schema;
 use crate::property_rule::Knowledge;
+
+const SHARE_LOGIN: &str = "Credential";
 
 /// What a built-in resource is told of its place in the node.
 #[derive(Clone, Copy)]
@@ -46,13 +49,25 @@ impl Default for Surroundings<'_> {
 }
 
 impl Engine {
-    /// Whether it leaves the types of that module to us. Users' tests expect an inline one to get all.
-    pub fn passes_on(&self, module_name: &str) -> bool {
-        pipeline_resources::is_module(module_name) && !matches!(self, Self::Inline(_))
+    /// Whether it leaves that type to us. Users' tests expect an inline one to get all.
+    pub fn passes_on(&self, module_name: &str, name: &str) -> bool {
+        match self {
+            Self::Inline(_) => false,
+            Self::Direct if is_windows_file(module_name, name) => true,
+            _ => pipeline_resources::is_module(module_name),
+        }
     }
 }
 
+/// Only Windows' own `File` can sign in to a share.
+pub(crate) fn needs_lcm(wanted: ResourceType<'_>, properties: &Map) -> bool {
+    is_windows_file(wanted.module_name, wanted.name) && properties.present(SHARE_LOGIN).is_some()
+}
+
 pub(crate) fn knowledge_of(wanted: ResourceType<'_>) -> Knowledge {
+    if let Some(schema) = windows_schema(wanted) {
+        return Knowledge::Schema(schema);
+    }
     definition(wanted).map_or_else(Knowledge::Unusable, |it| {
         Knowledge::Schema(Rc::new(properties::schema_of(it)))
     })

@@ -1,9 +1,11 @@
 //! From a configuration's values to a built-in resource's properties, by the rules of `Direct`.
 
 use pipeline_model::{Entry, Host, Map, Result, Value, caseless};
-use pipeline_resources::{Definition, MODULE, Shape};
+use pipeline_plan::RUN_AS;
+use pipeline_resources::{Definition, Shape};
 use pipeline_secrets::holds_encrypted;
 
+use super::SHARE_LOGIN;
 use crate::powershell::{convert, convert_members, unconvertible};
 use crate::schema::{Property, Schema, Subject};
 
@@ -52,8 +54,16 @@ fn read_with(
     values: &Map,
 ) -> Result<Given> {
     let schema = schema_of(definition);
-    let subject =
-        Subject { module_name: MODULE, name: &definition.name, properties: &schema.properties };
+    let subject = Subject {
+        module_name: definition.module,
+        name: &definition.name,
+        properties: &schema.properties,
+    };
+    let mut values = values.clone();
+    values.remove(RUN_AS);
+    if values.get(SHARE_LOGIN).is_some_and(Value::is_null) {
+        values.remove(SHARE_LOGIN);
+    }
     // The conversion would write a boolean as PowerShell does, `True`.
     let data = values.try_map_values(|entry| match entry.value {
         Value::Bool(flag) => Ok(flag.to_string().into()),

@@ -6,17 +6,19 @@ use std::rc::Rc;
 
 use pipeline_model::{Category, Diagnostic, Failure, Host, Result};
 use pipeline_process::find_program;
-use pipeline_remote::ResourceRuntime;
+use pipeline_remote::{ResourceRuntime, WindowsPowerShell};
 use routing::{Route, Router};
 
 use crate::call::{Call, Method, ResourceType};
 use crate::dsc::{self, Dsc};
 use crate::found::{Found, module_missing, not_found};
+use crate::powershell::lcm::{Handover, out_of_reach};
 use crate::powershell::{self, Modules};
 use crate::property_rule::Knowledge;
 use crate::result::MethodResult;
+use crate::schema::Schema;
 use crate::v3::Request;
-use crate::{Context, DIRECT};
+use crate::{Context, DIRECT, built_in};
 
 pub(crate) struct Direct {
     context: Rc<Context>,
@@ -33,6 +35,31 @@ impl Direct {
     }
 
     pub(crate) fn invoke(
+        &self,
+        host: &dyn Host,
+        dsc: &Dsc,
+        call: &Call<'_>,
+    ) -> Result<MethodResult> {
+        // The manager logs an account on itself, and only an administrator may call it.
+        let is_for_lcm = call.elsewhere.run_as.is_some()
+            || built_in::needs_lcm(call.resource_type(), call.properties);
+        match is_for_lcm.then(|| powershell::windows_schema(call.resource_type())).flatten() {
+            Some(schema) => self.hand_over(host, schema, call),
+            None => call.as_its_account(|call| self.route_and_follow(host, dsc, call)),
+        }
+    }
+
+    fn hand_over(
+        &self,
+        host: &dyn Host,
+        schema: Rc<Schema>,
+        call: &Call<'_>,
+    ) -> Result<MethodResult> {
+        let version = self.context.modules.pin(call.module_name);
+        Handover { schema, version, engine: DIRECT }.invoke(host, call)
+    }
+
+    fn route_and_follow(
         &self,
         host: &dyn Host,
         dsc: &Dsc,
@@ -62,6 +89,7 @@ impl Direct {
         let by_dsc = || dsc.invoke(&Request::new(host, DIRECT, call)?, runtime);
         match route {
             Route::PowerShell(resource) => powershell::invoke(host, runtime, &resource, call),
+            Route::Lcm(schema) => self.hand_over(host, schema, call),
             Route::Command(_) | Route::Dsc { .. } if self.context.is_pinned(wanted) => {
                 Err(dsc::cannot_pin(wanted))
             }
@@ -96,6 +124,13 @@ impl Direct {
     ) -> Result<Knowledge> {
         Ok(match self.router.here(host, dsc, wanted)? {
             Route::PowerShell(resource) => Knowledge::of(resource.known_schema()),
+            Route::Lcm(schema) => match self.context.runner.windows_powershell(host)? {
+                WindowsPowerShell::Absent => Knowledge::Unusable(out_of_reach(
+                    wanted,
+                    WindowsPowerShell::missing_on(&self.context.runner.name()),
+                )),
+                _ => Knowledge::Schema(schema),
+            },
             Route::Dsc { reason } if find_program(host, "dsc").is_none() => {
                 let message = format!(
                     "Resource [{wanted}] needs dsc because {reason}, and the 'dsc' executable was not found on PATH"

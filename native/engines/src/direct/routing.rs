@@ -19,6 +19,7 @@ use crate::command::discovery::Manifests;
 use crate::dsc::Dsc;
 use crate::found::{Found, module_missing, not_found};
 use crate::powershell::{self, Modules};
+use crate::schema::Schema;
 use crate::v3::type_name::is_v3_identifier;
 
 /// How long `dsc` may take to list its resources, for which no resource's own timeout is at hand.
@@ -28,6 +29,8 @@ const LISTING_TIMEOUT: Option<Duration> = Some(Duration::from_mins(5));
 pub(super) enum Route {
     PowerShell(Rc<powershell::Resource>),
     Command(Rc<CommandResource>),
+    /// Only Windows' Local Configuration Manager can run it.
+    Lcm(Rc<Schema>),
     /// Only `dsc` can run it, if anything can.
     Dsc {
         reason: String,
@@ -52,8 +55,15 @@ impl Route {
     }
 
     fn of(wanted: ResourceType<'_>, found: Found<Rc<powershell::Resource>>) -> Self {
+        if !matches!(found, Found::Resource(_))
+            && let Some(schema) = powershell::windows_schema(wanted)
+        {
+            return Self::Lcm(schema);
+        }
         match found {
-            Found::Resource(resource) => Self::PowerShell(resource),
+            Found::Resource(resource) => {
+                resource.binary_schema().map_or(Self::PowerShell(resource), Self::Lcm)
+            }
             Found::Unsupported(why) => Self::Refused(why),
             Found::Misspelt { suggestion } => Self::misspelt(wanted, suggestion),
             Found::NotInModule => Self::Unknown { has_module: true },
@@ -118,7 +128,11 @@ impl Router {
         let found = self.modules.find(host, runtime, wanted, call.timeout)?;
         let is_lacking = !matches!(found, Found::Resource(_) | Found::Unsupported(_));
         let route = Route::of(wanted, found);
-        Ok(if is_lacking && suits_dsc { Route::DscOrElse(route.into()) } else { route })
+        Ok(if is_lacking && suits_dsc && route.leads_nowhere() {
+            Route::DscOrElse(route.into())
+        } else {
+            route
+        })
     }
 
     /// `None` when only `dsc`'s list could say, and no manifest's type is near.
@@ -153,7 +167,7 @@ impl Router {
             return Ok(route);
         }
         Ok(match Route::of(wanted, self.modules.find_here(host, wanted)?) {
-            route @ Route::PowerShell(_) => route,
+            route @ (Route::PowerShell(_) | Route::Lcm(_)) => route,
             route => by_manifest.unwrap_or(route),
         })
     }

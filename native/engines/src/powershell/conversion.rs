@@ -133,7 +133,10 @@ fn convert_scalar(property: &Property, value: &Value) -> Result<Value, String> {
         "SINGLE" | "DOUBLE" | "DECIMAL" => (numeral(value).map(|_| value.clone()), "a number"),
         "STRING" => (text(value), "a single text"),
         "DATETIME" => return Ok(cim_time(value).unwrap_or_else(|| value.clone())),
-        "PSCREDENTIAL" => (credential(value), "a credential, such as resourceCredential gives"),
+        "PSCREDENTIAL" => (
+            as_credential(value).map(Value::from),
+            "a credential, such as resourceCredential gives",
+        ),
         "SECURESTRING" => (secure_string(value), "a secure string or a text"),
         _ => return Ok(value.clone()),
     };
@@ -192,9 +195,9 @@ fn integer(value: &Value, range: &RangeInclusive<i128>) -> Option<Value> {
 }
 
 /// The mapping is the form that DSC v3 takes.
-fn credential(value: &Value) -> Option<Value> {
+pub(crate) fn as_credential(value: &Value) -> Option<Secret> {
     match value {
-        Value::Secret(secret) => secret.user_name().map(|_| value.clone()),
+        Value::Secret(secret) => secret.user_name().map(|_| secret.clone()),
         Value::Map(parts) if parts.len() == 2 => {
             let password = match parts.get("password")? {
                 Value::Secret(secret) => secret.expose().into(),
@@ -202,7 +205,7 @@ fn credential(value: &Value) -> Option<Value> {
                 Value::Null => "".into(),
                 plain => plain.written_text()?,
             };
-            Some(Secret::credential(parts.get("username")?.written_text()?, password).into())
+            Some(Secret::credential(parts.get("username")?.written_text()?, password))
         }
         _ => None,
     }

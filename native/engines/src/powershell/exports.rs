@@ -6,14 +6,13 @@ use std::rc::Rc;
 use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Text, Value, caseless};
 use pipeline_remote::{ResourceRuntime, ThisMachine};
 
+use pipeline_resources::WINDOWS_MODULE;
+
 use super::conversion::convert_entry;
 use super::listing::{Listing, text};
 use super::mof;
 use crate::call::ResourceType;
 use crate::schema::{Property, Schema, Subject};
-
-/// The module of the resources that come with Windows.
-pub const WINDOWS_MODULE: &str = "PSDesiredStateConfiguration";
 
 #[derive(Default)]
 pub struct Exports {
@@ -120,9 +119,11 @@ impl ExportedResource {
     }
 }
 
-pub(crate) fn is_windows_own(wanted: ResourceType<'_>) -> bool {
-    caseless::eq(wanted.module_name, WINDOWS_MODULE)
-        && Exports::of_windows().resource(wanted.name).is_some()
+/// The schema of a resource that comes with Windows. The script module's manual has `File` in `PSDscResources`.
+pub(crate) fn windows_schema(wanted: ResourceType<'_>) -> Option<Rc<Schema>> {
+    let is_of_windows = caseless::eq(wanted.module_name, WINDOWS_MODULE)
+        || pipeline_resources::is_windows_file(wanted.module_name, wanted.name);
+    is_of_windows.then(|| Exports::of_windows().resource(wanted.name)?.schema.clone())?
 }
 
 fn names(properties: &[Property]) -> Vec<Text> {

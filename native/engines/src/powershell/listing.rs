@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use pipeline_model::{Map, Text, Value};
+use pipeline_model::{Map, Text, Value, caseless};
 
 use crate::schema::{Property, Schema};
 
@@ -58,7 +58,11 @@ impl Listing {
 
 pub(super) fn outline(class: &Map) -> Option<Rc<Schema>> {
     let properties = Property::list_from(class.present("Properties")?);
-    Some(Rc::new(Schema { properties, ..Schema::default() }))
+    Some(Rc::new(Schema { properties, needs_account: needs_account(class), ..Schema::default() }))
+}
+
+pub(super) fn needs_account(class: &Map) -> bool {
+    text(class, "RunAsCredential").is_some_and(|need| caseless::eq(&need, "Mandatory"))
 }
 
 pub(super) fn text(map: &Map, key: &str) -> Option<Text> {

@@ -11,6 +11,7 @@ use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text, Value};
 use pipeline_remote::{Import, Requirements, ResourceRuntime};
 
 use super::functions::Functions;
+use super::listing::needs_account;
 use crate::DIRECT;
 use crate::call::{Call, ResourceType};
 use crate::schema::{Property, Schema};
@@ -31,13 +32,21 @@ pub(super) enum Kind {
         outline: Option<Rc<Schema>>,
     },
     Script(Rc<Schema>),
+    /// Only the Local Configuration Manager can load it.
+    Binary(Rc<Schema>),
 }
 
 pub(super) struct Loaded {
     pub key: Text,
     pub schema: Rc<Schema>,
-    /// `None` for a class.
-    pub functions: Option<Functions>,
+    pub calling: Calling,
+}
+
+pub(super) enum Calling {
+    Class,
+    Functions(Functions),
+    /// Through `Invoke-DscResource`, which knows it by these parameters.
+    Lcm(Map),
 }
 
 /// What a run has imported of one module on one machine.
@@ -54,6 +63,8 @@ pub(super) struct Caller<'a> {
     pub host: &'a dyn Host,
     pub runtime: &'a dyn ResourceRuntime,
     pub call: &'a Call<'a>,
+    /// The engine that messages name.
+    pub engine: &'static str,
 }
 
 impl Imports {
@@ -77,9 +88,19 @@ impl Resource {
     /// Its properties, as far as they are known without importing anything.
     pub(crate) fn known_schema(&self) -> Option<Rc<Schema>> {
         match (self.loaded.get(), &self.kind) {
-            (Some(Loaded { schema, .. }), _) | (None, Kind::Script(schema)) => Some(schema.clone()),
+            (Some(Loaded { schema, .. }), _)
+            | (None, Kind::Script(schema) | Kind::Binary(schema)) => Some(schema.clone()),
             (None, Kind::Class { outline, .. }) => outline.clone(),
         }
+    }
+
+    pub(crate) fn binary_schema(&self) -> Option<Rc<Schema>> {
+        if let Kind::Binary(schema) = &self.kind { Some(schema.clone()) } else { None }
+    }
+
+    /// Its schema, if that is written in MOF, and so has every type.
+    pub(crate) fn mof_schema(&self) -> Option<Rc<Schema>> {
+        self.known_schema().filter(|_| !matches!(self.kind, Kind::Class { .. }))
     }
 
     /// The file that holds a MOF resource's functions.
@@ -100,23 +121,23 @@ impl Resource {
         let key = Text::from(wanted.to_string());
         let described = self.import(caller, &key)?;
         let part = |key| described.get(key).and_then(Value::as_map).cloned().unwrap_or_default();
-        let (schema, functions) = match &self.kind {
-            Kind::Script(schema) => {
-                (schema.clone(), Some(Functions::from_description(&part("Functions"))))
-            }
+        let (schema, calling) = match &self.kind {
+            Kind::Script(schema) | Kind::Binary(schema) => (
+                schema.clone(),
+                Calling::Functions(Functions::from_description(&part("Functions"))),
+            ),
             Kind::Class { name, .. } => {
-                needs_another_account(wanted, &described).map_or(Ok(()), Err)?;
-                let schema = class_schema(name, &part("Classes"));
-                (Rc::new(schema.ok_or_else(|| self.no_such_class(wanted))?), None)
+                let schema = class_schema(name, &part("Classes"), needs_account(&described));
+                (Rc::new(schema.ok_or_else(|| self.no_such_class(wanted))?), Calling::Class)
             }
         };
-        Ok(self.loaded.get_or_init(|| Loaded { key, schema, functions }))
+        Ok(self.loaded.get_or_init(|| Loaded { key, schema, calling }))
     }
 
-    fn import(&self, Caller { host, runtime, call }: Caller<'_>, key: &Text) -> Result<Map> {
+    fn import(&self, Caller { host, runtime, call, .. }: Caller<'_>, key: &Text) -> Result<Map> {
         let class_name = match &self.kind {
             Kind::Class { name, .. } => Some(&**name),
-            Kind::Script(_) => None,
+            Kind::Script(_) | Kind::Binary(_) => None,
         };
         let path = &self.path;
         let reload = !self.imports.files.borrow().contains(path);
@@ -143,20 +164,14 @@ impl Resource {
     }
 }
 
-fn class_schema(name: &Text, described: &Map) -> Option<Schema> {
+fn class_schema(name: &Text, described: &Map, needs_account: bool) -> Option<Schema> {
     let classes: HashMap<_, _> = described
         .entries()
         .map(|class| (Caseless(class.key.clone()), Property::list_from(&class.value)))
         .collect();
-    Some(Schema { properties: classes.get(&Caseless(name.clone()))?.clone(), classes })
-}
-
-/// The refusal of a class whose author says that it must not run as the caller.
-pub(super) fn needs_another_account(wanted: ResourceType<'_>, class: &Map) -> Option<Diagnostic> {
-    class.get("RunAsCredential")?.as_str().filter(|need| caseless::eq(need, "Mandatory"))?;
-    let message = format!(
-        "Resource [{wanted}] declares RunAsCredential = 'Mandatory', and Direct cannot run a resource as another account"
-    );
-    let help = "Use DscV2 on a Windows PowerShell target, with the property PsDscRunAsCredential.";
-    Some(Diagnostic::error("RunAsCredentialRequired", message).help(help))
+    Some(Schema {
+        properties: classes.get(&Caseless(name.clone()))?.clone(),
+        classes,
+        needs_account,
+    })
 }

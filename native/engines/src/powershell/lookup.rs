@@ -12,11 +12,12 @@ use pipeline_plan::is_module_name;
 use pipeline_remote::{ResourceRuntime, Shipment};
 
 use super::listing::{Listing, outline, text};
-use super::loading::{Imports, Kind, Resource, needs_another_account};
+use super::loading::{Imports, Kind, Resource};
 use super::mof;
 use crate::Context;
 use crate::call::ResourceType;
 use crate::found::Found;
+use crate::schema::Schema;
 
 type Outcome = Found<Rc<Resource>>;
 
@@ -88,6 +89,28 @@ impl Modules {
         )))
     }
 
+    /// The schema of a MOF resource that is installed on a machine. Nothing is shipped for it.
+    pub(crate) fn installed_schema(
+        &self,
+        host: &dyn Host,
+        runtime: &dyn ResourceRuntime,
+        wanted: ResourceType<'_>,
+    ) -> Result<Option<Rc<Schema>>> {
+        let name = wanted.module_name;
+        let key = (runtime.session_id().cloned(), Caseless(name.into()));
+        let known = self.known.borrow().get(&key).cloned();
+        let module = match known {
+            Some(known) => known,
+            None if is_module_name(name) => self.installed(host, runtime, name, None)?.map(Rc::new),
+            None => None,
+        };
+        self.known.borrow_mut().insert(key, module.clone());
+        Ok(match module.map(|it| it.find(wanted)) {
+            Some(Found::Resource(resource)) => resource.mof_schema(),
+            _ => None,
+        })
+    }
+
     /// A Set may have installed or upgraded any module that is not in use yet.
     pub(crate) fn forget_unused(&self) {
         self.known
@@ -125,12 +148,23 @@ impl Modules {
             return Ok(None);
         }
         let settings = &self.context.modules;
-        if settings.ship
+        if (settings.ship || runtime.needs_shipping())
             && let Some(shipment) = runtime.receive_module(host, settings, name)?
         {
             let listing = self.listing_of_shipped(host, name)?;
             return Ok(Some(Module { listing, shipment: Some(shipment), ..Module::default() }));
         }
+        self.installed(host, runtime, name, timeout)
+    }
+
+    fn installed(
+        &self,
+        host: &dyn Host,
+        runtime: &dyn ResourceRuntime,
+        name: &str,
+        timeout: Option<Duration>,
+    ) -> Result<Option<Module>> {
+        let settings = &self.context.modules;
         let answer = runtime.find_module(host, name, settings.pin(name), timeout)?;
         Ok(answer.as_map().map(|listing| {
             let imports = Imports::under(settings.pins(), name, text(listing, "Path")).into();
@@ -175,9 +209,6 @@ impl Module {
 
     fn class(&self, wanted: ResourceType<'_>) -> Option<Outcome> {
         let class = self.listing.entries("Classes").find(|class| is_named(class, wanted.name))?;
-        if let Some(refusal) = needs_another_account(wanted, class) {
-            return Some(Found::Unsupported(refusal));
-        }
         let kind = Kind::Class { name: text(class, "Name")?, outline: outline(class) };
         Some(self.resource(self.listing.path()?, kind))
     }
@@ -192,7 +223,10 @@ impl Module {
                 (Some(definition), Some(path)) => {
                     return Some(self.resource(path, Kind::Script(Rc::new(definition.schema))));
                 }
-                (Some(_), None) => return Some(Found::Unsupported(binary(wanted))),
+                (Some(definition), None) => {
+                    let kind = Kind::Binary(Rc::new(definition.schema));
+                    return Some(self.resource(text(folder, "SchemaPath")?, kind));
+                }
                 (None, _) => unreadable = text(folder, "SchemaPath"),
             }
         }
@@ -235,13 +269,6 @@ impl Module {
         names.sort_unstable();
         names
     }
-}
-
-fn binary(wanted: ResourceType<'_>) -> Diagnostic {
-    let message = format!(
-        "Resource [{wanted}] has a schema but no .psm1 or .psd1 file beside it, and binary resources are not supported"
-    );
-    Diagnostic::error("BinaryResource", message)
 }
 
 fn invalid_schema(path: &str) -> Diagnostic {

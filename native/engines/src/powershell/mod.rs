@@ -5,24 +5,26 @@ mod conversion;
 mod drift;
 mod exports;
 mod functions;
+pub(crate) mod lcm;
 mod listing;
 mod loading;
 mod lookup;
 mod mof;
 pub mod mof_tokens;
 
-pub(crate) use conversion::{check_value, convert, convert_members, unconvertible};
-pub(crate) use exports::is_windows_own;
-pub use exports::{ExportedResource, Exports, WINDOWS_MODULE};
+pub(crate) use conversion::{as_credential, check_value, convert, convert_members, unconvertible};
+pub(crate) use exports::windows_schema;
+pub use exports::{ExportedResource, Exports};
 use functions::Arguments;
 pub(crate) use loading::Resource;
-use loading::{Caller, Loaded};
+use loading::{Caller, Calling, Loaded};
 pub(crate) use lookup::Modules;
 use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Shape, Text, Value, map};
 use pipeline_remote::{MethodCall, ResourceRuntime};
 
 use crate::call::{Call, Method};
 use crate::result::MethodResult;
+use crate::run_as::account_missing;
 use crate::schema::Subject;
 use crate::{DIRECT, verdict};
 
@@ -33,8 +35,15 @@ pub(crate) fn invoke(
     resource: &Resource,
     call: &Call<'_>,
 ) -> Result<MethodResult> {
-    let caller = Caller { host, runtime, call };
-    let resource = resource.load(caller)?;
+    let caller = Caller { host, runtime, call, engine: DIRECT };
+    invoke_loaded(caller, resource.load(caller)?)
+}
+
+fn invoke_loaded(caller: Caller<'_>, resource: &Loaded) -> Result<MethodResult> {
+    let Caller { host, call, .. } = caller;
+    if resource.schema.needs_account && call.elsewhere.run_as.is_none() {
+        return Err(account_missing(call.resource_type()));
+    }
     let Call { module_name, name, .. } = *call;
     let subject = Subject { module_name, name, properties: &resource.schema.properties };
     let given = call.properties.try_map_values(|entry| host.copy_collections(&entry.value))?;
@@ -91,13 +100,13 @@ impl Instance<'_> {
 
     /// A Get that is sure to follow may go along.
     fn run_test(&self) -> Result<(Reply, Option<Result<Value>>)> {
-        let Caller { host, runtime, call } = self.caller;
+        let Caller { host, runtime, call, engine } = self.caller;
         let Some(get) = call.get_follows.then(|| self.method_call(Method::Get).ok()).flatten()
         else {
             return Ok((self.run(Method::Test)?, None));
         };
         let both = runtime.test_then_get(host, self.method_call(Method::Test)?, get, call.timeout);
-        let (test, get) = both.map_err(|error| call.explain_timeout(DIRECT, error))?;
+        let (test, get) = both.map_err(|error| call.explain_timeout(engine, error))?;
         let state = get.map(|reply| Ok(self.read(Method::Get, &reply?)?.result));
         Ok((self.read(Method::Test, &test)?, state))
     }
@@ -125,19 +134,22 @@ impl Instance<'_> {
     }
 
     fn run(&self, method: Method) -> Result<Reply> {
-        let Caller { host, runtime, call } = self.caller;
+        let Caller { host, runtime, call, engine } = self.caller;
         let reply = runtime.invoke(host, self.method_call(method)?, call.timeout);
-        self.read(method, &reply.map_err(|error| call.explain_timeout(DIRECT, error))?)
+        self.read(method, &reply.map_err(|error| call.explain_timeout(engine, error))?)
     }
 
     fn method_call(&self, method: Method) -> Result<MethodCall<'_>> {
-        let Arguments { values, instances } = match &self.resource.functions {
-            Some(functions) => functions
-                .arguments(method, &self.resource.schema, self.subject, &self.desired)
+        let (Loaded { key, schema, calling }, desired) = (self.resource, &self.desired);
+        let Arguments { values, instances } = match calling {
+            Calling::Class => Arguments { values: desired.clone(), instances: Map::new() },
+            Calling::Functions(functions) => functions
+                .arguments(method, schema, self.subject, desired)
                 .map_err(|why| self.failure(method, &why))?,
-            None => Arguments { values: self.desired.clone(), instances: Map::new() },
+            Calling::Lcm(_) => lcm::arguments(schema, self.subject, desired, self.caller.call),
         };
-        Ok(MethodCall { key: &self.resource.key, method: method.name(), values, instances })
+        let by_lcm = if let Calling::Lcm(resource) = calling { Some(resource) } else { None };
+        Ok(MethodCall { key, method: method.name(), values, instances, by_lcm })
     }
 
     fn read(&self, method: Method, reply: &Value) -> Result<Reply> {
@@ -159,8 +171,9 @@ impl Instance<'_> {
 
     fn failure(&self, method: Method, why: &str) -> Diagnostic {
         let Subject { module_name, name, .. } = self.subject;
+        let engine = self.caller.engine;
         let message =
-            format!("[Actions/Engine/Direct] {method} failed for [{module_name}/{name}]: {why}");
+            format!("[Actions/Engine/{engine}] {method} failed for [{module_name}/{name}]: {why}");
         Diagnostic::error("ResourceFailed", message).category(Category::InvalidResult)
     }
 }

@@ -3,11 +3,10 @@
 use pipeline_engines::{ExportedResource, Property};
 use pipeline_model::host::Contents;
 use pipeline_model::{Diagnostic, Entry, Host, Map, Result, Secret, Value, caseless};
+use pipeline_plan::RUN_AS;
 use pipeline_plan::fail_on_any;
 
 use super::placeholders::{Placeholders, UNANSWERED};
-
-pub(super) const RUN_AS: &str = "PsDscRunAsCredential";
 
 /// Turns PowerShell's objects into data.
 pub(super) struct Values<'a> {

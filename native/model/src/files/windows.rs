@@ -5,7 +5,7 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::os::windows::ffi::OsStrExt;
 use std::os::windows::fs::MetadataExt;
-use std::os::windows::io::{HandleOrInvalid, OwnedHandle};
+use std::os::windows::io::{AsRawHandle, HandleOrInvalid, OwnedHandle};
 use std::path::Path;
 use std::time::Duration;
 use std::{io, ptr, thread};
@@ -15,11 +15,12 @@ use windows_sys::Win32::Security::Authorization::{
     ConvertStringSecurityDescriptorToSecurityDescriptorW, SDDL_REVISION_1,
 };
 use windows_sys::Win32::Security::{
-    DACL_SECURITY_INFORMATION, GetFileSecurityW, SECURITY_ATTRIBUTES,
+    DACL_SECURITY_INFORMATION, GetFileSecurityW, SECURITY_ATTRIBUTES, SetKernelObjectSecurity,
 };
 use windows_sys::Win32::Storage::FileSystem::{
     CREATE_NEW, CreateDirectoryW, CreateFileW, FILE_ATTRIBUTE_ARCHIVE, FILE_ATTRIBUTE_ENCRYPTED,
-    FILE_ATTRIBUTE_HIDDEN, FILE_ATTRIBUTE_SYSTEM, FILE_GENERIC_READ, FILE_SHARE_READ,
+    FILE_ATTRIBUTE_HIDDEN, FILE_ATTRIBUTE_READONLY, FILE_ATTRIBUTE_SYSTEM, FILE_GENERIC_READ,
+    SetFileAttributesW, WRITE_DAC,
 };
 use windows_sys::core::PCWSTR;
 
@@ -98,15 +99,40 @@ pub fn create_like(old: &Path, name: &OsStr) -> io::Result<File> {
         check(GetFileSecurityW(old.as_ptr(), part, into, bytes, &raw mut bytes))?;
         HandleOrInvalid::from_raw_handle(CreateFileW(
             new.as_ptr(),
-            GENERIC_WRITE | FILE_GENERIC_READ,
-            FILE_SHARE_READ,
+            GENERIC_WRITE | FILE_GENERIC_READ | WRITE_DAC,
+            0,
             &raw const attributes,
             CREATE_NEW,
             flags,
             ptr::null_mut(),
         ))
     };
-    OwnedHandle::try_from(handle).map(File::from).map_err(|_| io::Error::last_os_error())
+    let file = OwnedHandle::try_from(handle).map_err(|_| io::Error::last_os_error())?;
+    // A list that is not protected has gained what the folder hands down. Nobody could open the file meanwhile.
+    // SAFETY: the handle is open, and the descriptor is the one that was read above.
+    check(unsafe {
+        SetKernelObjectSecurity(
+            file.as_raw_handle(),
+            DACL_SECURITY_INFORMATION,
+            attributes.lpSecurityDescriptor,
+        )
+    })?;
+    Ok(file.into())
+}
+
+pub fn set_attributes(path: &Path, attributes: u32) -> io::Result<()> {
+    let path = wide(&fs::canonicalize(path)?);
+    // SAFETY: the path ends in NUL.
+    check(unsafe { SetFileAttributesW(path.as_ptr(), attributes) })
+}
+
+/// As [`rename`]. Windows renames nothing over a file that is read-only, so that passes to the new one.
+pub fn rename_over_read_only(from: &Path, to: &Path) -> io::Result<()> {
+    let old = to.symlink_metadata().ok().filter(|it| it.is_file() && it.permissions().readonly());
+    let Some(old) = old else { return rename(from, to) };
+    set_attributes(to, old.file_attributes() & !FILE_ATTRIBUTE_READONLY)?;
+    let renamed = rename(from, to);
+    renamed.and(fs::set_permissions(to, old.permissions()))
 }
 
 /// A `canonical` path may have any length.

@@ -7,7 +7,7 @@ use pipeline_model::{
 };
 
 use super::Transport;
-use crate::keys::{CONNECT_SECONDS, PORTS};
+use crate::keys::{AUTHENTICATIONS, CONNECT_SECONDS, PORTS};
 
 /// Where and as whom to connect. Resources with equal addresses share a connection.
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub struct Address {
     pub options: Map,
     pub subsystem: Option<Text>,
     pub powershell_path: Option<Text>,
+    pub use_ssl: bool,
+    pub authentication: Option<Text>,
     pub sudo: bool,
     pub connect_timeout: Option<Duration>,
 }
@@ -45,6 +47,10 @@ impl Address {
             options: read_options(&block.block("options")?)?,
             subsystem: block.text("subsystem")?,
             powershell_path: block.text("powershellPath")?,
+            use_ssl: block.flag("useSsl")?.unwrap_or(false),
+            authentication: block
+                .choice("authentication", &AUTHENTICATIONS.map(|it| (it, it)))?
+                .map(Text::from),
             sudo: block.flag("sudo")?.unwrap_or(false),
             connect_timeout: seconds.map(Duration::from_secs),
         };
@@ -121,6 +127,7 @@ impl PartialEq for Address {
             && (&self.user_name, &self.key_file_path) == (&other.user_name, &other.key_file_path)
             && (&self.subsystem, &self.powershell_path)
                 == (&other.subsystem, &other.powershell_path)
+            && (self.use_ssl, &self.authentication) == (other.use_ssl, &other.authentication)
             && self.sudo == other.sudo
             && self.identity() == other.identity()
     }

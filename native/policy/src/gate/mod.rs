@@ -1,5 +1,6 @@
 //! The gate: every use in a node's configuration, held to each of the layers that wrote it.
 
+mod accounts;
 mod built_in;
 mod expressions;
 mod files;
@@ -157,6 +158,7 @@ impl<'a> Gate<'a> {
         if let Some(credential) = &resource.credential {
             self.credential(party, credential, at("resourceCredential"));
         }
+        self.account_of(party, resource);
         self.target_of(party, resource);
         self.built_in(party, resource);
         // A script may do anything, so its capability covers all that it reads.
@@ -194,6 +196,7 @@ impl<'a> Gate<'a> {
             Capability::Secrets => "the secret",
             Capability::Environment => "the variable",
             Capability::Files => "the file",
+            Capability::RunAs => "the account",
             _ => "the function",
         };
         self.require(party, Need::Named(list, name), origin, format_args!("uses {noun} '{name}'"));

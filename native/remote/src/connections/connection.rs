@@ -10,9 +10,9 @@ use pipeline_plan::Address;
 use super::route::{Arrival, Route};
 use crate::channel::Channel;
 use crate::machine::{ForeignMachine, Machine, ServerMachine, SessionMachine};
-use crate::server::{Carrier, Relay, ServerProgram};
+use crate::server::{Carrier, ServerProgram};
 use crate::session::Session;
-use crate::state::{ServerStore, SessionStore};
+use crate::state::ServerStore;
 
 const SESSION_KINDS: [&str; 2] = ["PSSession", "CimSession"];
 
@@ -28,8 +28,10 @@ pub struct Connection {
     /// The `PSSession` again, when a built-in action opened it.
     own: Option<Session>,
     channel: Option<Rc<Channel>>,
+    /// `machine` again, when it is at the end of that.
+    pub(super) powershell: Option<Rc<SessionMachine>>,
     /// In the place of all those, where no PowerShell was started.
-    server: Option<Rc<ServerProgram>>,
+    pub(super) server: Option<Rc<ServerProgram>>,
     /// `None` for the runner itself.
     pub(super) route: Option<Rc<Route>>,
 }
@@ -44,6 +46,7 @@ impl Connection {
             sessions: Map::new(),
             own: None,
             channel: None,
+            powershell: None,
             server: None,
             route: None,
         }
@@ -87,7 +90,7 @@ impl Connection {
         Ok(())
     }
 
-    fn machine_at_its_end(&self, host: &dyn Host, route: &Route) -> Result<Rc<dyn Machine>> {
+    fn machine_at_its_end(&mut self, host: &dyn Host, route: &Route) -> Result<Rc<dyn Machine>> {
         let runner = route.runner.clone();
         let folder = if route.is_to_child() { runner.state.named(host)? } else { None };
         Ok(match (self.server.clone(), self.channel.clone()) {
@@ -95,12 +98,9 @@ impl Connection {
                 store: ServerStore { server: server.clone(), folder },
                 server,
             }),
-            (None, Some(channel)) => Rc::new(SessionMachine {
-                store: SessionStore { channel: channel.clone(), folder },
-                relay: Relay::new(channel.clone(), route.builds.clone()),
-                channel,
-                runner,
-            }),
+            (None, Some(channel)) => {
+                self.powershell.insert(Rc::new(SessionMachine::new(channel, route, folder))).clone()
+            }
             (None, None) => Rc::new(ForeignMachine {
                 session: self.sessions.entries().next().cloned(),
                 is_remote: self.is_remote,
@@ -140,12 +140,6 @@ impl Connection {
     pub(super) fn name(&self) -> &str {
         let written = self.address().map(|address| &*address.computer_name);
         self.computer_name.as_deref().or(written).unwrap_or("localhost")
-    }
-
-    /// False once its far end is known to be gone. A `CimSession` has no state to ask.
-    pub(super) fn is_open(&self, host: &dyn Host) -> bool {
-        self.channel.as_ref().is_none_or(|channel| channel.is_open(host))
-            && self.server.as_ref().is_none_or(|server| server.is_open())
     }
 
     pub(super) fn close(&self, host: &dyn Host) {

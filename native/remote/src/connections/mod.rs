@@ -1,18 +1,23 @@
 //! The Target hook: the sessions of one file.
 
 mod connection;
+mod detour;
 mod restart;
 mod route;
 
+use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use pipeline_model::actions::{Catalog, Hook};
+use pipeline_model::actions::{Action, Catalog, Hook};
 use pipeline_model::{Category, Diagnostic, Failure, Host, Result, Text, Value, caseless};
 use pipeline_plan::{Address, Transport};
 
 pub use self::connection::Connection;
-use self::route::{BUILT_INS, Route};
+pub use self::detour::Detour;
+use self::detour::Taken;
+pub(crate) use self::route::Route;
+use self::route::{BUILT_INS, BuiltIn};
 use crate::machine::ThisMachine;
 use crate::server::Builds;
 
@@ -70,12 +75,15 @@ pub struct Connections {
     unreachable: Vec<(Rc<Route>, Diagnostic)>,
     /// Those that have led nowhere before their turn.
     unreachable_ahead: Vec<(Rc<Route>, Diagnostic)>,
+    detours: RefCell<Vec<Taken>>,
+    /// The PowerShell through which detours on the runner go.
+    child: RefCell<Option<Connection>>,
 }
 
 impl Connections {
     pub fn new(catalog: Catalog, engine: EngineName, runner: Rc<ThisMachine>) -> Self {
-        let (open, unreachable, unreachable_ahead) = Default::default();
-        Self { catalog, engine, runner, open, unreachable, unreachable_ahead }
+        let (open, unreachable, unreachable_ahead, detours, child) = Default::default();
+        Self { catalog, engine, runner, open, unreachable, unreachable_ahead, detours, child }
     }
 
     /// That of a resource which runs on the runner itself.
@@ -153,6 +161,8 @@ impl Connections {
 
     /// Closes every connection. It works after Ctrl+C too.
     pub fn close(&mut self, host: &dyn Host) {
+        self.detours.take();
+        self.child.take().inspect(|child| child.close(host));
         self.close_where(host, |_| true);
     }
 
@@ -166,16 +176,22 @@ impl Connections {
         if let Some(cached) = self.cached(host, address, far_end) {
             return Ok(cached);
         }
-        let route = Route {
+        let action = self.catalog.find(Hook::Target, &address.action, &BUILT_INS)?;
+        let route =
+            Route { credential: credential.clone(), ..self.route(address, action, far_end) };
+        self.connect(host, &route.into())
+    }
+
+    fn route(&self, address: &Address, action: Action<BuiltIn>, far_end: FarEnd) -> Route {
+        Route {
             address: address.clone(),
-            action: self.catalog.find(Hook::Target, &address.action, &BUILT_INS)?,
+            action,
             far_end,
-            credential: credential.clone(),
+            credential: Value::Null,
             engine: self.engine.clone(),
             runner: self.runner.clone(),
             builds: Builds::in_module(self.catalog.module_root()),
-        };
-        self.connect(host, &route.into())
+        }
     }
 
     fn cached(
@@ -186,7 +202,7 @@ impl Connections {
     ) -> Option<Connection> {
         let is_it = |route: &Route| route.leads_to(address, far_end);
         let cached = self.open.iter().find(|cached| cached.route.as_deref().is_some_and(is_it))?;
-        if cached.is_open(host) {
+        if cached.machine.is_open(host) {
             return Some(cached.clone());
         }
         host.verbose(|| {
@@ -223,6 +239,9 @@ impl Connections {
     fn close_where(&mut self, host: &dyn Host, is_done: impl Fn(&Route) -> bool) {
         self.open
             .extract_if(.., |connection| connection.route.as_deref().is_some_and(&is_done))
-            .for_each(|connection| connection.close(host));
+            .for_each(|connection| {
+                self.detours.borrow_mut().retain(|it| it.from.as_ref() != connection.session_id());
+                connection.close(host);
+            });
     }
 }

@@ -10,6 +10,7 @@ use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Value, ma
 use pipeline_plan::Address;
 
 use super::{EngineName, FarEnd};
+use crate::Account;
 use crate::machine::ThisMachine;
 use crate::server::{self, Builds, ServerProgram};
 use crate::session::{self, Session};
@@ -25,14 +26,14 @@ pub(super) const BUILT_INS: [(&str, BuiltIn); 3] =
     [("Local", BuiltIn::Local), ("Process", BuiltIn::Process), ("SSH", BuiltIn::Ssh)];
 
 /// All that it takes to open a connection again.
-pub(super) struct Route {
+pub(crate) struct Route {
     pub(super) address: Address,
     pub(super) action: Action<BuiltIn>,
     pub(super) far_end: FarEnd,
     pub(super) credential: Value,
     pub(super) engine: EngineName,
-    pub(super) runner: Rc<ThisMachine>,
-    pub(super) builds: Builds,
+    pub(crate) runner: Rc<ThisMachine>,
+    pub(crate) builds: Builds,
 }
 
 /// What following a route has led to.
@@ -55,14 +56,14 @@ impl Route {
             Action::BuiltIn(BuiltIn::Ssh) => {
                 match self.run(host, Script::Private("Open-SubstitutedSession"))? {
                     Value::Null if is_server => {
-                        server::start_over_ssh(host, address, builds).map(Arrival::Server)
+                        server::start_over_ssh(host, address, builds, None).map(Arrival::Server)
                     }
                     Value::Null => session::start_over_ssh(host, address).map(Arrival::Session),
                     result => Ok(Arrival::Returned(result)),
                 }
             }
             Action::BuiltIn(BuiltIn::Process) if is_server => {
-                server::start_as_child(host, address, builds).map(Arrival::Server)
+                server::start_as_child(host, address, builds, None).map(Arrival::Server)
             }
             Action::BuiltIn(BuiltIn::Process) => {
                 session::start_process(host, address).map(Arrival::Session)
@@ -70,7 +71,14 @@ impl Route {
         }
     }
 
-    pub(super) fn is_to_child(&self) -> bool {
+    /// For a route that leads to a resource server: another one there, which runs as `account`.
+    pub(super) fn server_as(&self, host: &dyn Host, account: &Account) -> Result<ServerProgram> {
+        let start =
+            if self.is_to_child() { server::start_as_child } else { server::start_over_ssh };
+        start(host, &self.address, &self.builds, Some(account))
+    }
+
+    pub(crate) fn is_to_child(&self) -> bool {
         matches!(self.action, Action::BuiltIn(BuiltIn::Process))
     }
 
@@ -100,6 +108,8 @@ impl Route {
             "Options" => Some(address.options).filter(|options| !options.is_empty()),
             "Subsystem" => address.subsystem,
             "PowerShellPath" => address.powershell_path,
+            "UseSsl" => address.use_ssl.then_some(true),
+            "Authentication" => address.authentication,
             "Sudo" => address.sudo.then_some(true),
             "ConnectTimeoutSeconds" => address.connect_timeout.and_then(|it| i32::try_from(it.as_secs()).ok()),
             "EngineIsInline" => self.engine.is_inline.then_some(true),

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 pub(crate) use foreign::ForeignMachine;
 use pipeline_model::actions::ActionScript;
-use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
+use pipeline_model::{Category, Diagnostic, Host, Map, Result, Text, Value};
 use pipeline_plan::ModuleSettings;
 use pipeline_process::Output;
 use pipeline_resources::{Answers, Blob, Call};
@@ -48,6 +48,11 @@ pub trait Machine {
         error
     }
 
+    /// False once the way to it is known to be gone.
+    fn is_open(&self, _host: &dyn Host) -> bool {
+        true
+    }
+
     /// Keeps its nodes' state and locks. It is the runner's where no code of ours can run there.
     fn store(&self) -> &dyn NodeStore;
 
@@ -59,6 +64,31 @@ pub trait Machine {
     fn restart(&self, host: &dyn Host) -> Result<Option<Text>>;
 }
 
+/// Where a machine has Windows PowerShell, which alone has the Local Configuration Manager's commands.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum WindowsPowerShell {
+    Absent,
+    /// It is the PowerShell that was asked.
+    Itself,
+    At(Text),
+}
+
+impl WindowsPowerShell {
+    /// The error for a machine without it, which messages call `machine`.
+    pub fn missing_on(machine: &str) -> Diagnostic {
+        let message = format!("it needs Windows PowerShell 5.1, which {machine} does not have");
+        Diagnostic::error("NoWindowsPowerShell", message).category(Category::NotInstalled)
+    }
+
+    fn of(answer: &Value) -> Self {
+        match answer {
+            Value::String(path) => Self::At(path.clone()),
+            Value::Bool(true) => Self::Itself,
+            _ => Self::Absent,
+        }
+    }
+}
+
 /// The PowerShell of a machine, in which resources are looked up and called.
 pub trait ResourceRuntime {
     /// What messages call it: `the runner`, or a computer's name in brackets.
@@ -66,6 +96,13 @@ pub trait ResourceRuntime {
 
     /// Tells one session from another, even on the same computer. `None` for the runner's own.
     fn session_id(&self) -> Option<&Text>;
+
+    /// Whether it can use the runner's modules only as copies, whatever the settings say.
+    fn needs_shipping(&self) -> bool {
+        false
+    }
+
+    fn windows_powershell(&self, host: &dyn Host) -> Result<WindowsPowerShell>;
 
     /// What the files of a module say of its resources, as plain data. Null when it is not installed.
     fn find_module(
@@ -132,6 +169,7 @@ mod scripts {
     pub(super) const INVOKE: &str = "Invoke-ResourceMethod";
     pub(super) const MODULE_FOLDERS: &str = "Remote/Get-ModuleFolder";
     pub(super) const RESTART: &str = "Remote/Restart-Machine";
+    pub(super) const WINDOWS_POWERSHELL: &str = "Remote/Find-WindowsPowerShell";
 }
 
 fn texts(list: &Value) -> Vec<Text> {

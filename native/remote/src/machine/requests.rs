@@ -30,6 +30,8 @@ pub struct MethodCall<'a> {
     pub values: Map,
     /// The properties that must become CIM instances first.
     pub instances: Map,
+    /// How `Invoke-DscResource` names the resource, when that is to call it. `key` is then not used.
+    pub by_lcm: Option<&'a Map>,
 }
 
 /// How `dsc` is told what to do.
@@ -58,10 +60,13 @@ impl Import<'_> {
 
 impl MethodCall<'_> {
     pub(super) fn into_parameters(self, host: &dyn Host, store: Value) -> Map {
-        let Self { key, method, values, instances } = self;
+        let Self { key, method, values, instances, by_lcm } = self;
         let mut parameters = map! { "Store" => store, "Key" => key.clone(), "Method" => method, "Property" => values };
         if !instances.is_empty() {
             parameters.insert("CimProperty", instances);
+        }
+        if let Some(resource) = by_lcm {
+            parameters.insert("ByLcm", resource.clone());
         }
         if host.wants_verbose() {
             parameters.insert("ShowVerbose", true);

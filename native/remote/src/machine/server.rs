@@ -41,6 +41,10 @@ impl Machine for ServerMachine {
         Err(Diagnostic::error("NoSession", "The resource server runs only built-in resources."))
     }
 
+    fn is_open(&self, _: &dyn Host) -> bool {
+        self.server.is_open()
+    }
+
     fn store(&self) -> &dyn NodeStore {
         &self.store
     }

@@ -1,5 +1,7 @@
 //! The machine at the far end of a PowerShell session.
 
+use std::cell::OnceCell;
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
@@ -10,20 +12,43 @@ use pipeline_process::Output;
 use pipeline_resources::{Answers, Blob, Call};
 
 use super::{
-    DscInvocation, Import, Machine, MethodCall, ResourceRuntime, ThisMachine, dsc_program, scripts,
-    texts,
+    DscInvocation, Import, Machine, MethodCall, ResourceRuntime, ThisMachine, WindowsPowerShell,
+    dsc_program, scripts, texts,
 };
 use crate::channel::Channel;
+use crate::connections::Route;
 use crate::modules::Shipment;
 use crate::server::{Carrier, Relay};
 use crate::state::{NodeStore, SessionStore};
 
 pub(crate) struct SessionMachine {
     pub channel: Rc<Channel>,
-    pub store: SessionStore,
-    pub relay: Relay,
+    store: SessionStore,
+    relay: Relay,
     /// Where shipped modules come from.
-    pub runner: Rc<ThisMachine>,
+    runner: Rc<ThisMachine>,
+    /// Whether it is the runner's own machine.
+    is_here: bool,
+    windows_powershell: OnceCell<WindowsPowerShell>,
+}
+
+impl SessionMachine {
+    /// `folder` is where its nodes' state is kept, if the runner decides that.
+    pub(crate) fn new(channel: Rc<Channel>, route: &Route, folder: Option<PathBuf>) -> Self {
+        Self {
+            store: SessionStore { channel: channel.clone(), folder },
+            relay: Relay::new(channel.clone(), route.builds.clone()),
+            channel,
+            runner: route.runner.clone(),
+            is_here: route.is_to_child(),
+            windows_powershell: OnceCell::new(),
+        }
+    }
+
+    /// Gives it the resource server, and returns where it has that.
+    pub(crate) fn receive_server(&self, host: &dyn Host) -> Result<Text> {
+        self.relay.deliver(host, &self.runner.shipper, &self.facts(host, None)?)
+    }
 }
 
 impl Machine for SessionMachine {
@@ -57,6 +82,10 @@ impl Machine for SessionMachine {
         self.channel.classify(host, error)
     }
 
+    fn is_open(&self, host: &dyn Host) -> bool {
+        self.channel.is_open(host)
+    }
+
     fn store(&self) -> &dyn NodeStore {
         &self.store
     }
@@ -77,6 +106,19 @@ impl ResourceRuntime for SessionMachine {
 
     fn session_id(&self) -> Option<&Text> {
         Some(self.channel.id())
+    }
+
+    /// Another account has neither the caller's `PSModulePath`, nor the right to read what is on it.
+    fn needs_shipping(&self) -> bool {
+        self.is_here && self.channel.is_inner()
+    }
+
+    fn windows_powershell(&self, host: &dyn Host) -> Result<WindowsPowerShell> {
+        if let Some(known) = self.windows_powershell.get() {
+            return Ok(known.clone());
+        }
+        let answer = self.channel.run(host, scripts::WINDOWS_POWERSHELL, Map::new(), None)?;
+        Ok(self.windows_powershell.get_or_init(|| WindowsPowerShell::of(&answer)).clone())
     }
 
     fn find_module(

@@ -11,7 +11,9 @@ use pipeline_plan::ModuleSettings;
 use pipeline_process::{Command, Environment, Output, find_program};
 use pipeline_resources::{Answers, AtHand, Blob, Call};
 
-use super::{DscInvocation, Import, Machine, MethodCall, ResourceRuntime, scripts, texts};
+use super::{
+    DscInvocation, Import, Machine, MethodCall, ResourceRuntime, WindowsPowerShell, scripts, texts,
+};
 use crate::modules::{Catalogue, Shipment, Shipper};
 use crate::state::{NodeStore, StateFolder};
 
@@ -89,6 +91,10 @@ impl ResourceRuntime for ThisMachine {
 
     fn session_id(&self) -> Option<&Text> {
         None
+    }
+
+    fn windows_powershell(&self, host: &dyn Host) -> Result<WindowsPowerShell> {
+        Ok(WindowsPowerShell::of(&run(host, scripts::WINDOWS_POWERSHELL, Map::new(), None)?))
     }
 
     fn find_module(

@@ -11,7 +11,7 @@ use super::starting::{NotStarted, Shell};
 use super::{Builds, ServerProgram};
 use crate::refusal::{Refusal, connect_timeout};
 use crate::ssh::{SUDO, Ssh, has_reached_the_host};
-use crate::{FarEnd, advice, child};
+use crate::{Account, FarEnd, advice, child};
 
 /// A sudo rule names it by this path.
 const SHELL: &str = "/bin/sh";
@@ -23,6 +23,7 @@ pub(crate) fn start_over_ssh(
     host: &dyn Host,
     address: &Address,
     builds: &Builds,
+    account: Option<&Account>,
 ) -> Result<ServerProgram> {
     let ssh = Ssh::to(host, address)?;
     let sudo = if address.sudo { &SUDO[..] } else { &[] };
@@ -31,6 +32,7 @@ pub(crate) fn start_over_ssh(
         arguments: ssh.running([sudo, &[SHELL]].concat().join(" ")),
         computer_name: &address.computer_name,
         address,
+        account,
         deadline: ssh.deadline,
     };
     let hindered =
@@ -53,6 +55,7 @@ pub(crate) fn start_as_child(
     host: &dyn Host,
     address: &Address,
     builds: &Builds,
+    account: Option<&Account>,
 ) -> Result<ServerProgram> {
     let (program, arguments) = child::command(host, address, Path::new(SHELL), &[])?;
     let shell = Shell {
@@ -60,6 +63,7 @@ pub(crate) fn start_as_child(
         arguments,
         computer_name: "localhost",
         address,
+        account,
         deadline: Instant::now() + connect_timeout(address),
     };
     let what = SERVER.name();

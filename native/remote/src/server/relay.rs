@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Value, map};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Map, Result, Text, Value, map};
 use pipeline_protocol::Frame;
 
 use super::builds::{Builds, Obstacle};
@@ -50,14 +50,23 @@ impl Relay {
         if self.is_running.get() {
             return Ok(());
         }
-        let [system, architecture] = host
-            .members_of(&facts()?, ["System", "Architecture"])?
-            .map(|fact| fact.and_then(|it| it.scalar_text()).unwrap_or_default());
-        let build = self.builds.find(&system, &architecture).map_err(|it| self.hindered(it))?;
-        let program = shipper.ship_program(host, &self.channel, &build)?;
-        self.run(host, map! { "Program" => program }, None)?;
+        self.run(host, map! { "Program" => self.deliver(host, shipper, &facts()?)? }, None)?;
         self.is_running.set(true);
         Ok(())
+    }
+
+    /// Gives the target the build that suits its `facts`, and returns where it has it.
+    pub(crate) fn deliver(
+        &self,
+        host: &dyn Host,
+        shipper: &Shipper,
+        facts: &Value,
+    ) -> Result<Text> {
+        let [system, architecture] = host
+            .members_of(facts, ["System", "Architecture"])?
+            .map(|fact| fact.and_then(|it| it.scalar_text()).unwrap_or_default());
+        let build = self.builds.find(&system, &architecture).map_err(|it| self.hindered(it))?;
+        shipper.ship_program(host, &self.channel, &build)
     }
 
     /// Writes `bytes` to the server. If it `listens`, it then waits a moment for some of its output.

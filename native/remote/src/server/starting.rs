@@ -8,13 +8,15 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use pipeline_model::{Host, Result, Text};
+use pipeline_model::{Diagnostic, Host, Result, Text};
 use pipeline_plan::Address;
 use pipeline_process::Command;
 use pipeline_protocol::{Line, PROGRAM, READY, copy_name};
 
 use super::builds::{Builds, Obstacle};
 use super::program::{Program, ServerProgram, Transcript};
+use crate::FarEnd;
+use crate::account::{Account, BECOME};
 use crate::refusal::{Refusal, show_greeting};
 use crate::ssh::heartbeat;
 
@@ -30,6 +32,8 @@ pub(super) struct Shell<'a> {
     pub arguments: Vec<String>,
     pub computer_name: &'a str,
     pub address: &'a Address,
+    /// The account that the shell is to become first.
+    pub account: Option<&'a Account>,
     /// For the first answer. A slow upload may take longer, as long as it never stalls for as long.
     pub deadline: Instant,
 }
@@ -56,13 +60,33 @@ struct Conversation {
     transcript: Transcript,
     builds: Builds,
     must_be_root: bool,
+    account: Option<Account>,
     id: Text,
     heartbeat: Duration,
     news: Sender<News>,
 }
 
 impl Shell<'_> {
+    /// The other account's failure is an error at once: the machine is known to be reachable.
     pub(super) fn start(
+        self,
+        host: &dyn Host,
+        builds: &Builds,
+    ) -> Result<Result<ServerProgram, NotStarted>> {
+        let (Some(account), address) = (self.account, self.address) else {
+            return self.converse(host, builds);
+        };
+        let name = self.computer_name;
+        let cause = match self.converse(host, builds)? {
+            Ok(server) => return Ok(Ok(server)),
+            Err(NotStarted::Refused(refusal)) => refusal.cause(address, FarEnd::ResourceServer),
+            Err(NotStarted::Foreign(system)) => format!("Its system is '{system}'."),
+            Err(NotStarted::Hindered(Obstacle { cause, advice })) => format!("{cause}. {advice}"),
+        };
+        Err(account.refused(name, Diagnostic::error("RunAsFailed", cause)))
+    }
+
+    fn converse(
         self,
         host: &dyn Host,
         builds: &Builds,
@@ -79,7 +103,8 @@ impl Shell<'_> {
             output: BufReader::new(program.child.stdout.take().expect("it has pipes")),
             transcript: program.transcript.clone(),
             builds: builds.clone(),
-            must_be_root: self.address.sudo,
+            must_be_root: self.address.sudo && self.account.is_none(),
+            account: self.account.cloned(),
             id: id.clone(),
             heartbeat: heartbeat(self.address),
             news,
@@ -131,13 +156,15 @@ impl Conversation {
     /// The outer error is the end of the shell's streams.
     fn follow_script(&mut self) -> io::Result<Result<(), NotStarted>> {
         // What has refused to start a shell says why on its output.
-        _ = self.input.write_all(SCRIPT.as_bytes());
+        let first = self.account.as_ref().map_or(SCRIPT.to_owned(), shell_of);
+        _ = self.input.write_all(first.as_bytes());
         let (mut build, mut unusable) = (None, Vec::new());
         loop {
             let line = self.next_of_ours()?;
             let words: Vec<_> = line.splitn(3, ' ').skip(1).collect();
             match (&words[..], &build) {
                 _ if line == READY => return Ok(Ok(())),
+                (["become"], None) => self.input.write_all(SCRIPT.as_bytes())?,
                 (["system", printed], None) => match self.choose_build(printed) {
                     Ok((path, answer)) => {
                         self.input.write_all(answer.as_bytes())?;
@@ -197,6 +224,12 @@ impl Conversation {
         }
         Ok(())
     }
+}
+
+/// The script that gives way to a shell of `account`. That asks for its own, since the first reads ahead.
+fn shell_of(account: &Account) -> String {
+    let name = account.name().replace('\'', r"'\''");
+    format!("{BECOME}become '{name}' /bin/sh -c 'echo; echo {PROGRAM}: become; exec /bin/sh'\n")
 }
 
 fn no_place(reasons: &[String]) -> Obstacle {

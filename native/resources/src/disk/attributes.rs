@@ -56,6 +56,11 @@ impl TryFrom<String> for Mode {
 }
 
 impl Mode {
+    /// A copy has another owner, whose rights those bits would lend.
+    pub(crate) fn without_set_ids(self) -> Self {
+        Self(self.0 & !SET_IDS)
+    }
+
     /// With its owner's right to make something in a folder, as `mkdir -p` gives the ones on the way.
     pub(crate) fn writable(self) -> Self {
         Self(self.0 | 0o300)

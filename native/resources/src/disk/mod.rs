@@ -6,6 +6,7 @@
 mod attributes;
 #[cfg(target_os = "linux")]
 mod extended;
+mod flags;
 mod path;
 mod place;
 mod replacing;
@@ -15,6 +16,7 @@ mod unix;
 mod windows;
 
 pub(crate) use attributes::{Access, Attributes, Mode};
+pub(crate) use flags::Flags;
 pub(crate) use path::{LocalPath, Way};
 pub(crate) use place::{Kind, Place, Status};
 pub(crate) use replacing::{Replacement, Validator};

@@ -112,6 +112,16 @@ impl Place {
         Ok((status.size.max(bytes.len() as u64) <= limit).then_some(bytes))
     }
 
+    pub(crate) fn starts_with(&self, prefix: &[u8]) -> Result<bool> {
+        let mut start = Vec::new();
+        self.open()?
+            .0
+            .take(prefix.len() as u64)
+            .read_to_end(&mut start)
+            .trying_to("read", &self.path)?;
+        Ok(start == prefix)
+    }
+
     /// What lies in the folder here, in the order of the names.
     pub(crate) fn children(&self) -> Result<Vec<Self>> {
         if self.path.components().count() > DEEPEST {

@@ -76,7 +76,7 @@ impl Folder {
         if self.is_link_to_folder(to) {
             fs::remove_dir(self.0.join(to))?;
         }
-        files::rename(self.0.join(from), self.0.join(to))
+        files::rename_over_read_only(&self.0.join(from), &self.0.join(to))
     }
 
     pub(super) fn remove(&self, name: &OsStr, kind: Kind) -> io::Result<()> {
@@ -116,7 +116,8 @@ pub(super) fn change_access(_: &File, _: Access, _: Access) -> io::Result<()> {
     Err(io::ErrorKind::Unsupported.into())
 }
 
-/// Windows itself refuses to remove a file while its maker writes it.
+/// Another run on this machine holds its new file open only while it writes. If that is removed later,
+/// its resource fails and the old file stays.
 pub(super) fn is_running(_process: u32) -> bool {
     false
 }

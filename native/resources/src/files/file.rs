@@ -122,6 +122,11 @@ impl Resource for File {
 }
 
 impl File {
+    pub(super) fn holding(path: LocalPath, text: String, force: bool) -> Self {
+        let (ensure, source, attributes, validate) = Default::default();
+        Self { path, ensure, content: Some(text), source, attributes, validate, force }
+    }
+
     fn wanted<'a>(&'a self, context: &Context<'a>) -> Result<WantedFile<'a>> {
         let wanted = match (&self.content, super::source(context, self.source.as_deref())?) {
             (Some(text), _) => Content::Text(text),

@@ -7,6 +7,7 @@ mod line;
 mod lines;
 mod link;
 mod mirror;
+mod windows_file;
 
 pub(crate) use directory::Directory;
 pub(crate) use file::File;
@@ -15,6 +16,7 @@ pub(crate) use lines::Lines;
 pub(crate) use link::Link;
 use pipeline_model::Result;
 use serde_json::{Map, Value};
+pub(crate) use windows_file::WindowsFile;
 
 use crate::disk::{Kind, LocalPath, Status};
 use crate::error::failed;

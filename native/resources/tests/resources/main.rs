@@ -13,3 +13,4 @@ mod manual;
 mod permissions;
 mod properties;
 mod scratch;
+mod windows_file;

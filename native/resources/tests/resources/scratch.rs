@@ -22,7 +22,8 @@ pub(crate) struct Scratch {
 }
 
 pub(crate) fn parse(name: &str, properties: &Value) -> Result<Box<dyn Resource>> {
-    pipeline_resources::find(MODULE, name).unwrap().parse(properties.as_object().unwrap().clone())
+    let (module, name) = name.split_once('/').unwrap_or((MODULE, name));
+    pipeline_resources::find(module, name).unwrap().parse(properties.as_object().unwrap().clone())
 }
 
 impl Scratch {

@@ -120,7 +120,7 @@ fn kinds_that_cannot_run_are_refused_by_name() {
     assert_says(&report, "/Thrown", "(2 issue(s))");
     for part in [
         "[Kit/Profile] declares RunAsCredential = 'Mandatory'",
-        "binary resources are not supported",
+        "Only Windows' Local Configuration Manager can run [Kit/Native]",
     ] {
         assert_says(&report, "/Log", part);
     }

@@ -73,6 +73,7 @@ impl Run {
             test_follows: false,
             get_follows: false,
             surroundings: pipeline_engines::Surroundings::default(),
+            elsewhere: pipeline_engines::Elsewhere::default(),
         };
         self.engines.invoke(&self.host, &self.engine, &call)
     }

@@ -8,6 +8,7 @@ use indexmap::IndexMap;
 use pipeline_engines::ExportedResource;
 use pipeline_model::caseless::Caseless;
 use pipeline_model::{Category, Diagnostic, Entry, Map, Result, Secret, Text, Value, caseless};
+use pipeline_plan::RUN_AS;
 use pipeline_plan::fail_on_any;
 use pipeline_secrets::is_protected_data;
 
@@ -16,7 +17,7 @@ use super::conflicts::Conflicts;
 use super::modules::{Composite, Module, not_installed};
 use super::placeholders::{Placeholders, computed, credential_of, written_out};
 use super::properties::{
-    RUN_AS, Values, as_splatted, fit, is_unanswered, unanswered, with_numbers_for_enums,
+    Values, as_splatted, fit, is_unanswered, unanswered, with_numbers_for_enums,
 };
 use super::source::{Call, Source};
 use super::vocabulary::{Meaning, Vocabulary};

@@ -210,7 +210,9 @@ impl<'a> Rehearser<'a> {
         for entry in known.entries().filter(was_expanded) {
             it.check("properties", engines.check_expanded(self.host, engine, resource, entry));
         }
-        let whole = self.analysis.check_blanks(resource, known);
+        let blanks =
+            selected.minds_blanks(resource).then(|| self.analysis.check_blanks(resource, known));
+        let whole = blanks.unwrap_or(Ok(()));
         it.check(
             "properties",
             whole.and_then(|()| engines.check_whole(self.host, engine, resource, known)),

@@ -1,6 +1,6 @@
 //! The steps that call the engine, and what follows from its answers.
 
-use pipeline_engines::{Call, Engine, Method, MethodResult, Nature, Surroundings};
+use pipeline_engines::{Call, Elsewhere, Engine, Method, MethodResult, Nature, Surroundings};
 use pipeline_ledger::{Event, Mode, Outcome};
 use pipeline_model::{Diagnostic, Failure, Result, Value};
 use pipeline_plan::{GetPolicy, Resource};
@@ -234,6 +234,12 @@ impl Evaluation<'_, '_> {
                 source: source.as_ref().map(|it| &it.content),
                 lacking: test.map_or(&[], |test| &test.lacking),
                 neighbours: &|purged| self.neighbours(purged),
+            },
+            elsewhere: Elsewhere {
+                run_as: self.account.as_ref(),
+                detour: &|detour| {
+                    self.run.connections.detour(self.host, &self.connection, self.far_end(), detour)
+                },
             },
         };
         self.host.verbose(|| format!("Calling '{method}' for resource [{}].", self.identity()));

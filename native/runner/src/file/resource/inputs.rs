@@ -1,8 +1,9 @@
 //! The steps that gather what the engine is given: properties, a credential and a session.
 
+use pipeline_engines::account_in;
 use pipeline_model::redaction::REDACTED;
 use pipeline_model::{Diagnostic, Host, Map, Result, Text, Value};
-use pipeline_plan::{Address, Part, Target};
+use pipeline_plan::{Address, Part, RUN_AS, Target};
 use pipeline_remote::{Connection, Connections, FarEnd};
 use pipeline_secrets::holds_encrypted;
 
@@ -42,12 +43,15 @@ impl Evaluation<'_, '_> {
 
     fn try_expand_properties(&mut self) -> Result<()> {
         let expanded = self.expand(Part::Property, &self.resource.templates())?;
-        self.run
-            .runner
-            .analysis(self.host, &self.prepared.configuration)
-            .check_blanks(self.resource, &expanded)?;
+        if self.run.selected.minds_blanks(self.resource) {
+            let analysis = self.run.runner.analysis(self.host, &self.prepared.configuration);
+            analysis.check_blanks(self.resource, &expanded)?;
+        }
         let expanded = self.resource.with_literals(expanded);
         self.properties = self.decrypt(&self.resource.properties, expanded)?;
+        if !self.resource.fetches_account() {
+            self.take_account()?;
+        }
         self.tracker().note_properties(&self.properties);
         self.tracker().note_scripts();
         Ok(())
@@ -57,7 +61,32 @@ impl Evaluation<'_, '_> {
         if let Some(wanted) = &self.resource.credential {
             let credential = self.run.fetch_credential(&wanted.block)?;
             self.properties.insert(wanted.property.clone(), credential);
-            self.host.secrets().of_resource_mut().note_credential();
+            if self.resource.fetches_account() {
+                self.take_account()?;
+            }
+            if self.properties.contains_key(&wanted.property) {
+                self.host.secrets().of_resource_mut().note_credential();
+            }
+        }
+        Ok(())
+    }
+
+    /// Where we see to the account, the resource never gets its password.
+    fn take_account(&mut self) -> Result<()> {
+        let is_ours = self.run.selected.leaves_account_to_us(self.resource);
+        let governance = self.run.file.governance.as_ref();
+        let value = self.properties.get(RUN_AS).filter(|_| self.resource.names_account());
+        // A null that an engine is given has the resource run as the caller.
+        let is_read = |value: &&Value| {
+            is_ours || governance.is_some() || (value.is_null() && !self.run.selected.is_inline())
+        };
+        let account = value.filter(is_read).map(account_in).transpose()?;
+        if let Some((governance, account)) = governance.zip(account.as_ref()) {
+            governance.permit_account(self.resource, account.name())?;
+        }
+        if is_ours {
+            self.properties.remove(RUN_AS);
+            self.account = account;
         }
         Ok(())
     }

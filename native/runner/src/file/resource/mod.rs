@@ -19,7 +19,7 @@ use pipeline_engines::MethodResult;
 use pipeline_ledger::{Outcome, ResourceResult};
 use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text};
 use pipeline_plan::{Address, Resource, ScriptKey};
-use pipeline_remote::Connection;
+use pipeline_remote::{Account, Connection};
 pub(super) use recording::{blank_record, mark_malformed};
 
 use super::restarts::Request;
@@ -69,6 +69,8 @@ pub(super) struct Evaluation<'a, 'file> {
     resource: &'a Resource,
     started: Instant,
     properties: Map,
+    /// The account that we are to run it as.
+    account: Option<Account>,
     /// The runner's own until the resource's target has been reached.
     connection: Connection,
     /// Known once it has.
@@ -105,6 +107,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
             resource,
             started: Instant::now(),
             properties: Map::new(),
+            account: None,
             failure: None,
             due: Vec::new(),
             has_been_set: false,
