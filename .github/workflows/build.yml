@@ -102,6 +102,37 @@ jobs:
           path: output/Dsc.PipelineRunner
           if-no-files-found: error
 
+  real-windows:
+    name: WinRM, Windows PowerShell, logons and the scheduled task
+    needs: test
+    runs-on: windows-2025
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+
+      - uses: actions/download-artifact@v5
+        with:
+          name: module-win-x64
+          path: C:\Program Files\PowerShell\Modules\Dsc.PipelineRunner
+
+      # Another account and the system must be able to start it.
+      - name: Install PowerShell for all accounts
+        shell: powershell
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          gh release download "v$env:POWERSHELL_VERSION" --repo PowerShell/PowerShell --pattern '*-win-x64.zip' --output powershell.zip
+          Expand-Archive powershell.zip "$env:ProgramFiles\PowerShell\pinned"
+          Add-Content $env:GITHUB_PATH "$env:ProgramFiles\PowerShell\pinned"
+          Enable-PSRemoting -Force -SkipNetworkProfileCheck
+
+      - name: Test
+        run: |
+          Install-PSResource Pester -Version '[5.7,6.0)' -TrustRepository
+          Invoke-Pester tests/real-windows -CI -Output Detailed
+
   package:
     needs: test
     runs-on: ubuntu-24.04

@@ -12,6 +12,7 @@ use pipeline_model::{Arguments, Category, Diagnostic, Failure, Host, Result};
 use pipeline_review as review;
 use pipeline_runner::workers::Workers;
 use pipeline_runner::{self as run, Job, Request};
+use pipeline_schedule::{ScheduledRun, Schedules};
 use pipeline_secrets::{WithheldKeys, commands as secrets};
 
 /// Runs the cmdlet called `name`. Its error ends the cmdlet.
@@ -27,6 +28,11 @@ pub fn run_command(
         let outcome = pipeline_expression::function_command(host, arguments);
         return outcome.map_err(|error| host.secrets().screen_own(error));
     }
+    // Its variables may hold keys, so it has them before those are withheld.
+    let timed_run = (name == "Invoke-RunnerSchedule")
+        .then(|| ScheduledRun::begin(host, &arguments.required_path(host, "Folder")?))
+        .transpose()?;
+    let arguments = timed_run.as_ref().map_or(arguments, |run| &run.arguments);
     // These come from code that a command runs, or run none.
     let runs_code = !matches!(
         name,
@@ -37,6 +43,7 @@ pub fn run_command(
     );
     let _keys = runs_code.then(|| WithheldKeys::take(host)).transpose()?;
     let job = || Job::read(host, catalog(host, module_root, arguments)?, arguments);
+    let schedules = || Schedules::of_this_machine(host);
     let outcome = || match name {
         "Invoke-DscRunner" => {
             run::invoke(host, workers, arguments, || Request::read(host, job()?, arguments))
@@ -44,6 +51,12 @@ pub fn run_command(
         "Invoke-DscPipelineRunner" => run::invoke(host, workers, arguments, || {
             Request::for_azure_devops(host, job()?, arguments)
         }),
+        "Invoke-RunnerSchedule" => run::invoke(host, workers, arguments, || {
+            Request::read(host, job()?.on_the_node_itself(), arguments)
+        }),
+        "Register-DscRunnerSchedule" => schedules().register(host, module_root, arguments),
+        "Get-DscRunnerSchedule" => schedules().get(host, arguments),
+        "Unregister-DscRunnerSchedule" => schedules().unregister(host, arguments),
         "Invoke-RunnerWorker" => run::work(host, arguments),
         "Start-DscRunner" => run::one_file(host, job()?, arguments),
         "Test-DscRunnerConfiguration" => review::check(host, &job()?, arguments),

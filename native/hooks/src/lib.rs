@@ -10,5 +10,6 @@ pub use credential::{
     check_credential_action, check_credential_keys, foreseen_password, resolve_credential,
 };
 pub use source::{
-    Export, Home, Provenance, Relation, Source, WorkingTree, fetch_source, is_git_url, mask_url,
+    Export, Home, Provenance, Relation, Source, WorkingTree, check_git_url, fetch_source,
+    is_git_url, mask_url,
 };

@@ -26,7 +26,7 @@ impl LcmSettings {
         let names = self.names.iter().cloned().collect::<Vec<_>>().join(", ");
         let message =
             format!("These settings of the Local Configuration Manager are not applied: {names}.");
-        let help = "The pipeline decides when a node is tested and set, and the setting Reboot what follows a restart request.";
+        let help = "The pipeline, or Register-DscRunnerSchedule, decides when a node is tested and set, and the setting Reboot what follows a restart request.";
         let warning = Diagnostic::warning("LcmSettingsNotApplied", message).help(help);
         (!names.is_empty()).then(|| warning.at(self.origin.as_ref()))
     }

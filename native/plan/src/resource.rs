@@ -153,6 +153,14 @@ impl Resource {
         self.split_type().and_then(|(module, name)| pipeline_resources::find(module, name))
     }
 
+    /// Whether it runs on its node's computer, and that is not the runner.
+    pub fn follows_node_elsewhere(&self) -> bool {
+        let own = self.written.get("target").and_then(Value::as_map);
+        let leads_away =
+            |own: &Map| Target::stands_alone(own) || Target::computer_name(own).is_some();
+        !self.target.is_on_runner() && !own.is_some_and(leads_away)
+    }
+
     /// Whether it is to run as another account.
     pub fn names_account(&self) -> bool {
         self.properties.present(RUN_AS).is_some() || self.fetches_account()

@@ -27,6 +27,7 @@ pub struct Job {
 }
 
 #[derive(Clone, Serialize, Deserialize)]
+#[expect(clippy::struct_excessive_bools, reason = "each is an option of its own")]
 pub struct Options {
     /// Tells this run from any other.
     pub(crate) run_id: Text,
@@ -41,6 +42,8 @@ pub struct Options {
     pub tags: TagFilter,
     /// Whether the run has a canary or batches.
     pub(crate) is_rollout: bool,
+    /// Whether this machine is the node, so that the way to that is not taken.
+    pub(crate) is_on_node: bool,
     /// How long a node waits for another run's lock.
     pub(crate) lock_timeout: Duration,
     pub(crate) report_path: Option<PathBuf>,
@@ -100,6 +103,7 @@ impl Job {
             connect: arguments.text("Connect").unwrap_or("None").into(),
             tags: TagFilter::of(arguments),
             is_rollout: Rollout::is_asked_for(arguments),
+            is_on_node: false,
             lock_timeout: Duration::from_secs(
                 arguments.count("LockTimeoutSeconds").unwrap_or(LOCK_TIMEOUT_SECONDS) as u64,
             ),
@@ -126,6 +130,12 @@ impl Job {
     #[must_use]
     pub fn with_settings(mut self, settings: Map) -> Self {
         self.given.settings = settings;
+        self
+    }
+
+    #[must_use]
+    pub fn on_the_node_itself(mut self) -> Self {
+        self.options.is_on_node = true;
         self
     }
 

@@ -13,7 +13,7 @@ const CONTENT: &str = "Welcome";
 /// A Set that copies a file, which claims to be `size` bytes long.
 fn conversation(path: &Path, size: usize) -> Vec<u8> {
     let call = json!({
-        "name": "File", "properties": { "Path": path, "Source": "page" },
+        "module": "Builtin", "name": "File", "properties": { "Path": path, "Source": "page" },
         "methods": { "set": true, "test": false, "get": false },
         "is_notified": false, "follows_failure": false, "holds_secret": false, "neighbours": [],
         "source": { "File": { "sha256": "1", "size": size } },

@@ -11,6 +11,7 @@ mod manual;
 mod over_ssh;
 mod run_as;
 mod runner;
+mod schedule;
 mod services;
 mod state;
 mod test_hosts;

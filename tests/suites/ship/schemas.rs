@@ -157,7 +157,7 @@ PipelineRunnerSettings: { ConfigurationVersion: 0.5, PipelineRunnerVersion: '1.0
         "DSCResourceVersion: '4.0'",
         "AllowExecutionScripts: always",
         "RestrictPropertyExpressions: strict",
-        "Reboot: Restart",
+        "Reboot: Always",
         "GetPolicy: Never",
         "OnDependencyFailure: Stop",
         "TimeoutSeconds: -1",

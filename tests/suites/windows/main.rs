@@ -1,6 +1,7 @@
 //! What is particular to Windows. On Linux, `./build.sh TestWindows` runs these under Wine.
 #![cfg(windows)]
 
+mod accounts;
 mod commands;
 mod files;
 mod first_run;
@@ -8,6 +9,7 @@ mod machine;
 mod paths;
 mod processes;
 mod resource_server;
+mod schedule;
 mod scripts;
 
 use std::fs::File;

@@ -125,3 +125,26 @@ fn a_variable_in_the_argument_of_a_batch_file_stays_text() {
     }
     assert_eq!(through_batch_file("%SystemRoot%").unwrap(), json!(["%SystemRoot%"]));
 }
+
+#[test]
+fn a_program_that_a_resource_starts_in_a_session_has_no_input() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/suites/remote/fixtures", "");
+    sandbox.write(
+        "deed.ps1",
+        format!(
+            "(Start-Process '{}' copy, 7 -NoNewWindow -Wait -PassThru).ExitCode",
+            probe().display()
+        ),
+    );
+    let deed = json!({ "type": "Fleet/Deed", "name": "a", "timeoutSeconds": 120, "properties": { "Path": sandbox.path("deed") } });
+    sandbox.write(
+        "node.json",
+        json!({ "defaultTarget": { "action": "Process" }, "resources": [deed] }).to_string(),
+    );
+
+    let record = sandbox.json("(Start-DscRunner node.json -Mode Set -Engine Direct 6>$null).Results | Select-Object Status, ErrorMessage");
+
+    assert_eq!(record["Status"], "OK", "{record}");
+    assert_eq!(sandbox.read("deed"), "7");
+}

@@ -360,7 +360,7 @@ fn the_check_lists_every_violation_with_its_line_and_the_policys() {
     };
     assert_eq!(
         found.iter().map(lines).collect::<Vec<_>>(),
-        ["1 17.", "4 7.", "5 14."],
+        ["1 18.", "4 7.", "5 15."],
         "{found:#?}"
     );
 }

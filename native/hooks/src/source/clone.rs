@@ -25,7 +25,11 @@ pub(super) fn from_context(host: &dyn Host, context: &Map) -> Result<Source> {
         url.https.as_ref().and_then(|remote| Authorization::choose(host, remote, token.as_deref()));
 
     let directory = empty_directory(host)?;
-    let remote = Remote { git: Git::find(host, directory.path())?, url, authorization };
+    let mut git = Git::find(host, directory.path())?;
+    if let Some(command) = ssh_command(host, context)? {
+        git = git.with_variable("GIT_SSH_COMMAND", &command);
+    }
+    let remote = Remote { git, url, authorization };
     let commit = fetch(&remote, revision)?;
     host.info(&format!(
         "[Clone-Repository] Cloned '{}' at commit '{commit}' into '{}'.",
@@ -35,6 +39,26 @@ pub(super) fn from_context(host: &dyn Host, context: &Map) -> Result<Source> {
     let repository = Some(identity(&remote.url.argument));
     let provenance = Provenance { commit: Some(commit), repository };
     Ok(Source { directory: directory.path().to_owned(), provenance, clone: Some(directory) })
+}
+
+/// The command for git's shell that uses the context's key and host keys, if it has either.
+fn ssh_command(host: &dyn Host, context: &Map) -> Result<Option<String>> {
+    let mut options = Vec::new();
+    for (key, option, with) in [
+        ("KeyFilePath", "IdentityFile", "IdentitiesOnly=yes"),
+        ("KnownHostsPath", "UserKnownHostsFile", "StrictHostKeyChecking=yes"),
+    ] {
+        if let Some(written) = context_text(host, context, key)? {
+            // ssh reads the word once more, as a line of its configuration.
+            let path = host
+                .resolve_path(&written)?
+                .to_string_lossy()
+                .replace('\\', "/")
+                .replace('%', "%%");
+            options.push(format!("-o '{option}=\"{}\"' -o {with}", path.replace('\'', r"'\''")));
+        }
+    }
+    Ok((!options.is_empty()).then(|| format!("ssh -o BatchMode=yes {}", options.join(" "))))
 }
 
 fn empty_directory(host: &dyn Host) -> Result<TempDir> {

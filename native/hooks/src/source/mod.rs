@@ -21,7 +21,7 @@ use tempfile::TempDir;
 pub use self::export::{Export, WorkingTree};
 pub use self::home::{Home, Relation};
 pub use self::provenance::Provenance;
-pub use self::url::{is_git_url, mask_url};
+pub use self::url::{check_git_url, is_git_url, mask_url};
 use crate::action::context_text;
 
 type BuiltIn = fn(&dyn Host, &Map) -> Result<Source>;

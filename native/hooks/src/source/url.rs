@@ -75,6 +75,11 @@ impl GitUrl {
     }
 }
 
+/// Fails for a URL that would not be cloned.
+pub fn check_git_url(text: &str) -> Result<()> {
+    GitUrl::parse(text).map(drop)
+}
+
 /// Whether `text` names a repository to clone rather than a directory. The clone may still refuse it.
 pub fn is_git_url(text: &str) -> bool {
     let is_remote = |scheme: String| ["http", "https", "ssh", "git", "ftp"].contains(&&*scheme);

@@ -118,6 +118,24 @@ impl Target {
             && (&self.templates, &self.literals) == (&other.templates, &other.literals)
     }
 
+    /// What takes its place in a run that has all rights on the computer to which it leads.
+    pub fn seen_from_there(&self) -> Result<Self> {
+        let block = self.block(&self.templates, &self.literals);
+        let before_host = || Some(Self::computer_name(&block)?.split_once('@')?.0.into());
+        let account = trimmed(&block, "userName").or_else(before_host);
+        let is_root = block.present("sudo").is_some_and(|it| flag(it) != Some(false));
+        match account.filter(|name| **name != *"root" && !is_root && cfg!(unix)) {
+            None => Ok(Self::of_setting(LOCAL_TARGET.into(), self.team_actions.clone())),
+            Some(account) => {
+                let message = format!(
+                    "Its target runs it as '{account}', and a schedule would run it as root."
+                );
+                let help = "Give the target 'sudo: true', and a resource that needs another account PsDscRunAsCredential.";
+                Err(Diagnostic::error("ScheduleChangesAccount", message).help(help))
+            }
+        }
+    }
+
     pub fn is_undecided(&self) -> bool {
         self.transport == Transport::Undecided
     }

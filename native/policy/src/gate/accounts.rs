@@ -7,6 +7,12 @@ use super::{Gate, Governance, Party};
 use crate::capability::{Capability, Need};
 
 impl Governance {
+    /// Fails unless a schedule may run `resource` as root or the system, in place of the account that connects.
+    pub fn permit_all_rights(&self, resource: &Resource) -> Result<()> {
+        let authors = self.provenance.of_resource(&resource.identity);
+        self.permit_use(resource, authors, Need::Flag(Capability::Sudo), "the rights of a schedule")
+    }
+
     /// Fails unless `resource` may run as `account`, which its credential has just come to.
     pub fn permit_account(&self, resource: &Resource, account: &str) -> Result<()> {
         let authors = self.provenance.of_resource(&resource.identity);

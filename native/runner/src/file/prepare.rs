@@ -100,7 +100,7 @@ impl FileRun<'_> {
 
         self.log("--> Processing Formatting Tasks:");
         plan.sort(host, runner)?;
-        let Plan { configuration, graph, order } = plan;
+        let Plan { mut configuration, graph, order } = plan;
         let (graph, resources) = (Rc::new(graph), &configuration.resources);
         // What the user's rules have written is held to the same table of keys.
         self.require(refuse_for_errors(resources.iter().flat_map(Resource::findings)))?;
@@ -108,7 +108,11 @@ impl FileRun<'_> {
             fail_on_any(faults_of(resources).collect())?;
         }
         let is_admitted = self.require(self.admit(&configuration))?;
+        if runner.job.options.is_on_node {
+            self.bring_here(&mut configuration.resources)?;
+        }
 
+        let resources = &configuration.resources;
         let has_scripts = resources.iter().any(Resource::has_scripts);
         if has_scripts {
             self.published.watch_script_variables()?;
@@ -197,6 +201,16 @@ impl FileRun<'_> {
             Some(_) => fail_on_any(governance.judge(analysis, None)),
             None => governance.admit(analysis, &self.selected.for_policy()),
         }
+    }
+
+    /// The policy has judged their targets as they are written. Here they have all rights.
+    fn bring_here(&self, resources: &mut [Resource]) -> Result<()> {
+        for resource in resources.iter_mut().filter(|it| it.follows_node_elsewhere()) {
+            self.file.governance.as_ref().map_or(Ok(()), |it| it.permit_all_rights(resource))?;
+            let here = resource.target.seen_from_there();
+            resource.target = here.map_err(|error| resource.locate("target", error))?.into();
+        }
+        Ok(())
     }
 
     /// Ends the file if `outcome` is a failure. The check notes it instead, and gets false.

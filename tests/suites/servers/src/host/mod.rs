@@ -93,6 +93,12 @@ impl TestHost {
         Outcome::of(self.command("sh").args(["-ec", script]))
     }
 
+    /// Whether a shell script succeeds. While the host is down, none does.
+    pub fn passes(&self, script: &str) -> bool {
+        let run = |process| Outcome::of(enter(process, "sh").args(["-ec", script]));
+        self.first_process().is_some_and(|it| run(it).exit_code == Some(0))
+    }
+
     /// Writes a file, and makes its folder.
     #[track_caller]
     pub fn write(&self, path: &str, content: impl AsRef<[u8]>) {
