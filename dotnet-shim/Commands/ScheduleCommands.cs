@@ -96,4 +96,7 @@ public sealed class InvokeRunnerScheduleCommand : RunnerCmdlet
 {
     [Parameter(Position = 0, Mandatory = true)]
     public string? Folder { get; set; }
+
+    [Parameter]
+    public SwitchParameter FailOnError { get; set; }
 }

@@ -2,4 +2,4 @@
 param([Parameter(Mandatory)] [string] $Folder)
 
 $module = Import-Module -Name ([IO.Path]::GetFullPath("$PSScriptRoot/../Dsc.PipelineRunner.psd1")) -PassThru -ErrorAction Stop
-& $module { param([string] $Folder) Invoke-RunnerSchedule $Folder } $Folder
+& $module { param([string] $Folder) Invoke-RunnerSchedule $Folder -FailOnError } $Folder

@@ -30,7 +30,7 @@ pub fn run_command(
     }
     // Its variables may hold keys, so it has them before those are withheld.
     let timed_run = (name == "Invoke-RunnerSchedule")
-        .then(|| ScheduledRun::begin(host, &arguments.required_path(host, "Folder")?))
+        .then(|| ScheduledRun::begin(host, arguments))
         .transpose()?;
     let arguments = timed_run.as_ref().map_or(arguments, |run| &run.arguments);
     // These come from code that a command runs, or run none.

@@ -68,7 +68,6 @@ impl Definition {
         let keys = self.secret_keys.iter().map(|name| text(&folder.join(name)));
         all.insert("SecretKeyPath", keys.collect::<Value>());
         all.insert("ReportPath", text(reports));
-        all.insert("FailOnError", true);
         Arguments(all)
     }
 }

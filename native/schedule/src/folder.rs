@@ -23,8 +23,8 @@ pub struct ScheduledRun {
 
 impl ScheduledRun {
     /// Gives the process the schedule's variables, and makes room for the run's reports.
-    pub fn begin(host: &dyn Host, folder: &Path) -> Result<Self> {
-        let folder = Folder(folder.to_owned());
+    pub fn begin(host: &dyn Host, given: &Arguments) -> Result<Self> {
+        let folder = Folder(given.required_path(host, "Folder")?);
         let definition = folder.read()?;
         let running = folder.attempt("used", || {
             let file = File::create(folder.running())?;
@@ -35,7 +35,9 @@ impl ScheduledRun {
             host.keep_variable_secret(name);
         }
         let reports = folder.attempt("used", || folder.next_reports(definition.keep_reports))?;
-        Ok(Self { arguments: definition.arguments(&folder.keys(), &reports), _running: running })
+        let mut arguments = definition.arguments(&folder.keys(), &reports);
+        arguments.0.insert("FailOnError", given.switch("FailOnError"));
+        Ok(Self { arguments, _running: running })
     }
 }
 

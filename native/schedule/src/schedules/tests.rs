@@ -67,6 +67,11 @@ impl Machine {
         Folder(self.schedules.root.join("default"))
     }
 
+    fn begin(&self, host: &dyn Host) -> ScheduledRun {
+        ScheduledRun::begin(host, &Arguments(map! { "Folder" => self.folder().0.to_str() }))
+            .unwrap()
+    }
+
     fn shown(&self, field: &str, is_armed: bool, later: Duration) -> String {
         let fields =
             standing::describe("default", &self.folder(), is_armed, SystemTime::now() + later)
@@ -85,7 +90,7 @@ fn keys_and_tokens_reach_the_run_and_not_the_scheduler_and_go_with_the_schedule(
     };
     machine.register(&given).unwrap();
 
-    let run = ScheduledRun::begin(&host, &machine.folder().0).unwrap();
+    let run = machine.begin(&host);
 
     let context = run.arguments.get("SourceContext").and_then(Value::as_map).unwrap();
     let key = PathBuf::from(context.get("KeyFilePath").and_then(Value::as_str).unwrap());
@@ -145,7 +150,7 @@ fn only_the_latest_reports_are_kept_and_a_run_without_one_is_not_green() {
     let machine = Machine::new();
     machine.register(&map! { "KeepReports" => 3 }).unwrap();
     let shown = |field| machine.shown(field, true, Duration::ZERO);
-    let begin = || ScheduledRun::begin(&FakeHost::new(), &machine.folder().0).unwrap();
+    let begin = || machine.begin(&FakeHost::new());
 
     let first = begin();
     assert_eq!([shown("State"), shown("LastStatus")], ["Running", ""]);
