@@ -3,7 +3,7 @@
   files: &estate
     estate/Datum.yml: |
       ResolutionPrecedence: ['Projects\$($Node.ProjectPresence)\$($Node.Project)']
-      PipelineRunnerSettings: { ConfigurationVersion: '0.1', PipelineRunnerVersion: '1.0', Reporters: [JUnit] }
+      PipelineRunnerSettings: { ConfigurationVersion: '0.6', PipelineRunnerVersion: '1.2', Report: { Reporters: [JUnit] } }
     estate/Projects/Live/web01.yml: |
       defaultTarget: { action: SSH, computerName: web01.invalid }
       resources:
@@ -24,8 +24,8 @@
       $parameters = @{ ConfigurationSourcePath = "$PWD/estate" } + $Given
       ConvertTo-Json @{ Version = '1.0'; Timing = $timing; KeepReports = 2; Parameters = $parameters } | Set-Content schedule/schedule.json
       $run = & (Get-Module Dsc.PipelineRunner) { Invoke-RunnerSchedule schedule -ErrorAction Ignore }
-      $records = $run.Configurations.Results.Where({ $_ }).ForEach({ "$($_.Outcome):$($_.Target)" })
-      "$($run.Status) $records$($run.Configurations.ErrorMessage)"
+      $records = $run.Configurations.Results.ForEach({ "$($_.Outcome):$($_.Target)" })
+      "$($run.Status) $records"
   run: |
     'Test', 'Set', 'Test' | ForEach-Object { ./Run.ps1 @{ Node = 'web01'; Mode = $_ } }
     "$((Get-ChildItem schedule/reports).Name)"
@@ -43,10 +43,11 @@
   unix: Windows has no root.
   files: *estate
   run: |
-    ./Run.ps1 @{ Node = 'web02'; Mode = 'Set' }
-    ./Run.ps1 @{ Node = 'web02'; Mode = 'Set'; PolicyPath = "$PWD/Policy.yml" }
+    foreach ($policy in @{}, @{ PolicyPath = "$PWD/Policy.yml" }) {
+        try { ./Run.ps1 (@{ Node = 'web02'; Mode = 'Set' } + $policy) } catch { "$_" }
+    }
     Test-Path d
   output:
-    - …Its target runs it as 'deploy', and a schedule would run it as root.
+    - Its target runs it as 'deploy', and a schedule would run it as root.
     - …resource [Builtin/File/d] uses the rights of a schedule…
     - 'False'

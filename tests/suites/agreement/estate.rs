@@ -1,5 +1,5 @@
 //! A Datum repository that mixes tags, secrets, templates, composites of ours and of a module,
-//! notifications, stages, lists of nodes, facts, targets and built-in resources.
+//! notifications, stages, lists of nodes, facts, targets, accounts, built-in resources and Windows' `File`.
 
 #![expect(deprecated, reason = "X25519 keys are what age-keygen makes")]
 
@@ -9,7 +9,7 @@ use age::secrecy::ExposeSecret;
 use age::x25519::Identity;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use fastrand::Rng;
-use pipeline_test_support::Sandbox;
+use pipeline_test_support::{Sandbox, own_account};
 use serde_json::{Value, json};
 
 pub(crate) const NODES: [&str; 4] = ["app1", "app2", "db1", "db2"];
@@ -189,16 +189,13 @@ pub(crate) fn thing(name: &str, content: &str) -> Value {
 }
 
 /// The built-in resources of `Composites/Site.yml`, which stay on the runner whatever the node's target.
-pub(crate) fn site(name: &str, text: &str) -> Value {
-    with(site_in("hosts", name, text), &json!({ "target": { "action": "Local" } }))
+pub(crate) fn site(world: &World, name: &str, text: &str) -> Value {
+    with(site_on_target(world, name, text), &json!({ "target": { "action": "Local" } }))
 }
 
 /// The same on the node's default target, whose sessions start outside the sandbox.
 pub(crate) fn site_on_target(world: &World, name: &str, text: &str) -> Value {
-    site_in(world.sandbox.path("hosts").to_str().unwrap(), name, text)
-}
-
-fn site_in(hosts: &str, name: &str, text: &str) -> Value {
+    let hosts = world.sandbox.path("hosts").display().to_string();
     let properties = json!({ "Folder": format!("{hosts}/$(nodeName)/site-{name}"), "Text": text });
     json!({ "type": "Composite/Site", "name": name, "properties": properties })
 }
@@ -271,10 +268,10 @@ impl Maker<'_> {
                 resource = json!({ "type": "Witness/Kit", "name": name, "properties": properties });
             }
             // A node with a resource on the runner needs a process of its own.
-            10 if self.has_local_targets => resource = site(name, TEXTS[text]),
+            10 if self.has_local_targets => resource = site(self.world, name, TEXTS[text]),
             11 if self.has_local_targets => {
                 let target = json!({ "target": { "action": "Process" } });
-                resource = with(site(name, TEXTS[text]), &target);
+                resource = with(site(self.world, name, TEXTS[text]), &target);
             }
             10 | 11 => resource = site_on_target(self.world, name, TEXTS[text]),
             8 => resource["verifySet"] = false.into(),
@@ -297,6 +294,11 @@ fn built_in_site() -> Value {
     let member = |kind: &str, properties| json!({ "type": format!("Builtin/{kind}"), "name": kind, "properties": properties });
     let (page, log) = ("<composite=Folder>/page", "<composite=Folder>.log");
     let made = "<composite=Folder>/made";
+    // On Windows even the caller's own account needs a password.
+    let account = cfg!(unix).then(|| json!({ "UserName": own_account(), "Password": "$Sealed" }));
+    let copy = json!({
+        "DestinationPath": "<composite=Folder>/in/copy", "SourcePath": made, "Checksum": "SHA-256", "PsDscRunAsCredential": account,
+    });
     json!({
         "parameters": { "Folder": null, "Text": null },
         "resources": [
@@ -305,6 +307,7 @@ fn built_in_site() -> Value {
             with(member("Command", json!({ "Run": format!("echo changed >> {log}") })), &json!({ "refreshOnly": true })),
             with(member("Command", json!({ "Run": format!("touch {made}"), "Creates": made })), &json!({ "name": "Guarded" })),
             member("Line", json!({ "Path": made, "Line": "site=$Site", "Mode": "0640" })),
+            json!({ "type": "PSDscResources/File", "name": "Copy", "properties": copy }),
         ],
     })
 }

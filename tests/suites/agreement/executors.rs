@@ -87,7 +87,7 @@ const ONE_DOCUMENT: Case = Case {
 };
 
 const GOVERNED: Case = Case {
-    before: "$lists = 'Resources', 'Engines', 'Targets', 'RemoteTargets', 'TargetOptions', 'Credentials', 'Secrets', 'Files', 'Environment', 'Functions'
+    before: "$lists = 'Resources', 'Engines', 'Targets', 'RemoteTargets', 'TargetOptions', 'Credentials', 'Secrets', 'Files', 'Environment', 'Functions', 'RunAs'
         $granted = $lists.ForEach({ \"${_}: ['*']\" }) + ('DefaultTarget', 'EncryptedValues', 'Notify', 'DatumScriptBlocks').ForEach({ \"${_}: true\" })
         \"{ PolicyVersion: 1, Default: Deny, Settings: { Engine: [Direct] },
             Layers: [{ Name: all, Paths: ['*'], Capabilities: { $($granted -join ', ') } }] }\" | Set-Content policy.yml",
@@ -150,6 +150,7 @@ const BUILT_IN: Case = Case {
         "app2/site-own.log: changed",
         "db1/site-sent/page: secret-of-db1",
         "db1/site-sent/made: site=shop",
+        "db1/site-sent/in/copy: site=shop",
         "app2/site-sent.log: changed",
     ],
     hides: &["site-own/stray:"],
@@ -166,7 +167,17 @@ const OWN_MODULES: Case = Case {
     ..PLAIN
 };
 
-const CASES: [&Case; 11] = [
+const DEFERRED: Case = Case {
+    before: r#"$node = Get-Content estate/Projects/Live/db1.yml -Raw
+        $node.Replace('/sealed"', '/sealed", "Restarts": true') | Set-Content estate/Projects/Live/db1.yml"#,
+    parameters: "ConfigurationSourcePath = 'estate'; Mode = 'Set'; Tag = 'web'; ExcludeNode = 'db2'; DetailedExitCode = $true
+        RunnerSettings = @{ Reboot = 'Defer' }; SecretKeyPath = 'key.txt'; ReportPath = 'reports'",
+    shows: &["\"RestartDue\": true", "Set [\"app2/staged\"", "exit code: 3"],
+    hides: &["db1/staged\""],
+    ..PLAIN
+};
+
+const CASES: [&Case; 12] = [
     &TAGGED,
     &PREVIEW,
     &ROLLOUT,
@@ -178,6 +189,7 @@ const CASES: [&Case; 11] = [
     &SCRIPT,
     &BUILT_IN,
     &OWN_MODULES,
+    &DEFERRED,
 ];
 
 #[test]
@@ -217,7 +229,8 @@ slow_cases! {
     inline_actions: INLINE,
     a_configuration_script: SCRIPT,
     built_in_resources: BUILT_IN,
-    a_repositorys_own_modules: OWN_MODULES
+    a_repositorys_own_modules: OWN_MODULES,
+    a_restart_that_is_deferred: DEFERRED
 }
 
 fn agree(case: &Case) {
@@ -308,7 +321,8 @@ fn world_with_estate(seed: u64, case: &Case) -> Option<(World, SshServer)> {
             with(site_on_target(&world, "sent", "$Own"), &json!({ "tags": "web" })),
         ]);
         if case.has_built_ins {
-            let own = with(site("own", "$(template 'Files/own.j2')"), &json!({ "tags": "web" }));
+            let own =
+                with(site(&world, "own", "$(template 'Files/own.j2')"), &json!({ "tags": "web" }));
             estate.resources(&file_of(node)).push(own);
             world.sandbox.write(&format!("start/{node}/site-own/stray"), "");
         }

@@ -1,13 +1,9 @@
 //! `PsDscRunAsCredential`, as far as one account shows it. The suite `hosts` has real ones.
 
+use pipeline_test_support::own_account;
 use serde_json::{Value, json};
 
 use crate::estate::{apply, deed, ends, sandbox, server, stand_in};
-
-fn own_account() -> String {
-    let printed = std::process::Command::new("id").arg("-un").output().unwrap().stdout;
-    String::from_utf8(printed).unwrap().trim().to_owned()
-}
 
 fn run_as(account: &str, mut resource: Value) -> Value {
     resource["properties"]["PsDscRunAsCredential"] =

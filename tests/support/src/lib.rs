@@ -23,6 +23,11 @@ pub fn built_module() -> PathBuf {
     module
 }
 
+/// The one account that a test can run a resource as, without a right to be another.
+pub fn own_account() -> String {
+    whoami::username()
+}
+
 pub fn pwsh() -> PathBuf {
     which::which("pwsh").expect("pwsh is not on PATH: run the tests with ./build.sh Test")
 }
