@@ -283,3 +283,23 @@
     (Start-DscRunner node.yml -Mode Set 2>$null).Results.ErrorMessage -match 'has no' -replace '.* has no '
     Get-Content copy
   output: ["'Content'.", "'Line'.", kept]
+
+- name: nothing is purged where Windows' File copies into, or where another account's relative path may lie
+  files:
+    from/a: new
+    site/in/a: edited
+    copy.yml: |
+      resources:
+        - { type: PSDscResources/File, name: copy, properties: { SourcePath: from, DestinationPath: site } }
+        - { type: Builtin/Directory, name: tidy, properties: { Path: site/in, Purge: true } }
+    account.yml: |
+      resources:
+        - { type: Builtin/File, name: own, preCondition: $false, properties: { Path: in/a, PsDscRunAsCredential: { UserName: app } } }
+        - { type: Builtin/Directory, name: tidy, properties: { Path: site/in, Purge: true } }
+  run: |
+    'copy.yml', 'account.yml' | ForEach-Object { (Start-DscRunner $_ -Mode Set -Engine Direct -ErrorAction Ignore).Results[1].ErrorMessage }
+    Get-Content site/in/a
+  output:
+    - Nothing is purged, since another resource copies into '…site', and what it puts there is not known.
+    - 'Nothing is purged, since the path of [Builtin/File/own] may lie in this folder and is not known yet: it is relative, and runs as another account.'
+    - edited

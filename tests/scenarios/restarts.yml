@@ -92,6 +92,16 @@
     - '[] Unchanged Error* Skipped* True'
     - '[A] Unchanged Error* Skipped* True'
 
+- name: each of three releases in a row may ask for a restart
+  config: *three
+  files: *helpers
+  run: |
+    1..3 | ForEach-Object {
+        (Get-Content node.yml) -replace 'name: b, properties: {.*?}', "name: b, properties: { Release: $_ }" | Set-Content node.yml
+        ./Run.ps1 Set A; ./Boot.ps1
+    }
+  output: [&asks '[A] Unchanged Error* Skipped* True', *asks, *asks]
+
 - name: a boot in which it does not ask starts the count again
   config: *three
   files: *helpers

@@ -46,8 +46,11 @@
     foreach ($policy in @{}, @{ PolicyPath = "$PWD/Policy.yml" }) {
         try { ./Run.ps1 (@{ Node = 'web02'; Mode = 'Set' } + $policy) } catch { "$_" }
     }
+    (Get-Content estate/Projects/Live/web02.yml) -replace 'deploy@web02.invalid', 'a.invalid, options: { user: deploy }' | Set-Content estate/Projects/Live/web02.yml
+    try { ./Run.ps1 @{ Node = 'web02'; Mode = 'Set' } } catch { "$_" }
     Test-Path d
   output:
-    - Its target runs it as 'deploy', and a schedule would run it as root.
+    - &refused "Resource [Builtin/File/d]: Its target runs it as 'deploy', and a schedule would run it as root."
     - …resource [Builtin/File/d] uses the rights of a schedule…
+    - *refused
     - 'False'

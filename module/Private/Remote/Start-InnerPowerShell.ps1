@@ -58,6 +58,13 @@ $shell.Dispose()
 $Store[$Id] = {
     param([hashtable] $Request, [string] $Server, [string] $StopOverrun)
 
+    if (-not $Request.Script) {
+        # Closing it would end only the program that has started it, and not wait for the rest.
+        $ending = [powershell]::Create().AddScript('[Environment]::Exit(0)')
+        $ending.Runspace = $runspace
+        $null = $ending.BeginInvoke(), $instance.Process.WaitForExit(10000)
+        return @{ Kind = 'Output' }
+    }
     $Request.Remove('Within')
     $requests = [Management.Automation.PSDataCollection[object]]::new()
     $requests.Add($Request)

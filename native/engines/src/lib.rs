@@ -42,7 +42,7 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Handle, Host, Result};
 use pipeline_plan::ModuleSettings;
 use pipeline_remote::ThisMachine;
-pub use pipeline_resources::{Nature, WINDOWS_MODULE};
+pub use pipeline_resources::{Nature, Neighbour, WINDOWS_MODULE};
 pub use powershell::{ExportedResource, Exports, mof_tokens};
 pub use property_rule::Inspection;
 pub use result::{MethodResult, flat_state};

@@ -87,6 +87,11 @@ impl NodeLedger {
         &self.name
     }
 
+    /// The hash of its configuration, once it has started.
+    pub fn fingerprint(&self) -> Option<&Text> {
+        self.start.as_ref()?.revision.fingerprint.as_ref()
+    }
+
     pub fn has_started(&self) -> bool {
         self.start.is_some()
     }

@@ -166,6 +166,15 @@ impl Resource {
         self.properties.present(RUN_AS).is_some() || self.fetches_account()
     }
 
+    /// Whether both are sure to run as one account, given one target.
+    pub fn has_account_of(&self, other: &Self) -> bool {
+        let written = |it: &Self| {
+            let fetched = it.credential.as_ref().filter(|_| it.fetches_account());
+            (it.properties.present(RUN_AS).cloned(), fetched.map(|it| it.block.clone()))
+        };
+        written(self) == written(other)
+    }
+
     /// Whether its `resourceCredential` gives that account.
     pub fn fetches_account(&self) -> bool {
         self.credential.as_ref().is_some_and(|it| caseless::eq(&it.property, RUN_AS))

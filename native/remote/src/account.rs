@@ -7,8 +7,6 @@ use crate::advice;
 /// Defines the shell function `become`.
 pub(crate) const BECOME: &str = include_str!("become.sh");
 
-const NO_RULE: &str = "sudo may not prompt, so the account that connects needs a rule such as 'deploy ALL=(app) NOPASSWD: /bin/sh'.";
-
 /// Only Windows uses the password. Elsewhere the right to be an account comes from root, or from sudo.
 #[derive(Clone, Debug)]
 pub struct Account(Secret);
@@ -33,8 +31,12 @@ impl Account {
         if cause.is_cancellation() || cause.is(Failure::TimedOut) {
             return cause;
         }
-        let advice = if advice::lacks_sudo_rule(&cause.message) { NO_RULE } else { "" };
-        let (name, cause) = (self.name(), cause.message.trim_end_matches('.'));
+        let name = self.name();
+        let rule = format!(
+            "sudo may not prompt, so the account that connects needs a rule such as 'deploy ALL=({name}) NOPASSWD: /bin/sh'."
+        );
+        let advice = if advice::lacks_sudo_rule(&cause.message) { &rule } else { "" };
+        let cause = cause.message.trim_end_matches('.');
         let message = format!("Could not run as '{name}' on [{computer}]: {cause}. {advice}");
         Diagnostic::error("RunAsFailed", message.trim_end()).category(Category::InvalidOperation)
     }

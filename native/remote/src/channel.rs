@@ -90,6 +90,12 @@ impl Channel {
         }
     }
 
+    /// A request without a script has the far side end that PowerShell. One that is lost has ended already.
+    pub(crate) fn end_inner(&self, host: &dyn Host) {
+        _ = self.answer(host, vec![map! { "Within" => self.id.clone() }.into()], None);
+        self.release_if_due(host);
+    }
+
     pub(crate) fn is_inner(&self) -> bool {
         self.is_inner
     }

@@ -1,7 +1,6 @@
 //! Calling a resource, in a form that can travel to the machine on which it runs.
 
 use std::borrow::Cow;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use pipeline_model::host::Cancellation;
@@ -11,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::error::failed;
-use crate::{Context, Difference, Resource, Source, Supply};
+use crate::{Context, Difference, Neighbour, Resource, Source, Supply};
 
 /// The fields from `timeout` on are those of a [`Context`]. It has no `Debug`, since it holds secrets.
 #[derive(Serialize, Deserialize)]
@@ -27,7 +26,7 @@ pub struct Call<'a> {
     pub follows_failure: bool,
     pub holds_secret: bool,
     pub source: Option<Cow<'a, Source>>,
-    pub neighbours: Vec<PathBuf>,
+    pub neighbours: Vec<Neighbour>,
 }
 
 /// They are called in this order, up to the first that fails. Together they cost one round trip.

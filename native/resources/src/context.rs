@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use pipeline_model::host::Cancellation;
 use pipeline_model::{Diagnostic, Result};
 use pipeline_process::{Command, Environment, Output, find_program_in};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{OnPath, failed};
 use crate::{AtHand, Source, Supply};
@@ -31,8 +32,21 @@ pub struct Context<'a> {
     /// What the property `Source` names.
     pub source: Option<&'a Source>,
     pub supply: &'a dyn Supply,
-    /// The paths that the node's other resources manage, which a purge spares.
-    pub neighbours: &'a [PathBuf],
+    pub neighbours: &'a [Neighbour],
+}
+
+/// A path that another resource of the node manages, and that a purge spares.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Neighbour {
+    pub path: PathBuf,
+    /// Whether that resource also puts things there that are not known beforehand.
+    pub is_filled: bool,
+}
+
+impl From<PathBuf> for Neighbour {
+    fn from(path: PathBuf) -> Self {
+        Self { path, is_filled: false }
+    }
 }
 
 impl<'a> Context<'a> {

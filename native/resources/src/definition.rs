@@ -19,6 +19,8 @@ pub struct Definition {
     pub guards: &'static str,
     /// The properties that name what it keeps on the disk. The last one's path starts in the one before.
     pub place: &'static [&'static str],
+    /// The property with which it copies into that place from elsewhere on its machine.
+    pub filled_by: Option<&'static str>,
     pub needs_linux: bool,
     pub restarts: bool,
     parse: fn(Value) -> Result<Box<dyn Resource>>,
@@ -81,6 +83,7 @@ impl Definition {
             source: T::SOURCE,
             guards: T::GUARDS,
             place: T::PLACE,
+            filled_by: T::FILLED_BY,
             needs_linux: T::NEEDS_LINUX,
             restarts: T::RESTARTS,
             parse: |properties| {

@@ -33,7 +33,7 @@ use std::sync::LazyLock;
 
 pub use accounts::own_account_name;
 pub use call::{Answers, Call, Methods};
-pub use context::Context;
+pub use context::{Context, Neighbour};
 pub use definition::{Definition, Property, Shape};
 use pipeline_model::caseless;
 pub use resource::{Difference, Nature, Resource};

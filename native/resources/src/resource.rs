@@ -43,6 +43,8 @@ pub(crate) trait Properties: Resource + DeserializeOwned + JsonSchema + 'static 
     const PATHS: &[&str] = &[];
     /// Those that name what it keeps on the disk, which a purge spares. The last one's path starts in the one before.
     const PLACE: &[&str] = &[];
+    /// The one with which it copies into that place from elsewhere on its machine.
+    const FILLED_BY: Option<&str> = None;
     /// Those that can say when it is needed, in words. Without one it is an [`Action`](Nature::Action).
     const GUARDS: &str = "";
     /// What its property `Source` names.

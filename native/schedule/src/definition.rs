@@ -22,6 +22,9 @@ pub(crate) struct Definition {
     pub parameters: serde_json::Map<String, serde_json::Value>,
     #[serde(default)]
     pub environment: BTreeMap<String, String>,
+    /// The names of those that were given as secure strings.
+    #[serde(default)]
+    pub secret_variables: Vec<String>,
     pub token: Option<String>,
     /// The names of the copies in the schedule's folder, by the keys of the Git source's context.
     #[serde(default)]

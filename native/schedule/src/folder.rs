@@ -32,6 +32,9 @@ impl ScheduledRun {
         })?;
         for (name, value) in &definition.environment {
             host.set_environment_variable(name, Some(value))?;
+            if definition.secret_variables.contains(name) {
+                host.keep_secret(value);
+            }
             host.keep_variable_secret(name);
         }
         let reports = folder.attempt("used", || folder.next_reports(definition.keep_reports))?;

@@ -36,6 +36,7 @@ impl Registration {
         let number = |name, default| {
             arguments.count(name).and_then(|it| it.try_into().ok()).unwrap_or(default)
         };
+        let variables = arguments.table(host, "Environment")?;
         let definition = Definition {
             version: VERSION.to_owned(),
             timing: Timing {
@@ -45,7 +46,8 @@ impl Registration {
             },
             keep_reports: arguments.count("KeepReports").unwrap_or(100),
             parameters: serde_json::Map::new(),
-            environment: environment(host, arguments)?,
+            environment: environment(host, &variables)?,
+            secret_variables: secret_variables(&variables),
             token: arguments.get("Token").map(|it| plain_text("-Token", it)).transpose()?,
             git_files: BTreeMap::new(),
             secret_keys: Vec::new(),
@@ -134,14 +136,22 @@ fn node(arguments: &Arguments) -> Result<String> {
         .ok_or_else(|| invalid("-Node must be the name of one node, without wildcards.".to_owned()))
 }
 
-fn environment(host: &dyn Host, arguments: &Arguments) -> Result<BTreeMap<String, String>> {
+fn secret_variables(given: &Map) -> Vec<String> {
+    given
+        .entries()
+        .filter(|it| matches!(it.value, Value::Secret(_)))
+        .map(|it| it.key.to_string())
+        .collect()
+}
+
+fn environment(host: &dyn Host, given: &Map) -> Result<BTreeMap<String, String>> {
     let mut variables = BTreeMap::new();
     // Without it the schedule would not take the lock that this machine's other runs take.
     if let Some(folder) = host.environment_setting(pipeline_state::VARIABLE) {
         let folder = host.resolve_path(folder.trim())?.to_string_lossy().into_owned();
         variables.insert(pipeline_state::VARIABLE.to_owned(), folder);
     }
-    for entry in arguments.table(host, "Environment")?.entries() {
+    for entry in given.entries() {
         let text =
             plain_text(&format!("The variable '{}' of -Environment", entry.key), &entry.value)?;
         variables.insert(entry.key.to_string(), text);

@@ -20,8 +20,10 @@ pub(crate) fn describe(
 ) -> Result<Map> {
     let (definition, is_running) = (folder.read()?, folder.is_running());
     let last = folder.runs().into_values().rev().nth(usize::from(is_running));
+    let ended_at = last.as_ref().and_then(|it| it.metadata().ok()?.modified().ok());
+    // An earlier one may be of another repository or node.
+    let last = last.filter(|_| ended_at >= folder.registered_at());
     let report = last.as_ref().map(|it| it.join("report.json"));
-    let ended_at = report.as_ref().and_then(|it| it.metadata().ok()?.modified().ok());
     let due_at = ended_at
         .max(folder.registered_at())
         .map(|it| it + definition.timing.longest_pause() + GRACE);

@@ -29,7 +29,7 @@ pub(crate) fn run_as_account(program: &OsStr, switches: &[OsString]) -> io::Resu
     let account = env::var(ACCOUNT).map_err(io::Error::other)?;
     let token = log_on(&account, &env::var_os(PASSWORD).unwrap_or_default())?;
     let mut line = OsString::from_iter(["\"".as_ref(), program, "\"".as_ref()]);
-    switches.iter().for_each(|switch| line.extend([" ".as_ref(), &**switch]));
+    line.extend(switches.iter().flat_map(|switch| [" ".as_ref(), &**switch]));
     // The account may have no right to the caller's folder.
     let folder = Path::new(&env::var_os("SystemRoot").unwrap_or_default()).join("System32");
     let (program, mut line, folder) = (wide(program), wide(line), wide(folder));

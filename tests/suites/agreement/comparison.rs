@@ -29,7 +29,9 @@ fn respell(estate: &mut Estate, from: &str, to: &str) {
 }
 
 const EDITS: [(&str, Edit); 35] = [
-    ("the account that a resource runs as", |it, _, _| respell(it, r#""UserName":""#, r#""UserName":"no-"#)),
+    ("the account that a resource runs as", |it, _, _| {
+        respell(it, r#""UserName":""#, r#""UserName":"no-"#);
+    }),
     ("what a variable asks for", |it, _, _| set_variable(it, "Prefix", json!("/opt"))),
     ("a word that guards", |it, _, _| set_variable(it, "Legacy", json!("yes"))),
     ("the order of a node's layers", |it, _, _| {

@@ -24,12 +24,35 @@ const RESOURCES: &str = "
 - { type: PSDscResources/File, name: d, properties: { DestinationPath: /etc/d, PsDscRunAsCredential: *app } }
 - { type: Fleet/Deed, name: e, properties: { Path: /tmp/e } }";
 
-#[test]
-fn root_runs_a_module_that_only_it_can_read_as_an_account_that_the_run_has_made() {
-    let Some(host) = TestHost::start() else { return };
+fn host_with_roots_modules() -> Option<TestHost> {
+    let host = TestHost::start()?;
     for (path, text) in FLEET {
         host.write(&format!("/root/.local/share/powershell/Modules/{path}"), text);
     }
+    Some(host)
+}
+
+#[test]
+fn an_account_that_has_been_run_as_can_be_changed_and_then_has_its_new_groups() {
+    let Some(host) = host_with_roots_modules() else { return };
+    host.run("useradd --create-home app; install -d -m 770 -g staff /srv/staff");
+
+    let run = Runner::start(&host).set_on(
+        "{ action: Local }",
+        "
+- { type: Fleet/Deed, name: a, properties: { Path: /tmp/a, PsDscRunAsCredential: &app { UserName: app } } }
+- { type: Builtin/File, name: b, properties: { Path: /tmp/b, PsDscRunAsCredential: *app } }
+- { type: Builtin/Command, name: c, properties: { Run: usermod -aG staff -md /srv/app app, Creates: /srv/app } }
+- { type: Fleet/Deed, name: d, properties: { Path: /srv/staff/d, PsDscRunAsCredential: *app } }
+- { type: Builtin/File, name: e, properties: { Path: /srv/staff/e, PsDscRunAsCredential: *app } }",
+    );
+
+    run.assert_completed(&["Changed"; 5]);
+}
+
+#[test]
+fn root_runs_a_module_that_only_it_can_read_as_an_account_that_the_run_has_made() {
+    let Some(host) = host_with_roots_modules() else { return };
 
     let run = Runner::start(&host).set_on("{ action: Local }", RESOURCES);
 

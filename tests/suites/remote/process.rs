@@ -81,3 +81,20 @@ fn dsc_v2_gets_typed_arrays_there() {
         "Codes Int32[], Members String[], Mixed String[], None String[], One String[]"
     );
 }
+
+/// A WinRM endpoint limits what one command may be sent.
+#[test]
+fn a_session_that_has_been_sent_much_goes_on_in_another_command() {
+    let sandbox = sandbox();
+    let script = "$runspace = [runspace]::DefaultRunspace
+        $running = $runspace.GetType().GetProperty('RunningPipelines', [Reflection.BindingFlags] 'Instance, NonPublic')
+        $PID; $running.GetValue($runspace)[0].InstanceId";
+    let mut resources =
+        ["a", "b", "c"].map(|name| deed(&sandbox, name, &json!({ "action": "Process" }), script));
+    resources[1]["properties"]["Anything"] = "$('x' * 5MB)".into();
+
+    apply(&sandbox, &resources, "").assert_outcomes(&["Changed"; 3]);
+
+    let [a, b, c] = ["a", "b", "c"].map(|name| sandbox.read(name));
+    assert!(a == b && b != c && b.split(' ').next() == c.split(' ').next(), "{a}, {b}, {c}");
+}

@@ -3,13 +3,15 @@
 mod calling;
 mod properties;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::rc::Rc;
 
 pub(crate) use calling::invoke;
 use pipeline_model::{Category, Diagnostic, Host, Map, Result, suggest};
 use pipeline_plan::Resource;
-use pipeline_resources::{Blob, DEFINITIONS, Definition, MODULE, Nature, Source, is_windows_file};
+use pipeline_resources::{
+    Blob, DEFINITIONS, Definition, MODULE, Nature, Neighbour, Source, is_windows_file,
+};
 
 use crate::Engine;
 use crate::call::ResourceType;
@@ -32,7 +34,7 @@ pub struct Surroundings<'a> {
     /// For a Set, what the Test before it has given as [`lacking`](crate::MethodResult::lacking).
     pub lacking: &'a [Blob],
     /// The paths of the node's built-in resources, of which all those within a folder must be known.
-    pub neighbours: &'a dyn Fn(&Path) -> Result<Vec<PathBuf>>,
+    pub neighbours: &'a dyn Fn(&Path) -> Result<Vec<Neighbour>>,
 }
 
 impl Default for Surroundings<'_> {

@@ -122,7 +122,8 @@ impl Target {
     pub fn seen_from_there(&self) -> Result<Self> {
         let block = self.block(&self.templates, &self.literals);
         let before_host = || Some(Self::computer_name(&block)?.split_once('@')?.0.into());
-        let account = trimmed(&block, "userName").or_else(before_host);
+        let in_options = || trimmed(block.get("options")?.as_map()?, "User");
+        let account = trimmed(&block, "userName").or_else(before_host).or_else(in_options);
         let is_root = block.present("sudo").is_some_and(|it| flag(it) != Some(false));
         match account.filter(|name| **name != *"root" && !is_root && cfg!(unix)) {
             None => Ok(Self::of_setting(LOCAL_TARGET.into(), self.team_actions.clone())),

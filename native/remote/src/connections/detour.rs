@@ -65,6 +65,16 @@ impl Connections {
         }
     }
 
+    /// Comes before a Set. That may change another account, whose process would keep the old groups, or be in the way.
+    pub fn leave_accounts_but(&self, host: &dyn Host, kept: Option<&Account>) {
+        let is_another = |it: &mut Taken| {
+            it.outcome.is_ok()
+                && matches!(&it.detour, Detour::Account(account) if Some(account) != kept)
+        };
+        let left: Vec<_> = self.detours.borrow_mut().extract_if(.., is_another).collect();
+        left.into_iter().filter_map(|it| it.outcome.ok()).for_each(|machine| machine.leave(host));
+    }
+
     fn child(&self, host: &dyn Host, route: Route) -> Result<Connection> {
         let mut kept = self.child.borrow_mut();
         kept.take_if(|it| !it.machine.is_open(host)).inspect(|ended| ended.close(host));

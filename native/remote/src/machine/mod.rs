@@ -53,6 +53,9 @@ pub trait Machine {
         true
     }
 
+    /// Ends the process of a detour, and waits for that. A resource server does so when it is dropped.
+    fn leave(&self, _host: &dyn Host) {}
+
     /// Keeps its nodes' state and locks. It is the runner's where no code of ours can run there.
     fn store(&self) -> &dyn NodeStore;
 

@@ -86,6 +86,11 @@ impl Machine for SessionMachine {
         self.channel.is_open(host)
     }
 
+    fn leave(&self, host: &dyn Host) {
+        self.relay.stop(host);
+        self.channel.end_inner(host);
+    }
+
     fn store(&self) -> &dyn NodeStore {
         &self.store
     }

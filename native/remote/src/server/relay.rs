@@ -69,6 +69,12 @@ impl Relay {
         shipper.ship_program(host, &self.channel, &build)
     }
 
+    pub(crate) fn stop(&self, host: &dyn Host) {
+        if self.is_running.get() {
+            self.abandon(host);
+        }
+    }
+
     /// Writes `bytes` to the server. If it `listens`, it then waits a moment for some of its output.
     fn pass_on(&self, turn: &Turn<'_>, bytes: &[u8], listens: bool) -> Result<()> {
         turn.check()?;

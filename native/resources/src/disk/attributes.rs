@@ -14,6 +14,7 @@ use crate::error::{OnPath, failed};
 use crate::{Context, Difference};
 
 const SET_IDS: u32 = 0o6000;
+const OWNERS_RIGHTS: u32 = 0o700;
 const OTHERS_READ: u32 = 0o004;
 const OTHERS_ENTER: u32 = 0o001;
 
@@ -56,9 +57,10 @@ impl TryFrom<String> for Mode {
 }
 
 impl Mode {
-    /// A copy has another owner, whose rights those bits would lend.
-    pub(crate) fn without_set_ids(self) -> Self {
-        Self(self.0 & !SET_IDS)
+    /// A copy is open to no more accounts than its original, nor than the file that it `replaces`. It has
+    /// another owner, whose rights the set-id bits would lend.
+    pub(crate) fn for_copy_over(self, replaces: Option<Self>) -> Self {
+        Self(replaces.map_or(self.0, |old| old.0 & (self.0 | OWNERS_RIGHTS)) & !SET_IDS)
     }
 
     /// With its owner's right to make something in a folder, as `mkdir -p` gives the ones on the way.

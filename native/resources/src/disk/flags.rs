@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{Kind, Place, Status};
-use crate::error::failed;
+use crate::error::require;
 
 const READ_ONLY: u32 = 0x1;
 const ARCHIVE: u32 = 0x20;
@@ -42,20 +42,24 @@ impl Flags {
         self.0 & READ_ONLY != 0
     }
 
+    pub(crate) fn check_system(self) -> Result<()> {
+        require(
+            cfg!(windows) || self.0 & !READ_ONLY == 0,
+            "Outside Windows the only attribute is ReadOnly.",
+        )
+    }
+
     /// Any write sets `Archive`, so that it is there is no difference.
-    pub(crate) fn are_met_by(self, actual: Self, kind: Kind) -> Result<bool> {
-        if cfg!(unix) && self.0 & !READ_ONLY != 0 {
-            return Err(failed("Outside Windows the only attribute is ReadOnly."));
-        }
+    pub(crate) fn are_met_by(self, actual: Self, kind: Kind) -> bool {
         // On Windows too, a folder that is read-only can be written to.
         let counts = cfg!(windows) || kind == Kind::File;
-        Ok(!counts || actual.0 & (!ARCHIVE | self.0) & ALL == self.0)
+        !counts || actual.0 & (!ARCHIVE | self.0) & ALL == self.0
     }
 }
 
 impl Place {
     pub(crate) fn give_flags(&self, status: Status, flags: Flags) -> Result<()> {
-        if flags.are_met_by(self.flags(status)?, status.kind)? {
+        if flags.are_met_by(self.flags(status)?, status.kind) {
             Ok(())
         } else {
             self.change_flags(status, flags)

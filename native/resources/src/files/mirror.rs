@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use pipeline_model::Result;
 
 use crate::disk::{Kind, Place, Way};
+use crate::error::failed;
 use crate::unfinished::UnfinishedMark;
 use crate::{Blob, Context, Source};
 
@@ -60,15 +61,8 @@ impl<'a> Item<'a> {
 
 impl<'a> Mirror<'a> {
     pub(super) fn new(context: &'a Context<'a>, source: Option<&'a Source>, purges: bool) -> Self {
-        let mut spared = Vec::new();
-        for path in context.neighbours {
-            // One that this system cannot spell is meant for another machine of the node.
-            spared.extend(context.absolute(path).ok());
-            // It may be spelt through a link. One that leads nowhere is that resource's own trouble.
-            let ways = [Way::to(context, path), Way::through(context, path)];
-            spared
-                .extend(ways.into_iter().flatten().map(|(Way::To(it) | Way::Missing(it))| it.path));
-        }
+        let mut spared: Vec<_> =
+            context.neighbours.iter().flat_map(|it| spellings(context, &it.path)).collect();
         let marks = spared.iter().map(|it| UnfinishedMark::of(it)).filter(UnfinishedMark::is_set);
         spared.extend(marks.map(|it| it.path).collect::<Vec<_>>());
         let source = if let Some(Source::Folder(entries)) = source { entries } else { &NOTHING };
@@ -77,6 +71,14 @@ impl<'a> Mirror<'a> {
 
     /// A folder is entered if it is there once `visitor` has had it.
     pub(super) fn visit(&self, folder: &Place, visitor: &mut Visitor<'_>) -> Result<()> {
+        let copies = self.context.neighbours.iter().filter(|it| self.purges && it.is_filled);
+        let mut filled = copies.flat_map(|it| spellings(self.context, &it.path));
+        if let Some(copy) = filled.find(|it| starts_with(&folder.path, it)) {
+            return Err(failed(format!(
+                "Nothing is purged, since another resource copies into '{}', and what it puts there is not known.",
+                copy.display()
+            )));
+        }
         self.descend(".", folder, (self.source, self.purges), visitor)
     }
 
@@ -124,7 +126,7 @@ impl<'a> Mirror<'a> {
             if wanted == Some(found) || self.is_spared(&place) {
                 continue;
             }
-            if !self.spared.iter().any(|it| starts_with(it, &place)) {
+            if !self.spared.iter().any(|it| starts_with(it, &place.path)) {
                 visitor(&name, &place, Item::Stray)?;
                 in_the_way.extend(wanted.map(|_| place.path));
             } else if found == Kind::Folder {
@@ -136,14 +138,23 @@ impl<'a> Mirror<'a> {
 
     fn is_spared(&self, place: &Place) -> bool {
         let depth = place.path.components().count();
-        self.spared.iter().any(|it| starts_with(it, place) && it.components().count() == depth)
+        self.spared
+            .iter()
+            .any(|it| starts_with(it, &place.path) && it.components().count() == depth)
     }
 }
 
+/// A path may be spelt through a link. One that leads nowhere is that resource's own trouble, and one
+/// that this system cannot spell is meant for another machine of the node.
+fn spellings(context: &Context<'_>, path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let ways = [Way::to(context, path), Way::through(context, path)].into_iter().flatten();
+    context.absolute(path).into_iter().chain(ways.map(|(Way::To(it) | Way::Missing(it))| it.path))
+}
+
 /// Windows and macOS disregard case.
-fn starts_with(path: &Path, place: &Place) -> bool {
+fn starts_with(path: &Path, start: &Path) -> bool {
     let mut names = path.components().map(Component::as_os_str);
-    place.path.components().all(|own| {
+    start.components().all(|own| {
         let own = own.as_os_str();
         names.next().is_some_and(|it| {
             it == own || (!cfg!(target_os = "linux") && it.eq_ignore_ascii_case(own))

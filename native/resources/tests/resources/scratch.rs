@@ -126,12 +126,13 @@ impl Scratch {
         method: impl FnOnce(&dyn Resource, &Context<'_>) -> Result<T>,
     ) -> Result<T> {
         let source = properties["Source"].as_str().map(|it| source_at(&self.path(it)));
+        let neighbours: Vec<_> = self.neighbours.iter().cloned().map(Into::into).collect();
         let cancellation = Cancellation::default();
         let context = Context {
             holds_secret: self.holds_secret,
             timeout: self.timeout,
             source: source.as_ref(),
-            neighbours: &self.neighbours,
+            neighbours: &neighbours,
             ..Context::new(
                 Environment::new(std::env::vars(), Some(self.root.clone())),
                 &cancellation,

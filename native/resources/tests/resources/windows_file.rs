@@ -65,6 +65,36 @@ fn a_file_is_copied_into_a_folder_that_is_there_and_removed_from_it() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_copy_is_as_private_as_its_source() {
+    use std::fs::{Permissions, set_permissions};
+    use std::os::unix::fs::PermissionsExt;
+
+    let scratch = Scratch::new();
+    for path in ["from/closed/a", "from/key", "to/key"] {
+        scratch.write(path, path);
+    }
+    let modes = [("closed", 0o700), ("key", 0o600)];
+    for (name, mode) in modes {
+        set_permissions(scratch.path("from").join(name), Permissions::from_mode(mode)).unwrap();
+    }
+
+    scratch.converge(FILE, &json!({ "DestinationPath": "to", "SourcePath": "from", "Recurse": true, "Checksum": "SHA-1" }));
+
+    let mode_of =
+        |name| scratch.path("to").join(name).metadata().unwrap().permissions().mode() & 0o777;
+    assert_eq!(modes.map(|(name, _)| (name, mode_of(name))), modes);
+}
+
+#[test]
+fn a_destination_that_ends_in_a_slash_is_a_folder() {
+    let scratch = Scratch::new();
+    scratch.write("a", "1");
+    scratch.converge(FILE, &json!({ "DestinationPath": "to/", "SourcePath": "a" }));
+    assert_eq!(scratch.listing("to"), ["a: 1"]);
+}
+
+#[test]
 fn a_source_that_is_missing_is_drift_which_no_set_mends() {
     let scratch = Scratch::new();
     scratch.write("to", "1");
@@ -137,7 +167,6 @@ fn hidden_is_for_windows_alone_and_so_are_variables_in_a_path() {
         assert_eq!(scratch.get(FILE, &file)["Attributes"][0], "Hidden");
         assert_eq!(scratch.listing(""), ["Windows_NT-%: "]);
     } else {
-        scratch.write("%OS%-%", "");
         scratch.refuses(FILE, &file, "the only attribute is ReadOnly");
     }
 }

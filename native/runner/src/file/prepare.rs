@@ -208,7 +208,11 @@ impl FileRun<'_> {
         for resource in resources.iter_mut().filter(|it| it.follows_node_elsewhere()) {
             self.file.governance.as_ref().map_or(Ok(()), |it| it.permit_all_rights(resource))?;
             let here = resource.target.seen_from_there();
-            resource.target = here.map_err(|error| resource.locate("target", error))?.into();
+            let refused = |mut error: Diagnostic| {
+                error.message = format!("Resource [{}]: {error}", resource.identity);
+                resource.locate("target", error)
+            };
+            resource.target = here.map_err(refused)?.into();
         }
         Ok(())
     }

@@ -73,6 +73,7 @@ fn service(job: &Job<'_>) -> String {
 Description=Dsc.PipelineRunner schedule {name}
 Wants=network-online.target
 After=network-online.target
+StartLimitIntervalSec=0
 
 [Service]
 Type=oneshot

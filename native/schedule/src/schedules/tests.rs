@@ -86,7 +86,7 @@ fn keys_and_tokens_reach_the_run_and_not_the_scheduler_and_go_with_the_schedule(
     let given = map! {
         "Token" => Secret::secure_string("t0ken"),
         "KeyFilePath" => machine.file("key", "\u{feff}a\r\nb"),
-        "Environment" => map! { "DB_PASSWORD" => Secret::secure_string("pa55") },
+        "Environment" => map! { "DB" => Secret::secure_string("pa55-word") },
     };
     machine.register(&given).unwrap();
 
@@ -96,7 +96,8 @@ fn keys_and_tokens_reach_the_run_and_not_the_scheduler_and_go_with_the_schedule(
     let key = PathBuf::from(context.get("KeyFilePath").and_then(Value::as_str).unwrap());
     assert!(matches!(context.get("Token"), Some(Value::Secret(it)) if it.expose() == "t0ken"));
     assert_eq!(fs::read_to_string(&key).unwrap(), "a\nb\n");
-    assert_eq!(host.environment_variable("DB_PASSWORD").unwrap(), "pa55");
+    assert_eq!(host.environment_variable("DB").unwrap(), "pa55-word");
+    assert_eq!((&host as &dyn Host).redact("pa55-word"), "[REDACTED]");
     let public = machine.jobs.0.borrow().concat()
         + &machine.shown(crate::definition::SOURCE, true, Duration::ZERO);
     assert!(!["t0ken", "pa55", "hunter-22"].iter().any(|it| public.contains(it)), "{public}");

@@ -26,6 +26,8 @@ pub(super) struct Item<'a> {
 pub(super) enum Wanted<'a> {
     Nothing(Option<Kind>),
     Any(Option<Kind>),
+    /// The copy of a folder that has this mode.
+    FolderLike(Option<Mode>),
     Text(&'a str),
     Copy(PathBuf),
 }
@@ -38,7 +40,7 @@ impl Item<'_> {
         let flags = self.of.attributes.filter(|_| self.of.ensure == Ensure::Present);
         if let Some((flags, (place, status))) = flags.zip(found) {
             let actual = place.flags(status)?;
-            if !flags.are_met_by(actual, status.kind)? {
+            if !flags.are_met_by(actual, status.kind) {
                 differences.push(Difference::new(
                     self.name_or("Attributes"),
                     flags.names(),
@@ -62,7 +64,7 @@ impl Item<'_> {
     /// What is only to exist may lie behind a link.
     fn way(&self, context: &Context<'_>) -> Result<Way> {
         match self.wanted {
-            Wanted::Any(_) => Way::through(context, &self.path),
+            Wanted::Any(_) | Wanted::FolderLike(_) => Way::through(context, &self.path),
             _ => Way::to(context, &self.path),
         }
     }
@@ -83,6 +85,7 @@ impl Item<'_> {
         };
         Ok(match (&self.wanted, found.filter(|_| kind == Some(Kind::File))) {
             (Wanted::Nothing(wanted) | Wanted::Any(wanted), _) => in_kind(*wanted),
+            (Wanted::FolderLike(_), _) => in_kind(Some(Kind::Folder)),
             (Wanted::Text(text), _) => {
                 let mut differences = self.holding(text, found)?.test(context)?;
                 differences
@@ -120,12 +123,17 @@ impl Item<'_> {
         match &self.wanted {
             Wanted::Nothing(_) => place.remove_whole(context),
             Wanted::Any(Some(Kind::Folder)) => place.make_folder(Access::default()),
+            Wanted::FolderLike(mode) => {
+                place.make_folder(Access { mode: mode.map(Mode::writable), ..Access::default() })
+            }
             Wanted::Any(_) => write(context, Content::Any, &Attributes::default()),
             Wanted::Text(text) => self.holding(text, found)?.set(context),
             Wanted::Copy(source) => {
                 let (blob, status) = original(context, source)?;
-                let mode =
-                    status.access.mode.filter(|_| found.is_none()).map(Mode::without_set_ids);
+                let replaced = found
+                    .filter(|(_, it)| it.kind == Kind::File)
+                    .and_then(|(_, it)| it.access.mode);
+                let mode = status.access.mode.map(|it| it.for_copy_over(replaced));
                 let here = Context {
                     supply: &AtHand,
                     environment: context.environment.clone(),
@@ -150,6 +158,7 @@ impl Item<'_> {
     fn permit_change(&self, place: &Place, status: Status) -> Result<()> {
         let wanted = match self.wanted {
             Wanted::Nothing(kind) | Wanted::Any(kind) => kind.unwrap_or(status.kind),
+            Wanted::FolderLike(_) => Kind::Folder,
             Wanted::Text(_) | Wanted::Copy(_) => Kind::File,
         };
         let obstacle = match status.kind {

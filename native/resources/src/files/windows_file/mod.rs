@@ -49,11 +49,12 @@ impl Properties for WindowsFile {
     const KEYS: &[&str] = &["DestinationPath"];
     const PATHS: &[&str] = &["DestinationPath", "SourcePath"];
     const PLACE: &[&str] = &["DestinationPath"];
+    const FILLED_BY: Option<&str> = Some("SourcePath");
 
     fn check(&self) -> Result<()> {
         let has_text = self.contents.is_some();
         require(!has_text || self.source_path.is_none(), "Give Contents or SourcePath, not both.")?;
-        require(!has_text || self.r#type != Some(Type::Directory), "A Directory has no Contents.")
+        require(!has_text || self.kind() != Some(Kind::Folder), "A Directory has no Contents.")
     }
 }
 
@@ -89,10 +90,17 @@ impl Resource for WindowsFile {
 }
 
 impl WindowsFile {
+    fn kind(&self) -> Option<Kind> {
+        let by_slash =
+            self.destination_path.to_string().ends_with(['/', '\\']).then_some(Kind::Folder);
+        self.r#type.map(|it| if it == Type::File { Kind::File } else { Kind::Folder }).or(by_slash)
+    }
+
     /// All that it speaks of, each folder before its content. `None` while the source does not exist.
     fn items(&self, context: &Context<'_>) -> Result<Option<Vec<Item<'_>>>> {
         let mut path = context.absolute(&expanded(context, &self.destination_path))?;
-        let kind = self.r#type.map(|it| if it == Type::File { Kind::File } else { Kind::Folder });
+        let kind = self.kind();
+        self.attributes.map_or(Ok(()), Flags::check_system)?;
         let mut wanted = self.contents.as_deref().map_or(Wanted::Any(kind), Wanted::Text);
         let mut within = Vec::new();
         if let Some(source_path) = &self.source_path {
@@ -102,7 +110,7 @@ impl WindowsFile {
             };
             if status.kind == Kind::Folder {
                 self.check_folder_copy(source, &path)?;
-                wanted = Wanted::Any(Some(Kind::Folder));
+                wanted = Wanted::FolderLike(status.access.mode);
                 if self.recurse {
                     self.add_copies(context, source, (&path, ""), &mut within)?;
                 }
@@ -156,14 +164,11 @@ impl WindowsFile {
             context.check()?;
             let own = child.path.file_name().unwrap_or_default();
             let (path, name) = (destination.join(own), format!("{prefix}{}", own.display()));
-            let is_folder = child.status()?.is_some_and(|it| it.kind == Kind::Folder);
-            let wanted = if is_folder {
-                Wanted::Any(Some(Kind::Folder))
-            } else {
-                Wanted::Copy(child.path.clone())
-            };
+            let folder = child.status()?.filter(|it| it.kind == Kind::Folder);
+            let wanted = folder
+                .map_or(Wanted::Copy(child.path.clone()), |it| Wanted::FolderLike(it.access.mode));
             items.push(Item { of: self, name: Some(name.clone()), path: path.clone(), wanted });
-            if is_folder {
+            if folder.is_some() {
                 self.add_copies(context, &child, (&path, &format!("{name}/")), items)?;
             }
         }

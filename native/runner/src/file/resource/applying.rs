@@ -59,6 +59,7 @@ impl Evaluation<'_, '_> {
         self.record.set_invoked = true;
         self.record.forced_by_notify = !self.drifted();
         self.run.tell(Event::AboutToSet(self.record.clone())).map_err(Halt::Aborted)?;
+        self.run.connections.leave_accounts_but(self.host, self.account.as_ref());
         let set = self.call_after(Method::Set, Some(test)).map_err(|error| {
             let is_lost = error.is(Failure::ConnectionLost);
             self.set_failed(if is_lost { Outcome::Interrupted } else { Outcome::Error }, &error)

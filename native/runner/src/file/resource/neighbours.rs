@@ -4,6 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
+use pipeline_engines::Neighbour;
 use pipeline_model::{Diagnostic, Entry, Map, Result};
 use pipeline_plan::{Part, Resource, Site};
 
@@ -30,18 +31,23 @@ impl Place {
 
 impl Evaluation<'_, '_> {
     /// Fails when a path that may lie in `purged` is not known yet.
-    pub(super) fn neighbours(&self, purged: &Path) -> Result<Vec<PathBuf>> {
+    pub(super) fn neighbours(&self, purged: &Path) -> Result<Vec<Neighbour>> {
         let others = self.prepared.resources().iter().filter(|it| it.identity != *self.identity());
         let mut paths = Vec::new();
         for (other, definition) in others.filter_map(|it| Some((it, it.built_in()?))) {
             match self.place_of(other, definition.place) {
-                Some(Place { start, doubt: None }) => paths.push(start.into()),
+                Some(Place { start, doubt: None }) => {
+                    let is_filled = definition
+                        .filled_by
+                        .is_some_and(|it| other.properties.present(it).is_some());
+                    paths.push(Neighbour { path: start.into(), is_filled });
+                }
                 Some(Place { start, doubt: Some(cause) }) if self.may_lie_in(&start, purged) => {
                     return Err(unknown(other, &cause));
                 }
                 // The folder may be that account's home.
                 None if definition.name == "AuthorizedKey" => {
-                    paths.push(format!("{}/.ssh", purged.display()).into());
+                    paths.push(PathBuf::from(format!("{}/.ssh", purged.display())).into());
                 }
                 _ => {}
             }
@@ -69,6 +75,10 @@ impl Evaluation<'_, '_> {
             !ours.is_on_runner() && !theirs.is_on_runner() && !ours.is_written_like(theirs);
         if starts_elsewhere && !is_absolute(&place.start) {
             place.doubt.get_or_insert("it is relative, and has another target.".to_owned());
+        }
+        if !is_absolute(&place.start) && !self.resource.has_account_of(other) {
+            let doubt = "it is relative, and runs as another account.".to_owned();
+            place = Place { start: String::new(), doubt: Some(doubt) };
         }
         Some(place)
     }
@@ -101,7 +111,7 @@ impl Evaluation<'_, '_> {
 
     fn may_lie_in(&self, start: &str, purged: &Path) -> bool {
         let resolve = |path: &str| {
-            if self.resource.target.is_on_runner() {
+            if self.resource.target.is_on_runner() && !self.resource.names_account() {
                 return Some(self.host.resolve_path(path).ok()?.to_string_lossy().to_lowercase());
             }
             // Only the target knows where a relative path starts, and where `..` leads.

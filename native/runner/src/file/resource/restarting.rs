@@ -200,7 +200,9 @@ impl Evaluation<'_, '_> {
     /// Tells one request of the resource from another. Every account can read it, so no secret goes in.
     fn wish(&self) -> Text {
         let shown = self.host.secrets().of_resource().without_computed(&self.properties);
-        let shown = serde_json::json!(pipeline_report::reduce(self.host, &shown.into()));
+        // Each of three releases in a row may rightly need a restart.
+        let release = self.run.account.fingerprint();
+        let shown = serde_json::json!([pipeline_report::reduce(self.host, &shown.into()), release]);
         format!("{:.16x}", Sha256::digest(shown.to_string())).into()
     }
 }

@@ -20,7 +20,7 @@ pub(in crate::file) struct Record {
     /// The restart is due for as long as the machine is in this boot.
     pub(super) boot: Text,
     boots_in_a_row: u32,
-    /// A hash of the resource's properties without their secrets. With others, the count starts again.
+    /// A hash of the node's configuration and the resource's properties, without secrets. With another, the count starts again.
     wish: Text,
     /// Present where the runner keeps the state of another computer.
     computer: Option<Text>,
