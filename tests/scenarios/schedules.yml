@@ -54,3 +54,12 @@
     - …resource [Builtin/File/d] uses the rights of a schedule…
     - *refused
     - 'False'
+
+- name: a repository that does not compile changes nothing, and leaves a report that says so
+  files: *estate
+  run: |
+    Add-Content estate/Projects/Live/web01.yml '  - { unclosed'
+    try { ./Run.ps1 @{ Node = 'web01'; Mode = 'Set' } } catch { 'It threw.' }
+    $report = Get-Content schedule/reports/000001/report.json | ConvertFrom-Json
+    $report.Status, (Test-Path a)
+  output: [It threw., Aborted, 'False']

@@ -76,3 +76,24 @@ fn a_call_that_overruns_or_exits_costs_only_the_accounts_powershell() {
     applied.assert_outcomes(&["Error", "Interrupted", "Changed"]);
     applied.assert_message(0, "did not finish within 10 seconds");
 }
+
+#[test]
+fn dsc_runs_in_the_accounts_process_and_is_not_given_the_credential() {
+    let mut sandbox = sandbox();
+    sandbox.set_env("PIPELINE_TOKEN", "abc");
+    let seen = sandbox.path("seen");
+    let script = format!(
+        r#"echo "[$PIPELINE_TOKEN] $* $(cat)" >>'{}'; echo '{{"inDesiredState":true,"actualState":{{}}}}'"#,
+        seen.display()
+    );
+    stand_in(&mut sandbox, "dsc", &script);
+    let resource = json!({ "type": "Acme.Tools/Site", "name": "a", "properties": { "port": 80 } });
+    sandbox
+        .write("node.json", json!({ "resources": [run_as(&own_account(), resource)] }).to_string());
+
+    assert_eq!(sandbox.json("(Start-DscRunner node.json -Engine DscV3).Results.Status"), "OK");
+
+    let seen = sandbox.read("seen");
+    let test = seen.lines().find(|it| it.contains("resource test")).unwrap();
+    assert!(test.starts_with("[] ") && test.contains(r#"{"port":80}"#), "{seen}");
+}
