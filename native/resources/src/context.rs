@@ -100,6 +100,21 @@ impl<'a> Context<'a> {
         std::path::absolute(&joined).trying_to("find", path)
     }
 
+    /// On Windows each `%NAME%` of a variable that exists gives way to its value.
+    pub(crate) fn with_variables(&self, path: &Path) -> PathBuf {
+        let (written, mut done) = (path.to_string_lossy(), String::new());
+        let mut rest = &*written;
+        while let Some((before, after)) = rest.split_once('%').filter(|_| cfg!(windows)) {
+            let known = after
+                .split_once('%')
+                .and_then(|(name, next)| Some((self.environment.get(name)?, next)));
+            let (text, next) = known.unwrap_or(("%", after));
+            done.extend([before, text]);
+            rest = next;
+        }
+        (done + rest).into()
+    }
+
     pub fn find_program(&self, name: &str) -> Option<PathBuf> {
         find_program_in(name, &self.search_path())
     }

@@ -1,6 +1,6 @@
 //! The one walk over a folder beside its source, which Test and Set both take. It follows no link.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 
 use pipeline_model::Result;
@@ -144,11 +144,20 @@ impl<'a> Mirror<'a> {
     }
 }
 
-/// A path may be spelt through a link. One that leads nowhere is that resource's own trouble, and one
-/// that this system cannot spell is meant for another machine of the node.
-fn spellings(context: &Context<'_>, path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let ways = [Way::to(context, path), Way::through(context, path)].into_iter().flatten();
-    context.absolute(path).into_iter().chain(ways.map(|(Way::To(it) | Way::Missing(it))| it.path))
+/// A path may be spelt through a link, or with variables. One that leads nowhere is that resource's own
+/// trouble, and one that this system cannot spell is meant for another machine of the node.
+fn spellings(context: &Context<'_>, path: &Path) -> Vec<PathBuf> {
+    let of_one = |path: PathBuf| {
+        let ways = [Way::to(context, &path), Way::through(context, &path)].into_iter().flatten();
+        context
+            .absolute(&path)
+            .into_iter()
+            .chain(ways.map(|(Way::To(it) | Way::Missing(it))| it.path))
+    };
+    BTreeSet::from([path.to_owned(), context.with_variables(path)])
+        .into_iter()
+        .flat_map(of_one)
+        .collect()
 }
 
 /// Windows and macOS disregard case.

@@ -170,3 +170,14 @@ fn hidden_is_for_windows_alone_and_so_are_variables_in_a_path() {
         scratch.refuses(FILE, &file, "the only attribute is ReadOnly");
     }
 }
+
+#[test]
+#[cfg(windows)]
+fn a_purge_spares_a_path_that_is_written_with_a_variable() {
+    let mut scratch = Scratch::new();
+    scratch.write("site/Windows_NT", "1");
+    scratch.write("site/stray", "2");
+    scratch.neighbours.push("site/%OS%".into());
+    scratch.converge("Directory", &json!({ "Path": "site", "Purge": true }));
+    assert_eq!(scratch.listing("site"), ["Windows_NT: 1"]);
+}

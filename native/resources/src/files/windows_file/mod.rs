@@ -77,7 +77,7 @@ impl Resource for WindowsFile {
     }
 
     fn get(&self, context: &Context<'_>) -> Result<Value> {
-        let way = Way::through(context, expanded(context, &self.destination_path))?;
+        let way = Way::through(context, context.with_variables(self.destination_path.as_ref()))?;
         let found = way.found()?;
         Ok(json!({
             "DestinationPath": self.destination_path.to_string(),
@@ -98,13 +98,13 @@ impl WindowsFile {
 
     /// All that it speaks of, each folder before its content. `None` while the source does not exist.
     fn items(&self, context: &Context<'_>) -> Result<Option<Vec<Item<'_>>>> {
-        let mut path = context.absolute(&expanded(context, &self.destination_path))?;
+        let mut path = context.absolute(&context.with_variables(self.destination_path.as_ref()))?;
         let kind = self.kind();
         self.attributes.map_or(Ok(()), Flags::check_system)?;
         let mut wanted = self.contents.as_deref().map_or(Wanted::Any(kind), Wanted::Text);
         let mut within = Vec::new();
         if let Some(source_path) = &self.source_path {
-            let way = Way::through(context, expanded(context, source_path))?;
+            let way = Way::through(context, context.with_variables(source_path.as_ref()))?;
             let Some((source, status)) = way.found()? else {
                 return self.without_source(context, path);
             };
@@ -178,19 +178,4 @@ impl WindowsFile {
 
 fn is_folder(context: &Context<'_>, path: &Path) -> Result<bool> {
     Ok(Way::through(context, path)?.found()?.is_some_and(|(_, it)| it.kind == Kind::Folder))
-}
-
-/// On Windows each `%NAME%` of a variable that exists gives way to its value.
-fn expanded(context: &Context<'_>, path: &LocalPath) -> PathBuf {
-    let (written, mut done) = (path.to_string(), String::new());
-    let mut rest = &*written;
-    while let Some((before, after)) = rest.split_once('%').filter(|_| cfg!(windows)) {
-        let known = after
-            .split_once('%')
-            .and_then(|(name, next)| Some((context.environment.get(name)?, next)));
-        let (text, next) = known.unwrap_or(("%", after));
-        done.extend([before, text]);
-        rest = next;
-    }
-    (done + rest).into()
 }
