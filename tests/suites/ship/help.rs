@@ -90,7 +90,9 @@ fn every_example_works() {
                     Add-Content estate/Baselines/Common.yml "Token: $('hunter2' | Protect-DscRunnerSecret $env:OLD_RECIPIENT)"
                 }
                 $global:LASTEXITCODE = 0
-                $written = try { & ([scriptblock]::Create($example.code)) 2>&1 3>&1 6>$null } catch { $_ }
+                $written = try { & ([scriptblock]::Create($example.code)) 2>&1 3>&1 6>&1 } catch { $_ }
+                # Only a preview has its log for its result.
+                $written = @($written).Where({ $_ -isnot [Management.Automation.InformationRecord] -or $example.code -like '*-WhatIf' })
                 $complaints, $output = @($written).Where({
                     $_ -is [Management.Automation.ErrorRecord] -or $_ -is [Management.Automation.WarningRecord]
                 }, 'Split')
