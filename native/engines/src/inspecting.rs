@@ -225,14 +225,12 @@ impl Engines {
             return Ok(built_in::knowledge_of(wanted));
         }
         // Only Windows has these. The module of that name elsewhere is PowerShell 7's, with no resources.
-        let is_run_elsewhere = !is_local || (depth == Depth::Full && *engine == Engine::Direct);
-        if let Some(schema) = windows_schema(wanted).filter(|_| is_run_elsewhere) {
-            let is_ours_to_judge = depth == Depth::Full && *engine == Engine::Direct;
-            return Ok(if is_ours_to_judge {
-                Knowledge::Schema(schema)
-            } else {
-                Knowledge::Unseen
-            });
+        match windows_schema(wanted) {
+            Some(schema) if depth == Depth::Full && *engine == Engine::Direct => {
+                return Ok(Knowledge::Schema(schema));
+            }
+            Some(_) if !is_local => return Ok(Knowledge::Unseen),
+            _ => {}
         }
         if depth == Depth::Full && matches!(engine, Engine::DscV2(_) | Engine::Direct) {
             let unreadable = |error: Diagnostic| {

@@ -121,9 +121,13 @@ impl ExportedResource {
 
 /// The schema of a resource that comes with Windows. The script module's manual has `File` in `PSDscResources`.
 pub(crate) fn windows_schema(wanted: ResourceType<'_>) -> Option<Rc<Schema>> {
+    thread_local! {
+        /// It is asked for at each call of such a resource.
+        static OF_WINDOWS: Exports = Exports::of_windows();
+    }
     let is_of_windows = caseless::eq(wanted.module_name, WINDOWS_MODULE)
         || pipeline_resources::is_windows_file(wanted.module_name, wanted.name);
-    is_of_windows.then(|| Exports::of_windows().resource(wanted.name)?.schema.clone())?
+    is_of_windows.then(|| OF_WINDOWS.with(|all| all.resource(wanted.name)?.schema.clone()))?
 }
 
 fn names(properties: &[Property]) -> Vec<Text> {

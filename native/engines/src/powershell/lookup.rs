@@ -97,14 +97,8 @@ impl Modules {
         wanted: ResourceType<'_>,
     ) -> Result<Option<Rc<Schema>>> {
         let name = wanted.module_name;
-        let key = (runtime.session_id().cloned(), Caseless(name.into()));
-        let known = self.known.borrow().get(&key).cloned();
-        let module = match known {
-            Some(known) => known,
-            None if is_module_name(name) => self.installed(host, runtime, name, None)?.map(Rc::new),
-            None => None,
-        };
-        self.known.borrow_mut().insert(key, module.clone());
+        let module =
+            self.remembered(runtime, name, || self.installed(host, runtime, name, None))?;
         Ok(match module.map(|it| it.find(wanted)) {
             Some(Found::Resource(resource)) => resource.mof_schema(),
             _ => None,
@@ -125,11 +119,23 @@ impl Modules {
         name: &str,
         timeout: Option<Duration>,
     ) -> Result<Option<Rc<Module>>> {
+        self.remembered(runtime, name, || self.list(host, runtime, name, timeout))
+    }
+
+    fn remembered(
+        &self,
+        runtime: &dyn ResourceRuntime,
+        name: &str,
+        look_for_it: impl FnOnce() -> Result<Option<Module>>,
+    ) -> Result<Option<Rc<Module>>> {
+        if !is_module_name(name) {
+            return Ok(None);
+        }
         let key = (runtime.session_id().cloned(), Caseless(name.into()));
         if let Some(known) = self.known.borrow().get(&key) {
             return Ok(known.clone());
         }
-        let module = self.list(host, runtime, name, timeout)?.map(Rc::new);
+        let module = look_for_it()?.map(Rc::new);
         // Here a missing module is looked for again. On a target it is the usual way to dsc.
         if module.is_some() || key.0.is_some() {
             self.known.borrow_mut().insert(key, module.clone());
@@ -144,9 +150,6 @@ impl Modules {
         name: &str,
         timeout: Option<Duration>,
     ) -> Result<Option<Module>> {
-        if !is_module_name(name) {
-            return Ok(None);
-        }
         let settings = &self.context.modules;
         if (settings.ship || runtime.needs_shipping())
             && let Some(shipment) = runtime.receive_module(host, settings, name)?

@@ -163,9 +163,10 @@ fn powershell_as(
     account: &Account,
 ) -> Result<Rc<dyn Machine>> {
     let mut parameters = map! { "Account" => account.name() };
-    let [system] = host.members_of(&outer.facts(host, None)?, ["System"])?;
+    let facts = outer.facts(host, None)?;
+    let [system] = host.members_of(&facts, ["System"])?;
     if system == Some(Value::from("Windows")) {
-        parameters.insert("Launcher", outer.receive_server(host)?);
+        parameters.insert("Launcher", outer.receive_server(host, &facts)?);
         let password = Some(account.credential().expose()).filter(|it| !it.is_empty());
         parameters.insert("Password", password.map(Secret::secure_string));
     } else {

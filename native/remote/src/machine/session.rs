@@ -45,9 +45,9 @@ impl SessionMachine {
         }
     }
 
-    /// Gives it the resource server, and returns where it has that.
-    pub(crate) fn receive_server(&self, host: &dyn Host) -> Result<Text> {
-        self.relay.deliver(host, &self.runner.shipper, &self.facts(host, None)?)
+    /// Gives it the resource server that suits its `facts`, and returns where it has that.
+    pub(crate) fn receive_server(&self, host: &dyn Host, facts: &Value) -> Result<Text> {
+        self.relay.deliver(host, &self.runner.shipper, facts)
     }
 }
 
