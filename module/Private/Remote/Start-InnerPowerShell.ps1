@@ -18,10 +18,11 @@ param(
 $instance = [Management.Automation.Runspaces.PowerShellProcessInstance]::new($null, $null, $null, $false)
 $start = $instance.Process.StartInfo
 $own, $switches = $start.FileName, ('-NoLogo', '-NoProfile', '-s')
-# A program that fails stays a moment. If it ends before PowerShell listens, that takes a minute to say why.
+# A program that fails stays until this end closes the session. If it ends sooner, PowerShell waits a minute.
+$untilClosed = "grep -q '^<Close PSGuid=.$([guid]::Empty)'"
 $start.FileName, $arguments = if ($WindowsPowerShell) { $WindowsPowerShell, ('-Version', '5.1' + $switches) }
 elseif ($Launcher) { $Launcher, ('as', $own + $switches) }
-else { '/bin/sh', ('-c', "$Become (become `"`$@`") || { sleep 1; exit 1; }", 'sh', $Account, $own + $switches) }
+else { '/bin/sh', ('-c', "$Become (become `"`$@`") || { $untilClosed; exit 1; }", 'sh', $Account, $own + $switches) }
 
 if ($PSVersionTable.PSEdition -eq 'Core') {
     $start.Arguments = ''

@@ -56,10 +56,13 @@ fn run() -> Result<(), Box<dyn Error>> {
         }
         #[cfg(windows)]
         [_, verb, program, switches @ ..] if verb == "as" => {
-            // PowerShell listens once it has sent its first line.
-            let ended = logon::run_as_account(program, switches)
-                .inspect_err(|_| drop(io::stdin().lock().skip_until(b'\n')));
-            std::process::exit(ended?.cast_signed())
+            let exit_code = logon::run_as_account(program, switches).unwrap_or_else(|error| {
+                eprintln!("{error}");
+                // PowerShell answers an error by closing. If this ends before that, PowerShell waits a minute.
+                io::stdin().lines().map_while(Result::ok).any(|line| line.starts_with("<Close "));
+                1
+            });
+            std::process::exit(exit_code.cast_signed())
         }
         _ => Err("This program is started by Dsc.PipelineRunner.".into()),
     }
