@@ -2,7 +2,7 @@
     RootModule           = 'Dsc.PipelineRunner.psm1'
     NestedModules        = @('Dsc.PipelineRunner.Shim.dll')
     FormatsToProcess     = @('Dsc.PipelineRunner.Format.ps1xml')
-    ModuleVersion        = '8.0.0'
+    ModuleVersion        = '9.0.0'
     GUID                 = '7584ca11-4a8e-468a-94a4-a490b0f97609'
     Author               = 'The Dsc.PipelineRunner contributors'
     Copyright            = '(c) The Dsc.PipelineRunner contributors. MIT licence.'

@@ -20,6 +20,6 @@ $session = New-PSSession @arguments -ErrorAction Stop
 
 if ($session.Runspace -is [runspace] -and ($Context.Sudo -or $Context.PowerShellPath)) {
     $session.Runspace.Dispose()
-    throw "[Actions/Target/SSH] New-PSSession has been replaced in this session, and cannot be given 'sudo' or 'powershellPath'."
+    throw "New-PSSession has been replaced in this session, and cannot be given 'sudo' or 'powershellPath'."
 }
 @{ ComputerName = $Context.ComputerName; IsRemote = $true; CimSession = $null; PSSession = $session }

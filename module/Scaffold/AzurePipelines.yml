@@ -1,5 +1,10 @@
 # Checks each pull request, applies what is merged, and looks for drift every night.
-# The agents need PowerShell 7.5 or later and the module Dsc.PipelineRunner.
+#
+# Before the first run:
+# - Make two pools of agents that have PowerShell 7.5 or later: dsc-deploy for those that can reach your machines,
+#   and dsc-check for others. A pull request can run code, so give dsc-deploy a branch control that allows only main.
+# - Set the variable DSC_MODULE_FEED to the folder or NuGet feed that has the module's package.
+# - If you have encrypted values, put the private key into the secret variable PIPELINERUNNER_SECRET_KEY.
 trigger:
   batch: true
   branches:
@@ -14,38 +19,55 @@ schedules:
       include: [main]
     always: true
 
-jobs:
-  - job: check
+# A pool's branch control holds for a whole stage, so each job has its own.
+stages:
+  - stage: check
     condition: eq(variables['Build.Reason'], 'PullRequest')
-    # A pull request can run code here, so give this job a pool that cannot reach your machines.
-    pool: Default
-    steps:
-      - checkout: self
-        clean: true
-        fetchDepth: 2
-        submodules: recursive
-      - pwsh: |
-          Test-DscRunnerConfiguration . -FailOnError
-        displayName: Check
-      # The checkout is the merge commit, whose first parent is the target branch.
-      - pwsh: |
-          $page = Join-Path $env:AGENT_TEMPDIRECTORY changes.md
-          Compare-DscRunnerConfiguration 'HEAD^1' -As Markdown | Set-Content -LiteralPath $page
-          Write-Host "##vso[task.uploadsummary]$page"
-        displayName: Show what it changes
+    jobs:
+      - job: check
+        pool: dsc-check
+        steps:
+          # The comparison needs the earlier commit, and that of each submodule.
+          - checkout: self
+            clean: true
+            fetchDepth: 0
+            submodules: recursive
+          - pwsh: ./.pipeline/Import-Runner.ps1
+            displayName: Install the module
+          - pwsh: |
+              ./.pipeline/Import-Runner.ps1
+              Test-DscRunnerConfiguration . -FailOnError
+            displayName: Check
+          # The checkout is the merge commit, whose first parent is the target branch.
+          - pwsh: |
+              ./.pipeline/Import-Runner.ps1
+              $page = Join-Path $env:AGENT_TEMPDIRECTORY changes.md
+              Compare-DscRunnerConfiguration 'HEAD^1' -As Markdown | Set-Content -LiteralPath $page
+              Write-Host "##vso[task.uploadsummary]$page"
+            displayName: Show what it changes
 
-  - job: run
+  - stage: run
+    dependsOn: []
     condition: ne(variables['Build.Reason'], 'PullRequest')
-    pool: Default
-    steps:
-      - checkout: self
-        clean: true
-        submodules: recursive
-      - pwsh: |
-          $null = New-Item reports -ItemType Directory -Force
-          $isMerge = $env:BUILD_REASON -in 'IndividualCI', 'BatchedCI' -and $env:BUILD_SOURCEBRANCH -eq 'refs/heads/main'
-          Invoke-DscRunner -ConfigurationSourcePath . -Mode ($isMerge ? 'Set' : 'Test') -ReportPath reports -FailOnError
-        displayName: Apply a merge, or look for drift
-      - publish: reports
-        artifact: reports
-        condition: always()
+    jobs:
+      - job: run
+        pool: dsc-deploy
+        # Without it, a job is cancelled after an hour.
+        timeoutInMinutes: 360
+        steps:
+          - checkout: self
+            clean: true
+            submodules: recursive
+          - pwsh: ./.pipeline/Import-Runner.ps1
+            displayName: Install the module
+          - pwsh: |
+              ./.pipeline/Import-Runner.ps1
+              $isMerge = $env:BUILD_REASON -in 'IndividualCI', 'BatchedCI' -and $env:BUILD_SOURCEBRANCH -eq 'refs/heads/main'
+              Invoke-DscRunner -ConfigurationSourcePath . -Mode ($isMerge ? 'Set' : 'Test') -ReportPath reports -FailOnError
+            displayName: Apply a merge, or look for drift
+            env:
+              PIPELINERUNNER_SECRET_KEY: $(PIPELINERUNNER_SECRET_KEY)
+          # An artifact cannot be replaced, so a job that is run again needs another name.
+          - publish: reports
+            artifact: reports-$(System.StageAttempt)-$(System.JobAttempt)
+            condition: always()

@@ -1,5 +1,11 @@
 # Checks each pull request, applies what is merged, and looks for drift every night.
-# The runners need PowerShell 7.5 or later and the module Dsc.PipelineRunner.
+#
+# Before the first run:
+# - Label runners that have PowerShell 7.5 or later: dsc-deploy for those that can reach your machines, and
+#   dsc-check for others. A pull request can run code, so no runner should have both.
+# - Set the variable DSC_MODULE_FEED to the folder or NuGet feed that has the module's package.
+# - If you have encrypted values, put the private key into the secret PIPELINERUNNER_SECRET_KEY of the
+#   environment dsc-deploy, and allow that environment only for main.
 name: DSC
 
 on:
@@ -16,35 +22,48 @@ defaults:
   run:
     shell: pwsh
 
+env:
+  DSC_MODULE_FEED: ${{ vars.DSC_MODULE_FEED }}
+
 jobs:
   check:
     if: github.event_name == 'pull_request'
-    # A pull request can run code here, so give this job a runner that cannot reach your machines.
-    runs-on: self-hosted
+    runs-on: [self-hosted, dsc-check]
     steps:
+      # The comparison needs the earlier commit, and that of each submodule.
       - uses: actions/checkout@v4
-        with: { fetch-depth: 2, submodules: recursive, persist-credentials: false }
+        with: { fetch-depth: 0, submodules: recursive, persist-credentials: false }
+      - name: Install the module
+        run: ./.pipeline/Import-Runner.ps1
       - name: Check
         run: |
+          ./.pipeline/Import-Runner.ps1
           Test-DscRunnerConfiguration . -FailOnError
       - name: Show what it changes
         # The checkout is the merge commit, whose first parent is the target branch.
-        run: Compare-DscRunnerConfiguration 'HEAD^1' -As Markdown | Add-Content -LiteralPath $env:GITHUB_STEP_SUMMARY
+        run: |
+          ./.pipeline/Import-Runner.ps1
+          Compare-DscRunnerConfiguration 'HEAD^1' -As Markdown | Add-Content -LiteralPath $env:GITHUB_STEP_SUMMARY
 
   run:
     if: github.event_name != 'pull_request'
-    runs-on: self-hosted
+    runs-on: [self-hosted, dsc-deploy]
+    environment: dsc-deploy
+    timeout-minutes: 360
     # One run of each kind at a time. A nightly test must not take the place of a waiting merge.
     concurrency: dsc-${{ github.event_name }}
     steps:
       - uses: actions/checkout@v4
         with: { submodules: recursive, persist-credentials: false }
+      - name: Install the module
+        run: ./.pipeline/Import-Runner.ps1
       - name: Apply a merge, or look for drift
         env:
           RUN_MODE: ${{ github.event_name == 'push' && 'Set' || 'Test' }}
+          PIPELINERUNNER_SECRET_KEY: ${{ secrets.PIPELINERUNNER_SECRET_KEY }}
         run: |
-          $null = New-Item reports -ItemType Directory -Force
+          ./.pipeline/Import-Runner.ps1
           Invoke-DscRunner -ConfigurationSourcePath . -Mode $env:RUN_MODE -ReportPath reports -FailOnError
       - uses: actions/upload-artifact@v4
         if: always()
-        with: { name: reports, path: reports }
+        with: { name: 'reports-${{ github.run_attempt }}', path: reports }

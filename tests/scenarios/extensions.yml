@@ -39,7 +39,7 @@
     team/Pipeline Rules/Format/Chatty.ps1: param($PipelineResources) 'working'; $PipelineResources
   run: Start-DscRunner @start -ActionPath team
   calls: []
-  throws: RuleFailed Chatty.ps1 [Start-DscRunner] The rule 'Chatty' returned a String among its resources. …
+  throws: RuleFailed Chatty.ps1 The rule 'Chatty' returned a String among its resources. …
 
 - name: a script takes the place of the built-in rule of its name
   config: |

@@ -64,7 +64,7 @@
 
 - name: no resources, and a hint at why
   config: 'resouces: [{ type: T/A, name: a }]'
-  warnings: ["[Start-DscRunner] The file has the unknown key 'resouces', which is ignored. Did you mean 'resources'? (<dir>/node.yml:1)"]
+  warnings: ["The file has the unknown key 'resouces', which is ignored. Did you mean 'resources'? (<dir>/node.yml:1)"]
   throws: "NoResources node.yml [Start-DscRunner] The configuration file 'node.yml' has no 'resources' section (or it is empty); expected a list of resources."
 
 - name: a section that is not a map
@@ -107,8 +107,8 @@
       - { type: T/B, name: b }
   records: [OK a, OK b]
   warnings:
-    - "[Start-DscRunner] Resource [T/A/a] has the unknown key 'descripton', which is ignored. Did you mean 'description'? (<dir>/node.yml:4)"
-    - "[Start-DscRunner] Resource [T/B/b] has no 'properties'. …"
+    - "Resource [T/A/a] has the unknown key 'descripton', which is ignored. Did you mean 'description'? (<dir>/node.yml:4)"
+    - "Resource [T/B/b] has no 'properties'. …"
 
 - name: settings inside a document are ignored
   config: |
@@ -119,7 +119,7 @@
 
 - name: a setting with an unknown value
   settings: { Reboot: Later }
-  throws: "InvalidSetting [Start-DscRunner] PipelineRunnerSettings.Reboot is 'Later'; expected Fail, Ignore, Defer or Restart."
+  throws: "InvalidSetting PipelineRunnerSettings.Reboot is 'Later'; expected Fail, Ignore, Defer or Restart."
 
 - name: a misspelt setting
   config: 'resources: [{ type: T/A, name: a, properties: {} }]'

@@ -148,7 +148,7 @@
     Remove-Item $told.Split("'")[-2]
     ./Run.ps1 Set
   output:
-    - &gone "[] Unchanged Error [T/R/r] was notified by [T/A/a] in an earlier run, and the configuration no longer has it. … To drop it, delete '…' on the runner."
+    - &gone "[] Unchanged Error Resource [T/R/r] was notified by [T/A/a] in an earlier run, and the configuration no longer has it. … To drop it, delete '…' on the runner."
     - *gone
     - '[] Unchanged'
 
@@ -163,7 +163,7 @@
     $null = ./Run.ps1 Set A -Failing R
     (Get-Content node.yml) -notmatch 'T/R, name' -replace 'T/R/r, ' | Set-Content node.yml
     ./Run.ps1 Set
-  output: ['[] Unchanged Unchanged Error [T/R/r] was notified …']
+  output: ['[] Unchanged Unchanged Error Resource [T/R/r] was notified …']
 
 - name: a run whose tags leave the resource out is not green
   config: |
@@ -173,7 +173,7 @@
       - { type: T/B, name: b, properties: {}, tags: other }
   files: *helper
   run: $null = ./Run.ps1 Set A -Failing R; ./Run.ps1 Set -Other @{ Tag = 'other' }; ./Run.ps1 Set
-  output: ['[] Skipped Unchanged Skipped Drifted [T/R/r] … -Tag or -SkipTag leaves it out. …', *once]
+  output: ['[] Skipped Unchanged Skipped Drifted Resource [T/R/r] … -Tag or -SkipTag leaves it out. …', *once]
 
 - name: a notifier that failed keeps its notification, while another's is delivered
   config: |
@@ -216,7 +216,7 @@
     ./Run.ps1 Set -Other @{ NodeName = 'second' }
     ./Run.ps1 Set -Path ./other/../node.yml
   output: ['[] Unchanged Unchanged Unchanged', '[] Unchanged Unchanged Unchanged', '[R] Unchanged Unchanged Changed']
-  warnings: ["[T/R/r] is still due for the configuration '…node.yml', and is left to it. … delete '…'."]
+  warnings: ["Resource [T/R/r] is still due for the configuration '…node.yml', and is left to it. … delete '…'."]
 
 - name: a folder that is gone hands it on to a copy, and to nothing else
   files: { old/web.yml: *service, copy/web.yml: *service, app/web.yml: 'resources: [{ type: T/App, name: app, properties: {} }]', Run.ps1: *script }
@@ -266,7 +266,7 @@
         $changes -join ', '
     }
   output: [&theirs 'Completed 0, Completed 1, Completed 0', *theirs, *theirs, *theirs]
-  warnings: [&unsure "[T/R/r] is still due for the configuration 'prod/Datum.yml', …", *unsure]
+  warnings: [&unsure "Resource [T/R/r] is still due for the configuration 'prod/Datum.yml', …", *unsure]
 
 - name: it is delivered through a link, and after its configuration has moved
   unix: It makes a symbolic link.
@@ -311,4 +311,4 @@
 
 - name: refreshOnly that nothing notifies is a warning
   config: 'resources: [{ type: T/R, name: r, properties: {}, refreshOnly: true }]'
-  warnings: ['… Resource [T/R/r] is refreshOnly and nothing notifies it, so it is never set.…']
+  warnings: ['Resource [T/R/r] is refreshOnly and nothing notifies it, so it is never set.…']

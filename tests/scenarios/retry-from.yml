@@ -107,7 +107,7 @@
     $null = ./Run.ps1 -Other @{ RetryFrom = 'reports'; Tag = 'migrate' }
     ./Run.ps1 -Other @{ RetryFrom = 'reports' }
     (Get-Content reports/report.json | ConvertFrom-Json).Partial
-  output: [… There is no reprots …, 'Completed [web2 web2+] db1@1 web1@1 web2@1', 'False']
+  output: [There is no reprots …, 'Completed [web2 web2+] db1@1 web1@1 web2@1', 'False']
 
 - name: the report of a configuration beside this one is refused, in Git and outside
   files: *fleet

@@ -138,7 +138,7 @@
     resources:
       - { type: T/A, name: a, properties: { Text: $(template t.j2 text) } }
       - { type: T/B, name: b, properties: { Text: $(template t.j2) } }
-  errors: ['PropertiesUnresolved node.yml:2 …The further values must be a map, not String…']
+  errors: ["PropertiesUnresolved node.yml:2 …A template's further values must be a map, not String…"]
   properties: { B: { Text: String False } }
 
 - name: ciphertext is never deployed

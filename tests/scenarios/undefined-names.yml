@@ -87,7 +87,7 @@
     @{ variables = $variables; resources = @($resource) } | ConvertTo-Json -Depth 4 | Set-Content many.json
     Start-DscRunner many.json -EngineAction $engine
   properties: { A: { Text: String 2000 2003 True } }
-  warnings: ["[Set-Variables] Not exporting 'V2001' and the 2 after it to the environment: a file exports at most 2000 variables."]
+  warnings: ["Not exporting 'V2001' and the 2 after it to the environment: a file exports at most 2000 variables."]
 
 - name: a reference that cannot be read fails with its cause, also where PowerShell evaluates it
   config: |

@@ -440,7 +440,7 @@
     - "FAIL b: $Sites.wiki has no 'Portt'. …"
     - 'FAIL c: …must be a map, not null.'
     - 'FAIL d: …must be a map, not null.'
-    - 'FAIL e: …An encrypted value among the further values…'
+    - 'FAIL e: …An encrypted value among a template's further values…'
   errors: […, …, …, …, …]
 
 - name: a guard that PowerShell would take for true by mistake fails its resource
@@ -473,7 +473,7 @@
       - { type: T/B, name: init, properties: {}, tags: db, preCondition: (reference 'state').Step -ne 'done' }
   run: (Start-DscRunner @start -Tag db).Results.ErrorMessage
   calls: []
-  output: [Resource skipped because -Tag…, "[reference] There is no output of 'state': -Tag or -SkipTag leaves it out."]
+  output: [Resource skipped because -Tag…, "There is no output of 'state' for reference: -Tag or -SkipTag leaves it out."]
   errors: [ConditionFailed node.yml:3 …]
 
 - name: a variable may be a parameter's token

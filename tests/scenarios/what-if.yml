@@ -23,7 +23,7 @@
     - 'What if: [T/A/a] would be set, and would notify [T/R/r].'
     - 'What if: the postExecutionScript of [T/B/b] would run.'
     - 'What if: [T/R/r] would be set.'
-    - 'What if: nothing was set, and 2 resource(s) would be.'
+    - 'Node node would be changed: 2 resources would be set, 1 passed.'
 
 - name: in Test mode it holds back only the scripts
   config: *site
@@ -54,7 +54,7 @@
     ($summary | Out-String).Trim().Split("`n")[0].Trim()
     $report = Get-Content reports/report.json | ConvertFrom-Json
     "$($report.Mode): $($report.Configurations.Mode) $($report.Configurations.Outcome)"
-  output: ['…Preview only, in which 2 resources would be set…', 'WhatIf: WhatIf WhatIf Drifted Drifted']
+  output: ['Preview: 2 resources would be set', 'WhatIf: WhatIf WhatIf Drifted Drifted']
 
 - name: a preview's report never passes for a Set's
   files: *nodes

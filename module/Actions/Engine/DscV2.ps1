@@ -32,8 +32,9 @@ if ($Context.ModuleVersion) {
 }
 
 function Write-Unavailable([string] $Cause) {
-    throw "[Actions/Engine/DscV2] Invoke-DscResource is missing or cannot load, so [$type] cannot run. " +
+    $message = "Invoke-DscResource is missing or cannot load, so [$type] cannot run. " +
     "Install PSDesiredStateConfiguration, or use the 'Direct' engine, which needs only PowerShell. Cause: $Cause"
+    throw [Management.Automation.CommandNotFoundException]::new($message)
 }
 
 function Invoke-Method {
@@ -50,7 +51,7 @@ function Invoke-Method {
         $parameters.CimSession = $session.CimSession
     }
     elseif ($session.IsRemote) {
-        throw "[Actions/Engine/DscV2] A remote target was resolved for [$type] with no PSSession or CimSession."
+        throw "A remote target was resolved for [$type] with no PSSession or CimSession."
     }
     Invoke-DscResource @parameters
 }

@@ -10,16 +10,15 @@ ConfigurationName of a PowerShell endpoint, such as PowerShell.7.
 param([hashtable] $Context = @{})
 
 $ErrorActionPreference = 'Stop'
-$prefix = '[Actions/Target/WinRM]'
 
 if ([string]::IsNullOrWhiteSpace($Context.ComputerName)) {
-    throw "$prefix 'ComputerName' is required in the Target context."
+    throw "[Actions/Target/WinRM] 'ComputerName' is required in the Target context."
 }
 if ($Context.Sudo -or $Context.PowerShellPath) {
-    throw "$prefix WinRM has no 'sudo' or 'powershellPath'. Choose the account with 'credential', and the PowerShell with 'configurationName'."
+    throw "WinRM has no 'sudo' or 'powershellPath'. Choose the account with 'credential', and the PowerShell with 'configurationName'."
 }
 if (-not (Get-Command -Name New-CimSession -ErrorAction Ignore)) {
-    throw "$prefix WinRM needs the New-CimSession command, which PowerShell has on Windows only. Run on a Windows agent, or use the SSH target."
+    throw "WinRM needs the New-CimSession command, which PowerShell has on Windows only. Run on a Windows agent, or use the SSH target."
 }
 
 $computer = @{ ComputerName = $Context.ComputerName; ErrorAction = 'Stop' }

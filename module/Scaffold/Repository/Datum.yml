@@ -16,9 +16,14 @@ PipelineRunnerSettings:
   RequiredLayers:
     - Roles\$($Node.Role)
     - Environments\$($Node.ProjectPresence)
-  # For runs that have a -ReportPath:
-  # Report:
-  #   Reporters: [Html, JUnit, Summary]
+  # A page, test results and a Markdown summary, in the folder that a run gets as -ReportPath.
+  Report:
+    Reporters: [Html, JUnit, Summary]
+
+# Lets a value be computed in the compile, as in '[x={ $Node.Cores * 2 }=]'.
+DatumHandlers:
+  Datum.InvokeCommand::InvokeCommand:
+    SkipDuringLoad: true
 
 default_lookup_options: MostSpecific
 

@@ -133,9 +133,7 @@ fn a_panic_aborts_its_file_and_is_reported() {
     assert_eq!(run.report(), ("AbortedByException".into(), vec!["a".into()]));
     assert_eq!(
         run.host.lines("error"),
-        [
-            "[Start-DscRunner] Run aborted by an unexpected error: [Dsc.PipelineRunner] Internal error: a defect"
-        ]
+        ["[Start-DscRunner] Run aborted by an unexpected error: Internal error: a defect"]
     );
     run.assert_left_nothing();
 }

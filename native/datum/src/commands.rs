@@ -71,7 +71,7 @@ pub fn resolve_dsc_datum_project(host: &dyn Host, arguments: &Arguments) -> Resu
                 && let Some(key) = crate::DOCUMENT_KEYS.iter().find(|key| data.contains_key(key))
             {
                 let message = format!(
-                    "[Resolve-DscDatumProject] The node '{}' has no file, so no layer would bring in the '{key}' of -AllNodes.",
+                    "The node '{}' has no file, so no layer would bring in the '{key}' of -AllNodes.",
                     known.name
                 );
                 return Err(Diagnostic::error("InvalidNodeData", message)
@@ -91,8 +91,7 @@ fn node_name(host: &dyn Host, given: &Value) -> Result<Text> {
 
 fn node_data(host: &dyn Host, given: &Value) -> Result<Map> {
     data::from_code(host, given, None)?.as_map().cloned().ok_or_else(|| {
-        let message =
-            "[Resolve-DscDatumProject] -AllNodes must be a map: the data of the node's file.";
+        let message = "-AllNodes must be a map: the data of the node's file.";
         Diagnostic::error("InvalidNodeData", message).category(Category::InvalidArgument)
     })
 }
@@ -110,7 +109,7 @@ pub fn get_dsc_capability_policy_report(host: &dyn Host, arguments: &Arguments) 
     let root = data_folder(&arguments.required_path(host, "ConfigurationPath")?);
     let report = governance::report(host, &root, &Choice::of(host, arguments)?)?;
     if arguments.switch("AsText") {
-        report.to_lines().iter().for_each(|line| host.output(&*host.sanitise(line)));
+        report.to_lines().iter().for_each(|line| host.output(host.sanitise(line)));
     } else {
         host.output(report.to_value());
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 use pipeline_model::{Host, Map, Result, Value, caseless};
 use pipeline_policy::{Choice, Report, SourceFile, Sources};
 
-use crate::governor::Governor;
+use crate::applied_policy::AppliedPolicy;
 use crate::precedence::Precedence;
 use crate::problems::Problems;
 use crate::tree::{self, Item};
@@ -19,19 +19,19 @@ pub(crate) struct Layout<'a> {
     pub(crate) precedence: &'a Precedence,
 }
 
-impl Governor {
+impl AppliedPolicy {
     /// Fails unless the repository may be compiled. Returns what is left to report.
     pub(crate) fn admit(&self, layout: Layout<'_>) -> Result<Problems> {
         let composites = tree::subfolder(&layout.tree.path, composites::FOLDER)?;
-        let (territory, sources) = (&self.territory, layout.sources(composites.as_ref()));
-        let mut violations = territory.judge_layout(&sources);
+        let (file_owners, sources) = (&self.file_owners, layout.sources(composites.as_ref()));
+        let mut violations = file_owners.judge_layout(&sources);
         let may_go_on = violations.is_empty() && self.choice.lists_everything;
-        violations.extend(territory.judge_contents(&sources, self.choice.caller_chose_engine));
+        violations.extend(file_owners.judge_contents(&sources, self.choice.caller_chose_engine));
         if !may_go_on {
             pipeline_policy::refusal(violations.clone())?;
         }
         let findings = Problems::default();
-        findings.extend(violations.into_iter().chain(territory.warnings(&sources)));
+        findings.extend(violations.into_iter().chain(file_owners.warnings(&sources)));
         Ok(findings)
     }
 }
@@ -65,13 +65,13 @@ impl<'a> Layout<'a> {
 }
 
 pub(crate) fn report(host: &dyn Host, root: &Path, choice: &Choice) -> Result<Report> {
-    let governor = Governor::of(root, choice)?;
+    let applied_policy = AppliedPolicy::of(root, choice)?;
     let read = definition::read(root);
     let (definition, ignored) = (read.clone().unwrap_or_default(), Problems::default());
     let tree = tree::read_stores(root, &definition, &ignored);
     let precedence = Precedence::read(&definition, &tree, &ignored);
     let composites = tree::subfolder(root, composites::FOLDER)?;
     let layout = Layout { definition: &definition, tree: &tree, precedence: &precedence };
-    let territory = governor.as_ref().map(|governor| &governor.territory);
-    Ok(Report::new(host, root, territory, read.map(drop), &layout.sources(composites.as_ref())))
+    let file_owners = applied_policy.as_ref().map(|applied_policy| &applied_policy.file_owners);
+    Ok(Report::new(host, root, file_owners, read.map(drop), &layout.sources(composites.as_ref())))
 }

@@ -4,6 +4,7 @@
 //! the `rules` while running `handlers`, and `composites` expands the resources. A file is parsed
 //! when a node first needs it and never again, and nodes share the values that no merge changed.
 
+mod applied_policy;
 mod budget;
 pub mod commands;
 mod composites;
@@ -11,7 +12,6 @@ mod data;
 mod definition;
 mod embedding;
 mod governance;
-mod governor;
 mod handlers;
 mod listing;
 mod merge;

@@ -10,9 +10,9 @@ use pipeline_model::{
 use pipeline_plan::Settings;
 use pipeline_policy::Choice;
 
+use crate::applied_policy::AppliedPolicy;
 use crate::composites::{self, Composites};
 use crate::governance::Layout;
-use crate::governor::Governor;
 use crate::handlers::Declared;
 use crate::nodes::{self, Node, Store};
 use crate::own_modules::{ModulePath, OwnModules};
@@ -59,7 +59,7 @@ pub struct Repository {
     pub(crate) handlers: Declared,
     pub(crate) composites: Composites,
     pub(crate) nodes: BTreeMap<String, Node>,
-    pub(crate) governor: Option<Governor>,
+    pub(crate) applied_policy: Option<AppliedPolicy>,
     /// And, for the check alone, what the policy refuses in the files.
     pub(crate) warnings: Vec<Diagnostic>,
 }
@@ -80,7 +80,7 @@ impl Repository {
         caller: &Caller,
         module_path: &ModulePath<'_>,
     ) -> Result<Self> {
-        let governor = Governor::of(root, &caller.policy)?;
+        let applied_policy = AppliedPolicy::of(root, &caller.policy)?;
         let problems = Problems::default();
         let Some(definition) = problems.ok(definition::read(root)) else {
             if root.join("Datum.yml").exists() {
@@ -94,7 +94,7 @@ impl Repository {
         let modules = module_path.modules();
         problems.extend(modules.warnings.iter().cloned());
         let mut repository =
-            Self::defined_by(host, root, &definition, governor, caller, modules, &problems)?;
+            Self::defined_by(host, root, &definition, applied_policy, caller, modules, &problems)?;
         if problems.has_errors() {
             // No node will be compiled, so nothing else would find the mistakes in these.
             check_files(repository.layer_stores(), &problems);
@@ -112,7 +112,7 @@ impl Repository {
         host: &dyn Host,
         root: &Path,
         written: &Map,
-        mut governor: Option<Governor>,
+        mut applied_policy: Option<AppliedPolicy>,
         caller: &Caller,
         modules: &OwnModules,
         problems: &Problems,
@@ -129,7 +129,7 @@ impl Repository {
 
         // A policy judges what the repository says, and what it implies. The caller is trusted.
         let mut judged = written.clone();
-        if let Some(Governor { choice, .. }) = &mut governor
+        if let Some(AppliedPolicy { choice, .. }) = &mut applied_policy
             && store == Store::AllNodes
             && !settings.chooses_engine()
             && !choice.caller_chose_engine
@@ -139,7 +139,10 @@ impl Repository {
         }
         let layout = Layout { definition: &judged, tree: &tree, precedence: &precedence };
         // Before the handlers are read, since that imports their modules.
-        let findings = governor.as_ref().map(|governor| governor.admit(layout)).transpose()?;
+        let findings = applied_policy
+            .as_ref()
+            .map(|applied_policy| applied_policy.admit(layout))
+            .transpose()?;
         // A hierarchy that is older than composites may keep layers in a folder of that name.
         let composites = if precedence.names_store(composites::FOLDER) {
             Composites::default()
@@ -152,7 +155,7 @@ impl Repository {
             steady: caller.compared_in.clone(),
             ..Options::default()
         };
-        if workshop::uses_downloads(store, governor.as_ref()) {
+        if workshop::uses_downloads(store, applied_policy.as_ref()) {
             let roots = [root].into_iter().chain(caller.compared_in.as_deref());
             workshop::add_modules(&mut import, &roots.collect::<Vec<_>>());
         }
@@ -170,7 +173,7 @@ impl Repository {
                 problems,
             ),
             warnings: findings.unwrap_or_default().into_vec(),
-            governor,
+            applied_policy,
             definition,
             tree,
             precedence,

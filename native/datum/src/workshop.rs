@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pipeline_import::Options;
 use pipeline_model::{Map, Text, Value, document};
 
-use crate::governor::Governor;
+use crate::applied_policy::AppliedPolicy;
 use crate::nodes::Store;
 
 /// Where its generations keep `Datum.yml`.
@@ -27,8 +27,8 @@ pub(crate) fn downloaded_modules(root: &Path) -> Option<PathBuf> {
 }
 
 /// No layer of a policy owns what lies outside the folder of `Datum.yml`.
-pub(crate) fn uses_downloads(store: Store, governor: Option<&Governor>) -> bool {
-    store == Store::AllNodes && governor.is_none()
+pub(crate) fn uses_downloads(store: Store, applied_policy: Option<&AppliedPolicy>) -> bool {
+    store == Store::AllNodes && applied_policy.is_none()
 }
 
 /// Has composites come from the downloaded modules first, and from those that `build.yaml` names.

@@ -92,11 +92,11 @@ impl<'a> Call<'a> {
         work(&Call { machine: &*machine, ..*self })
     }
 
-    /// Where `engine` is to run the resource.
-    pub(crate) fn runtime(&self, engine: &str) -> Result<&'a dyn ResourceRuntime> {
+    /// Where the resource is to run.
+    pub(crate) fn runtime(&self) -> Result<&'a dyn ResourceRuntime> {
         self.machine.runtime().ok_or_else(|| {
             let message = format!(
-                "[Actions/Engine/{engine}] A remote target was resolved for [{}] with no PSSession.",
+                "A remote target was resolved for [{}] with no PSSession.",
                 self.resource_type()
             );
             Diagnostic::error("SessionRequired", message)
@@ -106,13 +106,12 @@ impl<'a> Call<'a> {
     }
 
     /// Names the method and the resource in `error`, if that says that their time was up.
-    pub(crate) fn explain_timeout(&self, engine: &str, mut error: Diagnostic) -> Diagnostic {
+    pub(crate) fn explain_timeout(&self, mut error: Diagnostic) -> Diagnostic {
         if !error.is(Failure::TimedOut) {
             return error;
         }
         let (method, type_name) = (self.method, self.resource_type());
-        error.message =
-            format!("[Actions/Engine/{engine}] {method} failed for [{type_name}]: {error}");
+        error.message = format!("{method} failed for [{type_name}]: {error}");
         error.help(MORE_TIME)
     }
 }

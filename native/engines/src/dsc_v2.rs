@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use pipeline_model::caseless::Caseless;
 use pipeline_model::host::Script;
-use pipeline_model::{Diagnostic, Host, Result, Text, Value, map};
+use pipeline_model::{Diagnostic, Failure, Host, Map, Result, Text, Value, map};
 use pipeline_plan::RUN_AS;
 use pipeline_remote::WindowsPowerShell;
 
@@ -39,7 +39,7 @@ impl InstalledResources {
                     (self.context.warn_once)(
                         host,
                         &format!(
-                            "[Test-ResourcesForIncorrectProperties] Properties are not checked, because Get-DscResource is missing or cannot load. The 'Direct' engine does not need it. Cause: {reason}"
+                            "Properties are not checked, because Get-DscResource is missing or cannot load. The 'Direct' engine does not need it. Cause: {reason}"
                         ),
                     );
                 }
@@ -139,6 +139,15 @@ pub(crate) fn hand_over(
     properties.remove(RUN_AS);
     let elsewhere = Elsewhere { run_as: account.as_ref(), ..call.elsewhere };
     handover.invoke(host, &Call { properties: &properties, elsewhere, ..*call })
+}
+
+/// Marks the error of a command that is missing, such as `Invoke-DscResource` itself.
+pub(crate) fn classify(host: &dyn Host, error: Diagnostic) -> Diagnostic {
+    let test = Script::Source("$args[0] -is [Management.Automation.CommandNotFoundException]");
+    let is_missing = error.exception.clone().is_some_and(|exception| {
+        host.call_with(test, &[exception.into()], &Map::new()).is_ok_and(|it| it == [true.into()])
+    });
+    if is_missing { error.failure(Failure::NotInstalled) } else { error }
 }
 
 fn knowledge(wanted: ResourceType<'_>, found: Found<Rc<Schema>>) -> Knowledge {

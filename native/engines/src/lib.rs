@@ -160,14 +160,10 @@ impl Engines {
             Engine::Custom(script) => script.call(host, context()),
             Engine::DscV2(script) => {
                 if let Some(schema) = self.schema_in_windows_powershell(host, call)? {
-                    return dsc_v2::hand_over(
-                        host,
-                        Handover { schema, version, engine: DSC_V2 },
-                        call,
-                    );
+                    return dsc_v2::hand_over(host, Handover { schema, version }, call);
                 }
                 let output = call.machine.invoke_dsc_v2(host, script, context(), call.timeout);
-                output.map_err(|error| call.explain_timeout(DSC_V2, error))
+                output.map_err(|error| call.explain_timeout(dsc_v2::classify(host, error)))
             }
             Engine::DscV3 if version.is_some() => {
                 return Err(dsc::cannot_pin(call.resource_type()));

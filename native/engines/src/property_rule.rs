@@ -101,7 +101,7 @@ impl Inspection {
             Knowledge::Absent(why) if can_wait() => {
                 return self
                     .details
-                    .push(format!("{RULE} {why}. It is looked for again when [{identity}] runs."));
+                    .push(format!("{why}. It is looked for again when [{identity}] runs."));
             }
             _ if missing.peek().is_some() => {
                 let lacks = |key| format!("'{key}' key does not exist for resource: [{identity}]");

@@ -100,11 +100,17 @@ fn an_inline_source_wins_and_must_end_with_a_directory() {
         let source = fetch_source(&host, &catalog(), "Git", Some(&Handle::new(())), &Map::new());
         source.map(|source| source.directory).map_err(|error| error.to_string())
     };
-    let failure = |what| Err(format!("[Invoke-DscRunner] The Source action returned {what}."));
+    let failure = |message: &str| Err(message.to_owned());
     assert_eq!(
         fetch(&["noise", env!("CARGO_MANIFEST_DIR")]),
         Ok(env!("CARGO_MANIFEST_DIR").into())
     );
-    assert_eq!(fetch(&[" "]), failure("no configuration directory"));
-    assert_eq!(fetch(&["done"]), failure("'done', which is not a directory"));
+    assert_eq!(
+        fetch(&[" "]),
+        failure("[Invoke-DscRunner] The Source action returned no configuration directory.")
+    );
+    assert_eq!(
+        fetch(&["done"]),
+        failure("The Source action returned 'done', which is not a directory.")
+    );
 }

@@ -251,10 +251,7 @@ fn a_missing_url_or_git_is_named() {
         message(map! { "Url" => " " }),
         "[Actions/Source/Git] No 'Url' supplied in the action context."
     );
-    assert_eq!(
-        message(map! { "Url" => "https://127.0.0.1/r" }),
-        "[Clone-Repository] git was not found on PATH."
-    );
+    assert_eq!(message(map! { "Url" => "https://127.0.0.1/r" }), "git was not found on PATH.");
 }
 
 #[test]

@@ -12,8 +12,8 @@ mod ledger;
 mod node;
 mod record;
 mod run_summary;
-mod schedule;
 mod shard;
+mod start_order;
 mod status;
 mod totals;
 
@@ -24,7 +24,7 @@ pub use ledger::Ledger;
 pub use node::NodeLedger;
 pub use record::{Difference, ResourceResult};
 pub use run_summary::{Conclusion, Heading, RunSummary};
-pub use schedule::{Next, Schedule};
 pub use shard::Shard;
+pub use start_order::{Next, StartOrder};
 pub use status::{FileStatus, Mode, Outcome, RunStatus, Status};
 pub use totals::Totals;

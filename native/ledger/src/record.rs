@@ -16,6 +16,8 @@ pub struct ResourceResult {
     pub error_message: Option<Text>,
     /// Whether the message says no more than which properties differ.
     pub message_only_names_differences: bool,
+    /// The earlier resource of its node whose error has said what failed this one too.
+    pub same_cause_as: Option<Text>,
     pub target: Text,
     pub computer_name: Option<Text>,
     pub reboot_required: bool,
@@ -59,6 +61,7 @@ impl ResourceResult {
             duration_ms: 0,
             error_message: None,
             message_only_names_differences: false,
+            same_cause_as: None,
             target,
             computer_name: None,
             reboot_required: false,

@@ -96,6 +96,15 @@ impl RunSummary {
         self.totals().status()
     }
 
+    /// A merged or an older report may say so only of its nodes.
+    pub fn is_in_mode(&self, mode: Mode) -> bool {
+        self.files
+            .iter()
+            .map(|file| file.mode)
+            .chain([self.heading.mode])
+            .any(|it| it == Some(mode))
+    }
+
     /// The nodes that started, and then those that did not.
     pub fn node_names(&self) -> impl Iterator<Item = &Text> {
         self.files.iter().map(|file| &file.node_name).chain(&self.not_run)

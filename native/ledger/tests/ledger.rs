@@ -1,11 +1,11 @@
-//! The ledger and the schedule, with no run behind them.
+//! The ledger and the start order, with no run behind them.
 
 use std::num::NonZeroUsize;
 use std::time::{Duration, SystemTime};
 
 use pipeline_ledger::{
     Conclusion, Ending, Event, FileStatus, Heading, Ledger, Mode, Next, NodeLedger, Outcome,
-    ResourceResult, Revision, RunStatus, RunSummary, Schedule,
+    ResourceResult, Revision, RunStatus, RunSummary, StartOrder,
 };
 
 fn ledger_of(names: &[&str]) -> Ledger {
@@ -97,19 +97,20 @@ fn the_worst_conclusion_stands() {
 
 #[test]
 fn nodes_start_in_order_within_the_limit_until_the_run_is_concluded() {
-    let schedule = Schedule { throttle_limit: NonZeroUsize::new(2).unwrap(), batches: Vec::new() };
+    let start_order =
+        StartOrder { throttle_limit: NonZeroUsize::new(2).unwrap(), batches: Vec::new() };
     let mut ledger = ledger_of(&["a", "b", "c", "d"]);
     for node in 0..2 {
-        assert_eq!(schedule.next(&ledger), Next::Start(node));
+        assert_eq!(start_order.next(&ledger), Next::Start(node));
         ledger.hand_out();
     }
-    assert_eq!(schedule.next(&ledger), Next::Wait);
+    assert_eq!(start_order.next(&ledger), Next::Wait);
     ledger.take_back(1);
-    assert_eq!(schedule.next(&ledger), Next::Start(2));
+    assert_eq!(start_order.next(&ledger), Next::Start(2));
     ledger.conclude(Conclusion::Aborted("a cycle".into()));
-    assert_eq!(schedule.next(&ledger), Next::Wait);
+    assert_eq!(start_order.next(&ledger), Next::Wait);
     ledger.take_back(0);
-    assert_eq!(schedule.next(&ledger), Next::Stop);
+    assert_eq!(start_order.next(&ledger), Next::Stop);
 }
 
 #[test]

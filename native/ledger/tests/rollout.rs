@@ -1,4 +1,4 @@
-//! Batches, and the schedule that keeps to them.
+//! Batches, and the start order that keeps to them.
 
 use std::collections::HashSet;
 use std::num::NonZeroUsize;
@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use pipeline_ledger::{
     Amount, Batch, Ending, Event, FileStatus, Heading, Ledger, Mode, Next, NodeLedger, Revision,
-    Schedule, deal_into_batches,
+    StartOrder, deal_into_batches,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -55,18 +55,18 @@ fn an_amount_is_a_count_or_a_percentage() {
 }
 
 /// The nodes that start, when the running one that `picks` chooses ends next.
-fn started(schedule: &Schedule, fails: &[bool], picks: &[usize]) -> Vec<usize> {
+fn started(start_order: &StartOrder, fails: &[bool], picks: &[usize]) -> Vec<usize> {
     let mut ledger = Ledger::new(Heading::default());
     ledger.list(fails.iter().map(|_| NodeLedger::not_run("".into(), "".into(), Mode::Set)));
-    let batch_of = |node: &usize| schedule.batches.partition_point(|batch| batch.end <= *node);
+    let batch_of = |node: &usize| start_order.batches.partition_point(|batch| batch.end <= *node);
     let (mut started, mut running, mut picks) = (Vec::new(), Vec::new(), picks.iter().cycle());
     loop {
-        match schedule.next(&ledger) {
+        match start_order.next(&ledger) {
             Next::Start(node) => {
                 ledger.hand_out();
                 started.push(node);
                 running.push(node);
-                assert!(running.len() <= schedule.throttle_limit.get());
+                assert!(running.len() <= start_order.throttle_limit.get());
                 assert_eq!(running.iter().map(batch_of).collect::<HashSet<_>>().len(), 1);
             }
             Next::Wait => {
@@ -111,7 +111,7 @@ proptest! {
         let is_too_many = |batch: &&Batch| fails[..batch.end].iter().filter(|it| **it).count() > tolerated;
         let expected = batches.iter().find(is_too_many).map_or(count, |batch| batch.end);
 
-        let schedule = Schedule { throttle_limit: NonZeroUsize::new(limit).unwrap(), batches };
-        prop_assert_eq!(started(&schedule, &fails, &picks), (0..expected).collect::<Vec<_>>());
+        let start_order = StartOrder { throttle_limit: NonZeroUsize::new(limit).unwrap(), batches };
+        prop_assert_eq!(started(&start_order, &fails, &picks), (0..expected).collect::<Vec<_>>());
     }
 }

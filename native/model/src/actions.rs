@@ -154,7 +154,7 @@ fn check_name(hook: Hook, name: &str) -> Result<()> {
     } else if name.trim().is_empty() {
         format!("[Invoke-Action] No action name or -ScriptBlock supplied for hook '{hook}'.")
     } else {
-        format!("[Invoke-Action] '{name}' is not a valid action name for hook '{hook}'.")
+        format!("'{name}' is not a valid action name for hook '{hook}'.")
     };
     Err(Diagnostic::error("InvalidActionName", message)
         .category(Category::InvalidArgument)

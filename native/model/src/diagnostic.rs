@@ -27,6 +27,8 @@ pub enum Failure {
     NodeTaken,
     /// A module or a program is absent from this machine, and another may have it.
     NotInstalled,
+    /// The environment lacks a variable that `secret` reads.
+    SecretNotSet,
     /// What is installed has no resource type of that name.
     UnknownType,
     /// An expression does not parse. The message is the parser's reason.
@@ -119,6 +121,12 @@ impl Diagnostic {
 
     pub fn is_cancellation(&self) -> bool {
         self.is(Failure::Cancelled)
+    }
+
+    /// Whether its cause lies outside the resource that met it, and so may fail many alike.
+    pub fn has_outside_cause(&self) -> bool {
+        use Failure::{NodeTaken, NotInstalled, SecretNotSet, Unreachable};
+        matches!(self.0.failure, Some(Unreachable | NotInstalled | NodeTaken | SecretNotSet))
     }
 
     pub fn is(&self, failure: Failure) -> bool {

@@ -78,8 +78,7 @@ impl SettingsBlock {
         let found = value
             .scalar_text()
             .map_or_else(|| format!("a {}", value.type_name()), |text| format!("'{text}'"));
-        let message =
-            format!("[Start-DscRunner] {}.{key} is {found}; expected {expected}.", self.name);
+        let message = format!("{}.{key} is {found}; expected {expected}.", self.name);
         Diagnostic::error("InvalidSetting", message).at(self.values.origin_of(key))
     }
 
@@ -116,7 +115,7 @@ mod tests {
     fn an_unknown_value_lists_the_choices() {
         let choices = [("None", 0), ("Drift", 1), ("Full", 2)];
         let error = block(map! { "State" => "All" }).choice("State", &choices).unwrap_err();
-        let expected = "[Start-DscRunner] Settings.State is 'All'; expected None, Drift or Full.";
+        let expected = "Settings.State is 'All'; expected None, Drift or Full.";
         assert_eq!(error.message, expected);
     }
 

@@ -67,7 +67,7 @@ pub(crate) fn unknown(
 pub(crate) fn never_notified(resource: &Resource) -> Diagnostic {
     let identity = &resource.identity;
     let message = format!(
-        "[Start-DscRunner] Resource [{identity}] is refreshOnly and nothing notifies it, so it is never set."
+        "Resource [{identity}] is refreshOnly and nothing notifies it, so it is never set."
     );
     let help = format!("Write 'notify: {identity}' on each resource whose change it must follow.");
     resource.locate("refreshOnly", Diagnostic::warning("NeverNotified", message).help(help))
@@ -80,7 +80,7 @@ pub(crate) fn among_properties(
     candidates: &[Resource],
 ) -> Diagnostic {
     let message = format!(
-        "[Sort-DependsOn] Resource [{}] has '{}' among its properties, where it orders nothing.",
+        "Resource [{}] has '{}' among its properties, where it orders nothing.",
         resource.identity, entry.key
     );
     let meant = meant(link, resource, candidates).unwrap_or("<type>/<name>");
@@ -97,10 +97,8 @@ pub(crate) fn repeated(first: &Resource, again: &Resource) -> Option<Diagnostic>
     let origins = [first, again].map(|resource| resource.written().origin());
     let [here, there] =
         origins.map(|origin| origin.map_or("an unknown place".to_owned(), ToString::to_string));
-    let is_declared = format!(
-        "[Sort-DependsOn] Resource [{}] is declared at {here} and again at {there}",
-        first.identity
-    );
+    let is_declared =
+        format!("Resource [{}] is declared at {here} and again at {there}", first.identity);
     let finding = match origins {
         [Some(here), Some(there)] if here.file != there.file => {
             Diagnostic::warning("DuplicateResource", format!("{is_declared}; only the first runs."))

@@ -96,7 +96,7 @@ impl Reader<'_> {
         let nearest = suggest::nearest(&entry.key, table.iter().map(|key| key.name));
         let has = || {
             let subject = capitalised(&self.subject.to_string());
-            format!("[Start-DscRunner] {subject} has the unknown key '{path}{}'", entry.key)
+            format!("{subject} has the unknown key '{path}{}'", entry.key)
         };
         let finding = match (foreign, nearest.and_then(|name| keys::find(table, name))) {
             (Some(advice), _) => {

@@ -253,7 +253,7 @@ impl Resource {
             return None;
         }
         let message = format!(
-            "[Start-DscRunner] Resource [{}] has '{name}' under 'literal', but no such property.",
+            "Resource [{}] has '{name}' under 'literal', but no such property.",
             self.identity
         );
         let finding = match suggest::did_you_mean(name, self.properties.keys()) {
@@ -286,8 +286,7 @@ impl Resource {
         findings.extend(self.literal.iter().filter_map(|name| self.unknown_literal(name)));
         if findings.is_empty() && self.is_well_formed() && !self.written.contains_key("properties")
         {
-            let message =
-                format!("[Start-DscRunner] Resource [{}] has no 'properties'.", self.identity);
+            let message = format!("Resource [{}] has no 'properties'.", self.identity);
             let help = "Write 'properties: {}' if it needs none.";
             findings.push(Diagnostic::warning("NoProperties", message).help(help));
         }

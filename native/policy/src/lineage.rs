@@ -15,10 +15,10 @@ use pipeline_plan::keys::DEFAULT_TARGET;
 
 use crate::authors::Authors;
 use crate::capability::Need;
+use crate::file_owners::FileOwners;
 use crate::gate::Governance;
 use crate::policy::Owner;
 use crate::provenance::{FilesRead, Provenance, name_key};
-use crate::territory::Territory;
 use pipeline_secrets::holds_encrypted;
 
 /// In the order in which they are published.
@@ -60,12 +60,12 @@ enum Inputs {
 }
 
 struct Attribution<'a> {
-    territory: &'a Territory,
+    file_owners: &'a FileOwners,
     handlers: &'a HashMap<Origin, HandlerRecord>,
     merges: HashMap<&'a Origin, Vec<&'a Map>>,
 }
 
-impl Territory {
+impl FileOwners {
     pub fn attribute(&self, node: &Text, document: &Map, lineage: &Lineage) -> Governance {
         let attribution = Attribution::new(self, lineage);
         let mut provenance = Provenance {
@@ -137,14 +137,14 @@ impl Territory {
 }
 
 impl<'a> Attribution<'a> {
-    fn new(territory: &'a Territory, lineage: &'a Lineage) -> Self {
+    fn new(file_owners: &'a FileOwners, lineage: &'a Lineage) -> Self {
         let mut merges = HashMap::<_, Vec<_>>::default();
         for declarations in &lineage.merges {
             if let Some(highest) = declarations.first().and_then(Map::origin) {
                 merges.entry(highest).or_default().extend(declarations);
             }
         }
-        Self { territory, handlers: &lineage.handlers, merges }
+        Self { file_owners, handlers: &lineage.handlers, merges }
     }
 
     fn resources(&self, document: &Map, lineage: &Lineage, provenance: &mut Provenance) {
@@ -283,7 +283,7 @@ impl<'a> Attribution<'a> {
             files.any(|known| Arc::ptr_eq(&known.file, &origin.file))
         };
         if let Some(origin) = origin.filter(|origin| !is_known(origin)) {
-            authors.add(self.territory.owner(&origin.file), Some(origin));
+            authors.add(self.file_owners.owner(&origin.file), Some(origin));
         }
     }
 

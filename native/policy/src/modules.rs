@@ -6,9 +6,9 @@ use pipeline_model::{Origin, Result, document};
 use walkdir::WalkDir;
 
 use crate::capability::Need;
-use crate::territory::Territory;
+use crate::file_owners::FileOwners;
 
-impl Territory {
+impl FileOwners {
     /// Fails unless the owner of every file at or below `path` may run code. Hidden files and data
     /// count too, since a module can run any of them.
     pub fn permit_module(&self, path: &Path) -> Result<()> {

@@ -12,11 +12,11 @@ use pipeline_plan::{Analysis, Configuration, Library, Resource, Settings, Target
 
 use crate::authors::Authors;
 use crate::capability::{Capability, Need};
+use crate::file_owners::{DEFINITION, FileOwners, pattern_form};
 use crate::lineage::Lineage;
 use crate::policy::{Layer, Owner};
 use crate::settings;
 use crate::sources::{Sources, precedence};
-use crate::territory::{DEFINITION, Territory, pattern_form};
 
 const ERROR: &str = "Error";
 const WARNING: &str = "Warning";
@@ -38,7 +38,7 @@ impl Report {
     pub fn new(
         host: &dyn Host,
         root: &Path,
-        territory: Option<&Territory>,
+        file_owners: Option<&FileOwners>,
         definition: Result<()>,
         sources: &Sources<'_>,
     ) -> Self {
@@ -57,10 +57,10 @@ impl Report {
         };
         let mut report = Self { fields, findings: Vec::new() };
         report.note_all(WARNING, "UnreadableDefinition", definition.err());
-        if let Some(territory) = territory {
-            report.describe_policy(territory, sources);
-            report.describe_files(territory, sources);
-            report.describe_resources(host, territory, sources);
+        if let Some(file_owners) = file_owners {
+            report.describe_policy(file_owners, sources);
+            report.describe_files(file_owners, sources);
+            report.describe_resources(host, file_owners, sources);
         } else {
             report.note(
                 INFORMATION,
@@ -118,8 +118,8 @@ impl Report {
         lines
     }
 
-    fn describe_policy(&mut self, territory: &Territory, sources: &Sources<'_>) {
-        let policy = territory.policy();
+    fn describe_policy(&mut self, file_owners: &FileOwners, sources: &Sources<'_>) {
+        let policy = file_owners.policy();
         self.fields.insert("PolicyPath", policy.path().display().to_string());
         self.fields.insert("PolicySha256", policy.sha256.clone());
         self.fields.insert("PolicyVersion", 1);
@@ -134,7 +134,7 @@ impl Report {
         }
         let mut layers = Vec::new();
         for (position, layer) in policy.layers.iter().enumerate() {
-            let count = territory.file_count(sources, Owner::Layer(position));
+            let count = file_owners.file_count(sources, Owner::Layer(position));
             if count > 0 && !layer.allows(Need::Some(Capability::Resources)) {
                 let message = format!(
                     "The layer '{}' owns {count} file(s), but may declare no type.",
@@ -145,16 +145,18 @@ impl Report {
             layers.push(describe_layer(layer, count));
         }
         self.fields.insert("Layers", layers);
-        self.note_all(WARNING, "LayerMatchesNothing", territory.idle_layers(sources));
+        self.note_all(WARNING, "LayerMatchesNothing", file_owners.idle_layers(sources));
     }
 
-    fn describe_files(&mut self, territory: &Territory, sources: &Sources<'_>) {
-        let policy = territory.policy();
+    fn describe_files(&mut self, file_owners: &FileOwners, sources: &Sources<'_>) {
+        let policy = file_owners.policy();
         let paths = sources.files.iter().filter(|file| file.is_layer).map(|file| file.path.clone());
-        let files = [territory.root.join(DEFINITION).into()].into_iter().chain(paths).map(|path| {
-            let (file, layer) = (territory.shown(&path), policy.name_of(territory.owner(&path)));
-            row(map! { "Path" => pattern_form(&file), "File" => file, "Layer" => layer })
-        });
+        let files =
+            [file_owners.root.join(DEFINITION).into()].into_iter().chain(paths).map(|path| {
+                let (file, layer) =
+                    (file_owners.shown(&path), policy.name_of(file_owners.owner(&path)));
+                row(map! { "Path" => pattern_form(&file), "File" => file, "Layer" => layer })
+            });
         self.fields.insert("Files", files.collect::<Value>());
         let entries = precedence(sources.definition).map(|entry| {
             let layer = policy.name_of(policy.claimant(&entry.replace('\\', "/")));
@@ -162,14 +164,14 @@ impl Report {
         });
         self.fields.insert("ResolutionPrecedence", entries.collect::<Value>());
 
-        let owner = policy.name_of(territory.definition_owner());
+        let owner = policy.name_of(file_owners.definition_owner());
         let message = format!(
             "{DEFINITION} belongs to the layer {owner}, which so decides the settings and the merge."
         );
         self.note(INFORMATION, "DefinitionFileOwner", &message);
-        self.note_all(ERROR, "UnclaimedFile", territory.unclaimed_files(sources));
-        self.note_all(ERROR, "PreCompileRefusal", territory.judge_layout(sources));
-        self.note_all(ERROR, "PreCompileRefusal", territory.script_blocks(sources));
+        self.note_all(ERROR, "UnclaimedFile", file_owners.unclaimed_files(sources));
+        self.note_all(ERROR, "PreCompileRefusal", file_owners.judge_layout(sources));
+        self.note_all(ERROR, "PreCompileRefusal", file_owners.script_blocks(sources));
         if sources
             .definition
             .present("PipelineRunnerSettings")
@@ -180,23 +182,23 @@ impl Report {
         self.note_all(
             ERROR,
             "SettingsRefusal",
-            territory.judge_settings(&settings::of(sources.definition), false),
+            file_owners.judge_settings(&settings::of(sources.definition), false),
         );
     }
 
     fn describe_resources(
         &mut self,
         host: &dyn Host,
-        territory: &Territory,
+        file_owners: &FileOwners,
         sources: &Sources<'_>,
     ) {
         let declarations = self.declarations(sources);
         let mut by_name = HashMap::<_, Authors>::default();
         for Declaration { file, resource } in &declarations {
             let authors = by_name.entry(Caseless(&*resource.name)).or_default();
-            authors.add(territory.owner(file), resource.written().origin());
+            authors.add(file_owners.owner(file), resource.written().origin());
         }
-        let (policy, evaluator, mut rows) = (territory.policy(), Evaluator::new(), Vec::new());
+        let (policy, evaluator, mut rows) = (file_owners.policy(), Evaluator::new(), Vec::new());
         let no_files = Rc::new(Library::default());
         for Declaration { file, resource } in &declarations {
             let authors = &by_name[&Caseless(&*resource.name)];
@@ -207,7 +209,7 @@ impl Report {
             }
             let document = map! { "resources" => written };
             let mut governance =
-                territory.attribute(&Text::default(), &document, &Lineage::default());
+                file_owners.attribute(&Text::default(), &document, &Lineage::default());
             governance.provenance.resources.values_mut().for_each(|own| own.join(authors));
             let configuration = Configuration::of(
                 &document,
@@ -231,8 +233,8 @@ impl Report {
             rows.push(row(map! {
                 "Name" => resource.name.clone(),
                 "Type" => resource.type_name.clone(),
-                "DeclaredIn" => territory.shown(file),
-                "Layer" => policy.name_of(territory.owner(file)),
+                "DeclaredIn" => file_owners.shown(file),
+                "Layer" => policy.name_of(file_owners.owner(file)),
                 "DeclaringLayers" => authors.iter().map(|it| policy.name_of(it.owner)).collect::<Value>(),
                 "TargetAction" => target.action.clone(),
                 "Allowed" => refusals.is_empty(),

@@ -4,8 +4,8 @@ use pipeline_model::{Diagnostic, Entry, Failure, Map, Origin, Text, Value, casel
 use pipeline_plan::{LOCAL_TARGET, is_expanded};
 
 use crate::capability::{Capability, Need};
+use crate::file_owners::{DEFINITION, FileOwners};
 use crate::pattern::Pattern;
-use crate::territory::{DEFINITION, Territory};
 use crate::violation::violation;
 
 const OFF: &str = "False";
@@ -40,7 +40,7 @@ pub(crate) fn effective(settings: &Map, key: &str) -> Text {
     })
 }
 
-impl Territory {
+impl FileOwners {
     pub(crate) fn judge_settings(&self, settings: &Map, exempts_engine: bool) -> Vec<Diagnostic> {
         let judged = LIMITED.iter().filter(|(key, _)| !(exempts_engine && *key == "Engine"));
         let mut found: Vec<_> =
@@ -115,7 +115,7 @@ pub(crate) fn old_versions(settings: &Map) -> impl Iterator<Item = Diagnostic> {
         let written = settings.get(key)?.scalar_text()?;
         let parts: Vec<u32> = written.trim().split('.').map_while(|it| it.parse().ok()).collect();
         let message = format!(
-            "[Capability policy] {key} is {written}. A runner that predates policies accepts that, and ignores the policy."
+            "{key} is {written}. A runner that predates policies accepts that, and ignores the policy."
         );
         let warning = Diagnostic::warning("VersionPredatesPolicies", message)
             .help(format!("Set it to '{major}.{minor}' or later."));

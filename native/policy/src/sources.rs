@@ -7,10 +7,10 @@ use pipeline_expression::Evaluator;
 use pipeline_model::{Diagnostic, Map, Origin, Result, Value, caseless};
 
 use crate::capability::{Capability, Need};
+use crate::file_owners::{DEFINITION, FileOwners};
 use crate::location::is_policy_name;
 use crate::policy::Owner;
 use crate::settings;
-use crate::territory::{DEFINITION, Territory};
 use crate::violation::violation;
 
 const SCRIPT_BLOCKS: Need<'_> = Need::Flag(Capability::DatumScriptBlocks);
@@ -32,7 +32,7 @@ pub struct SourceFile<'a> {
     pub content: Box<dyn Fn() -> Result<Value> + 'a>,
 }
 
-impl Territory {
+impl FileOwners {
     /// The violations after which not even the check may compile: those of `Datum.yml`, of links
     /// and of the policy's own place.
     pub fn judge_layout(&self, sources: &Sources<'_>) -> Vec<Diagnostic> {
@@ -176,7 +176,7 @@ impl Territory {
         let layers = self.policy.layers.iter().enumerate();
         let idle = layers.filter(|(position, _)| is_idle(Owner::Layer(*position)));
         idle.map(|(_, layer)| {
-            let message = format!("[Capability policy] The layer '{}' matches no file.", layer.name);
+            let message = format!("The layer '{}' matches no file.", layer.name);
             Diagnostic::warning("LayerMatchesNothing", message)
                 .help("Paths have no extension, and a file belongs to the first layer that matches it.")
                 .at(layer.origin.as_ref())
@@ -189,8 +189,7 @@ impl Territory {
         let files = [self.root.join(DEFINITION).into()].into_iter().chain(files);
         let warning = |file: Arc<Path>| {
             let shown = self.shown(&file);
-            let message =
-                format!("[Capability policy] No layer claims '{shown}', so it may do nothing.");
+            let message = format!("No layer claims '{shown}', so it may do nothing.");
             Diagnostic::warning("UnclaimedFile", message)
                 .help("Add it to the Paths of a layer.")
                 .at(Some(&Origin::whole_file(file)))

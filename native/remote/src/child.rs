@@ -11,8 +11,6 @@ use crate::refusal::Refusal;
 use crate::ssh::SUDO;
 use crate::{FarEnd, advice};
 
-const PREFIX: &str = "[Actions/Target/Process]";
-
 /// The program and the arguments that start `program` as the account of `address`.
 pub(crate) fn command(
     host: &dyn Host,
@@ -39,7 +37,7 @@ pub(crate) fn failure(
 }
 
 pub(crate) fn not_started(what: &str, cause: &str, advice: &str) -> Diagnostic {
-    unreachable(&format!("{PREFIX} Could not start {what}"), cause, advice)
+    unreachable(&format!("Could not start {what}"), cause, advice)
 }
 
 pub(crate) fn find(host: &dyn Host, name: &str) -> Result<PathBuf> {
@@ -49,10 +47,7 @@ pub(crate) fn find(host: &dyn Host, name: &str) -> Result<PathBuf> {
         find_program(host, name)
     };
     found.ok_or_else(|| {
-        Diagnostic::error(
-            "ProgramNotFound",
-            format!("{PREFIX} The program '{name}' was not found."),
-        )
-        .category(Category::NotInstalled)
+        Diagnostic::error("ProgramNotFound", format!("The program '{name}' was not found."))
+            .category(Category::NotInstalled)
     })
 }

@@ -11,8 +11,6 @@ use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Shape, 
 use crate::standing::Standing;
 use crate::{objects, stored};
 
-const COMMAND: &str = "Compare-DscRunnerResult";
-
 /// In the order in which they are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {
@@ -54,16 +52,12 @@ pub fn compare_command(host: &dyn Host, arguments: &Arguments) -> Result<()> {
 }
 
 fn read(path: &Path) -> Result<RunSummary> {
-    if path.is_file() { stored::read_report(COMMAND, path) } else { stored::read(COMMAND, path) }
+    if path.is_file() { stored::read_report(path) } else { stored::read(path) }
 }
 
 fn check_comparable(host: &dyn Host, before: &RunSummary, after: &RunSummary) -> Result<()> {
-    let is_dry = |run: &RunSummary| {
-        let modes = run.files.iter().map(|file| file.mode);
-        modes.chain([run.heading.mode]).any(|mode| mode == Some(Mode::DryRun))
-    };
-    if is_dry(before) != is_dry(after) {
-        let message = format!("[{COMMAND}] Only one of the runs is a DryRun, which tests nothing.");
+    if before.is_in_mode(Mode::DryRun) != after.is_in_mode(Mode::DryRun) {
+        let message = "Only one of the runs is a DryRun, which tests nothing.";
         return Err(Diagnostic::error("RunsNotComparable", message)
             .category(Category::InvalidArgument)
             .help("Compare two runs in Test or Set mode."));
@@ -72,9 +66,7 @@ fn check_comparable(host: &dyn Host, before: &RunSummary, after: &RunSummary) ->
     if filters.is_some_and(|(first, second)| first != second)
         || before.heading.shard != after.heading.shard
     {
-        host.warn(&format!(
-            "[{COMMAND}] The runs differ in their filter or shard, so what is Gone may only have been left out."
-        ));
+        host.warn("The runs differ in their filter or shard, so what is Gone may only have been left out.");
     }
     Ok(())
 }

@@ -29,7 +29,7 @@ pub use differences::{differences, keep_previous_secrets};
 pub use exit::ExitPolicy;
 pub use fields::milliseconds;
 pub use folder::{is_report_name, prepare_folder};
-pub use log::{log_differences, log_file_summary, log_run_summary};
+pub use log::{failure_in_log, log_differences, log_file_summary, log_outcome, log_run_summary};
 pub use merge::merge_command;
 pub use objects::{file_object, summary_object};
 pub use reduction::reduce;

@@ -1,6 +1,9 @@
 //! A run in a few lines: the verdict, then each node, resource and property that is wrong or new.
 
+use std::collections::HashMap;
+
 use pipeline_ledger::{FileResult, Outcome, ResourceResult, RunSummary, Totals};
+use pipeline_model::Text;
 use pipeline_model::redaction::as_log_line;
 
 use crate::standing::{self, Standing};
@@ -13,62 +16,67 @@ const DETAIL: &str = "         ";
 const MOST_PROBLEMS: usize = 50;
 const MOST_CHANGES: usize = 20;
 const MOST_DIFFERENCES: usize = 10;
-const MOST_LINES_OF_A_TEXT: usize = 8;
+const FIRST_LINES_OF_A_TEXT: usize = 3;
+const LAST_LINES_OF_A_TEXT: usize = 6;
 const MOST_LINES_OF_A_DIFF: usize = 24;
 
 /// What is listed under a node.
 enum Entry<'a> {
     Ending(Standing),
     Resource(&'a ResourceResult),
-    /// A target that is out of reach fails all its resources alike.
-    AlsoUnreachable(usize),
+    /// How many resources in a row have failed as the one before them, as when a target is out of reach.
+    MoreAlike(usize),
 }
 
 #[derive(Default)]
-struct Lines(Vec<String>);
+struct Overview {
+    lines: Vec<String>,
+    /// The long errors that have been shown, each with its node.
+    shown: HashMap<String, Text>,
+}
 
 /// The default view of a run summary.
 pub(crate) fn overview(summary: &RunSummary, totals: &Totals) -> String {
-    let mut lines = Lines::default();
-    lines.0.push(format!("{}: {}", totals.status(), standing::headline(summary, totals)));
-    lines.0.push(counts(totals));
-    lines.add("", summary.conclusion.reason().map_or("", |reason| reason));
-    lines.add("", &standing::partial_run(&summary.heading).unwrap_or_default());
+    let mut view = Overview::default();
+    let word = standing::heading_word(summary, totals);
+    view.lines.push(format!("{word}: {}", standing::headline(summary, totals)));
+    let counts = standing::resource_counts(&summary.files);
+    view.add(
+        "",
+        &counts
+            .map(|it| format!("{it} in {} s", fields::seconds(totals.duration)))
+            .unwrap_or_default(),
+    );
+    view.add("", summary.conclusion.reason().map_or("", |reason| reason));
+    view.add("", &standing::partial_run(&summary.heading).unwrap_or_default());
     let not_run: Vec<_> = summary.not_run.iter().map(|name| &**name).collect();
-    lines.add_names(&format!("{} not run", standing::counted(not_run.len(), "node")), &not_run);
+    view.add_names(&format!("{} not run", standing::counted(not_run.len(), "node")), &not_run);
     let waiting: Vec<_> = standing::awaiting_restart(summary).map(|it| &*it.node_name).collect();
-    lines.add_names(&standing::need_a_restart(waiting.len(), "node"), &waiting);
+    view.add_names(&standing::need_a_restart(waiting.len()), &waiting);
 
-    if let more @ 1.. = lines.add_entries(&summary.files, problems, MOST_PROBLEMS) {
-        lines.0.push(format!("\n... and {more} more: see FailedResources and Configurations."));
+    if let more @ 1.. = view.add_entries(&summary.files, problems, MOST_PROBLEMS) {
+        view.lines.push(format!("\n... and {more} more: see FailedResources and Configurations."));
     }
-    if let more @ 1.. = lines.add_entries(&summary.files, changes, MOST_CHANGES) {
-        lines.0.push(format!("\n... and {more} more changed: see Configurations."));
+    if let more @ 1.. = view.add_entries(&summary.files, changes, MOST_CHANGES) {
+        view.lines.push(format!("\n... and {more} more changed: see Configurations."));
     }
-    lines.0.join("\n")
+    view.lines.join("\n")
 }
 
-fn counts(totals: &Totals) -> String {
-    let Totals { passed, changed, failed, skipped, .. } = totals;
-    let changed = if *changed > 0 { format!(" ({changed} changed)") } else { String::new() };
-    let seconds = fields::seconds(totals.duration);
-    format!("{passed} passed{changed}, {failed} failed, {skipped} skipped in {seconds} s")
-}
-
+/// Errors come before drift, which may fill the view.
 fn problems(file: &FileResult) -> Vec<Entry<'_>> {
     let ending = Standing::of_ending(file.status).filter(|_| !file.has_stopped_for_restart());
     let mut entries = Vec::from_iter(ending.map(Entry::Ending));
-    let mut last_unreachable = None;
-    for result in file.results.iter().filter(|result| result.failed()) {
-        let unreachable = (result.outcome == Outcome::Unreachable).then_some(&result.computer_name);
-        let is_repeat = unreachable.is_some() && unreachable == last_unreachable;
-        match entries.last_mut() {
-            Some(Entry::AlsoUnreachable(count)) if is_repeat => *count += 1,
-            _ if is_repeat => entries.push(Entry::AlsoUnreachable(1)),
-            _ => entries.push(Entry::Resource(result)),
-        }
-        last_unreachable = unreachable;
+    let (errors, drifted): (Vec<_>, _) =
+        file.results.iter().filter(|it| it.failed()).partition(|it| it.outcome.is_error());
+    let cause = |it: &ResourceResult| {
+        (it.outcome, wording::explanation(it).replace(&*it.resource_type, ""))
+    };
+    for alike in errors.chunk_by(|first, next| cause(first) == cause(next)) {
+        entries.push(Entry::Resource(alike[0]));
+        entries.extend((alike.len() > 1).then_some(Entry::MoreAlike(alike.len() - 1)));
     }
+    entries.extend(drifted.into_iter().map(Entry::Resource));
     entries
 }
 
@@ -76,7 +84,7 @@ fn changes(file: &FileResult) -> Vec<Entry<'_>> {
     file.results.iter().filter(|it| it.outcome == Outcome::Changed).map(Entry::Resource).collect()
 }
 
-impl Lines {
+impl Overview {
     /// Returns how many entries were left out.
     fn add_entries(
         &mut self,
@@ -89,14 +97,14 @@ impl Lines {
         });
         for (file, place, entry) in entries.by_ref().take(most) {
             if place == 0 {
-                self.0.push(String::new());
-                self.add("", &file.node_name);
+                self.lines.push(String::new());
+                self.add("", &as_log_line(&file.node_name));
             }
             match entry {
                 Entry::Ending(standing) => self.add_ending(file, standing),
-                Entry::Resource(result) => self.add_resource(result),
-                Entry::AlsoUnreachable(more) => {
-                    self.add(DETAIL, &format!("... and {more} more on that target"));
+                Entry::Resource(result) => self.add_resource(&file.node_name, result),
+                Entry::MoreAlike(more) => {
+                    self.add(DETAIL, &format!("... and {more} more with the same cause"));
                 }
             }
         }
@@ -118,8 +126,8 @@ impl Lines {
         }
     }
 
-    fn add_resource(&mut self, result: &ResourceResult) {
-        let (identity, outcome) = (result.identity(), result.outcome);
+    fn add_resource(&mut self, node: &Text, result: &ResourceResult) {
+        let (identity, outcome) = (as_log_line(&result.identity()).into_owned(), result.outcome);
         match outcome {
             _ if result.awaits_restart => self.add("  REBOOT ", &identity),
             Outcome::Drifted => self.add("  DRIFT  ", &identity),
@@ -127,12 +135,12 @@ impl Lines {
             Outcome::Error => self.add("  FAIL   ", &identity),
             _ => self.add("  FAIL   ", &format!("{identity} ({outcome})")),
         }
-        self.add(DETAIL, wording::beside_differences(result).unwrap_or_default());
+        self.add_message(node, result);
         let differences = wording::differences(result).zip(&result.differences);
         for (line, difference) in differences.take(MOST_DIFFERENCES) {
             self.add(DETAIL, &line);
             let mut diff = wording::diff_lines(difference);
-            self.0
+            self.lines
                 .extend(diff.by_ref().take(MOST_LINES_OF_A_DIFF).map(|it| format!("{DETAIL}{it}")));
             if let more @ 1.. = diff.count() {
                 self.add(DETAIL, &format!("... and {more} more lines"));
@@ -143,21 +151,36 @@ impl Lines {
         }
     }
 
-    /// Escapes after it wraps, because wrapping can bring `::` to the start of a line.
+    fn add_message(&mut self, node: &Text, result: &ResourceResult) {
+        let message = wording::beside_differences(result).unwrap_or_default();
+        if result.outcome.is_error() && DETAIL.len() + message.len() > WIDTH {
+            let cause = wording::without_own_names(message, node, result).into_owned();
+            let first = self.shown.entry(cause).or_insert_with(|| node.clone()).clone();
+            if first != *node {
+                return self.add(DETAIL, &format!("The same error as on {first}."));
+            }
+        }
+        self.add(DETAIL, message);
+    }
+
+    /// A long text loses its middle, since a program gives its reason last.
     fn add(&mut self, label: &str, text: &str) {
         if text.is_empty() {
             return;
         }
-        let (text, indent) = (as_log_line(text), " ".repeat(label.len()));
+        let indent = " ".repeat(label.len());
         let options = textwrap::Options::new(WIDTH)
             .initial_indent(label)
             .subsequent_indent(&indent)
             .word_splitter(textwrap::WordSplitter::NoHyphenation);
-        let wrapped = textwrap::wrap(&text, options);
-        let kept = wrapped.iter().take(MOST_LINES_OF_A_TEXT);
-        self.0.extend(kept.map(|line| as_log_line(line).into_owned()));
-        if wrapped.len() > MOST_LINES_OF_A_TEXT {
-            self.0.push(format!("{indent}..."));
+        let text = text.replace('\t', "    ");
+        let mut wrapped = textwrap::wrap(&text, options);
+        if wrapped.len() > FIRST_LINES_OF_A_TEXT + 1 + LAST_LINES_OF_A_TEXT {
+            let middle = FIRST_LINES_OF_A_TEXT..wrapped.len() - LAST_LINES_OF_A_TEXT;
+            let note = format!("{indent}... {} more lines ...", middle.len());
+            wrapped.splice(middle, [note.into()]);
         }
+        // Wrapping can bring `::` to the start of a line.
+        self.lines.extend(wrapped.iter().map(|line| as_log_line(line).into_owned()));
     }
 }

@@ -39,7 +39,7 @@ pub(crate) fn state(host: &dyn Host, desired: &Map, actual: &Value) -> Value {
         Ok(actual) => {
             map! { "Desired" => reduce(host, &desired.into()), "Actual" => actual }
         }
-        Err(error) => map! { "Error" => &*host.sanitise(&error.message) },
+        Err(error) => map! { "Error" => host.for_record(&error.message) },
     };
     let state = ordered(state);
     let size = json_length(&state);

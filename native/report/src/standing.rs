@@ -1,5 +1,7 @@
 //! A node, and a run, in a word and in a sentence.
 
+use std::slice;
+
 use pipeline_ledger::{
     Conclusion, FileResult, FileStatus, Heading, Mode, Outcome, ResourceResult, RunSummary, Totals,
 };
@@ -74,22 +76,36 @@ impl From<Outcome> for Standing {
     }
 }
 
+/// The word that heads a run. A preview that has found work to do is `Failed` only for scripts.
+pub(crate) fn heading_word(summary: &RunSummary, totals: &Totals) -> &'static str {
+    let is_clean_preview = summary.is_in_mode(Mode::WhatIf) && !totals.has_errors();
+    if is_clean_preview { "Preview" } else { totals.status().as_str() }
+}
+
 /// The verdict in words.
 pub(crate) fn headline(summary: &RunSummary, totals: &Totals) -> String {
+    if summary.is_in_mode(Mode::WhatIf) {
+        let errors = if totals.has_errors() { ", but the preview has errors" } else { "" };
+        return format!("{} would be set{errors}", counted(totals.drifted, "resource"));
+    }
+    if summary.is_in_mode(Mode::DryRun) && !totals.status().is_failure() {
+        return format!(
+            "The dry run found no mistake in {}",
+            counted(totals.configurations, "node")
+        );
+    }
     let failed = summary.files.iter().filter(|file| Standing::of_node(file).is_failure()).count();
     let unstarted = summary.not_run.len();
     let (troubled, nodes) = (failed + unstarted, totals.configurations + unstarted);
     let [some, all] = [troubled, nodes].map(|count| count.separate_with_commas());
     let only_waits = troubled > 0 && troubled == nodes_that(summary, Standing::Waiting);
     match (troubled, nodes, &summary.conclusion) {
-        _ if summary.heading.mode == Some(Mode::WhatIf) => {
-            format!("Preview only, in which {} would be set", counted(totals.drifted, "resource"))
-        }
         (0, _, Conclusion::Aborted(_)) => "The run did not come to its end".to_owned(),
         (0, _, Conclusion::Failed(_)) => "The run has failed".to_owned(),
         (_, 0, _) => "No nodes ran".to_owned(),
         (0, ..) if totals.status().is_failure() => "Some resources failed".to_owned(),
         (0, 1, _) => "The node ran without a failure".to_owned(),
+        (0, 2, _) => "Both nodes ran without a failure".to_owned(),
         (0, ..) => format!("All {all} nodes ran without a failure"),
         (_, 1, _) if only_waits => "The node waits for a restart".to_owned(),
         (1, ..) if only_waits => format!("1 of {all} nodes waits for a restart"),
@@ -109,32 +125,61 @@ pub(crate) fn was_asked_to_stop(file: &FileResult) -> bool {
     file.status == FileStatus::StoppedByRequest && !file.has_stopped_for_restart()
 }
 
+/// The line that ends a node's log, such as "Node web01 has failed: 1 resource failed, 4 passed."
+pub(crate) fn node_verdict(file: &FileResult) -> String {
+    let verdict = match (Standing::of_node(file), file.mode) {
+        (Standing::Aborted | Standing::NotRun, _) => "was aborted",
+        (Standing::Interrupted | Standing::Error, _) => "has failed",
+        (Standing::Unreachable, _) => "could not be reached",
+        (Standing::Waiting, _) => "waits for a restart",
+        (Standing::Drifted, Some(Mode::WhatIf)) => "would be changed",
+        (Standing::Drifted, _) => "has drifted",
+        (Standing::Changed, _) => "was changed",
+        (_, Some(Mode::DryRun)) => "has no mistake, and was not tested",
+        (Standing::Skipped, _) if was_asked_to_stop(file) => "was stopped early",
+        (Standing::Skipped, _) => "was skipped",
+        (Standing::Unchanged, _) => "needed no change",
+    };
+    let counts =
+        resource_counts(slice::from_ref(file)).map(|it| format!(": {it}")).unwrap_or_default();
+    format!("Node {} {verdict}{counts}.", file.node_name)
+}
+
 /// What happened, worst first, such as "1 node aborted. 4 resources drifted, 95 passed."
 pub(crate) fn findings(summary: &RunSummary) -> String {
     let nodes = |status| summary.files.iter().filter(|file| file.status == status).count();
-    let results = || summary.files.iter().flat_map(|file| &file.results);
-    let resources = |standing| results().filter(|it| Standing::of_record(it) == standing).count();
     let of_nodes = [
         (nodes(FileStatus::AbortedByException), "aborted"),
         (summary.not_run.len(), "not run"),
         (nodes(FileStatus::ReportFailed), "could not be reported"),
         (summary.files.iter().filter(|file| was_asked_to_stop(file)).count(), "stopped early"),
     ];
-    let of_resources = [
+    let restarts = awaiting_restart(summary).count();
+    let restarts = (restarts > 0).then(|| need_a_restart(restarts));
+    let sentences = [listed("node", &of_nodes), resource_counts(&summary.files), restarts];
+    sentences.into_iter().flatten().map(|it| it + ".").collect::<Vec<_>>().join(" ")
+}
+
+/// Such as "4 resources drifted, 95 passed".
+pub(crate) fn resource_counts(files: &[FileResult]) -> Option<String> {
+    let results = || files.iter().flat_map(|file| &file.results);
+    let resources = |standing| results().filter(|it| Standing::of_record(it) == standing).count();
+    let is_in = |mode| files.iter().all(|file| file.mode == Some(mode));
+    let counts = [
         (resources(Standing::Interrupted), "interrupted"),
         (resources(Standing::Error), "failed"),
         (resources(Standing::Unreachable), "unreachable"),
-        (summary.files.iter().map(|file| file.not_run.len()).sum(), "not run"),
+        (files.iter().map(|file| file.not_run.len()).sum(), "not run"),
         (resources(Standing::Waiting), "waiting"),
-        (resources(Standing::Drifted), "drifted"),
+        (
+            resources(Standing::Drifted),
+            if is_in(Mode::WhatIf) { "would be set" } else { "drifted" },
+        ),
         (resources(Standing::Changed), "changed"),
         (resources(Standing::Skipped), "skipped"),
-        (resources(Standing::Unchanged), "passed"),
+        (resources(Standing::Unchanged), if is_in(Mode::DryRun) { "checked" } else { "passed" }),
     ];
-    let restarts = awaiting_restart(summary).count();
-    let restarts = (restarts > 0).then(|| format!("{}.", need_a_restart(restarts, "node")));
-    let sentences = [sentence("node", &of_nodes), sentence("resource", &of_resources), restarts];
-    sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
+    listed("resource", &counts)
 }
 
 /// A green run that left resources out by their tags says nothing of those.
@@ -149,8 +194,8 @@ pub(crate) fn awaiting_restart(summary: &RunSummary) -> impl Iterator<Item = &Fi
     summary.files.iter().filter(|file| file.needs_restart())
 }
 
-pub(crate) fn need_a_restart(count: usize, noun: &str) -> String {
-    format!("{} {} a restart", counted(count, noun), if count == 1 { "needs" } else { "need" })
+pub(crate) fn need_a_restart(nodes: usize) -> String {
+    format!("{} {} a restart", counted(nodes, "node"), if nodes == 1 { "needs" } else { "need" })
 }
 
 pub(crate) fn counted(count: usize, noun: &str) -> String {
@@ -158,11 +203,11 @@ pub(crate) fn counted(count: usize, noun: &str) -> String {
 }
 
 /// Leaves out the zeros, and names the noun once.
-fn sentence(noun: &str, counts: &[(usize, &str)]) -> Option<String> {
+fn listed(noun: &str, counts: &[(usize, &str)]) -> Option<String> {
     let counts = counts.iter().filter(|(count, _)| *count > 0);
     let parts = counts.enumerate().map(|(place, &(count, verb))| match place {
         0 => format!("{} {verb}", counted(count, noun)),
         _ => format!("{} {verb}", count.separate_with_commas()),
     });
-    parts.reduce(|all, part| all + ", " + &part).map(|all| all + ".")
+    parts.reduce(|all, part| all + ", " + &part)
 }

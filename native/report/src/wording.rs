@@ -2,22 +2,20 @@
 
 use std::borrow::Cow;
 
-use pipeline_ledger::{Difference, Outcome, ResourceResult, Totals};
+use pipeline_ledger::{Difference, Outcome, ResourceResult};
 use pipeline_model::Value;
 use pipeline_model::redaction::{REDACTED, as_log_line};
 
 /// Stands for the actual value when no call has shown the resource's state.
 pub(crate) const NOT_READ: &str = "[NOT READ]";
 
+const ANY_NODE: &str = "‹node›";
+
 /// The most characters of one value that a line shows.
 const EXCERPT: usize = 60;
 
 /// How much of what two long values share is kept in front of the place where they part.
 const LEAD_IN: usize = 16;
-
-pub(crate) fn preview(totals: &Totals) -> String {
-    format!("What if: nothing was set, and {} resource(s) would be.", totals.drifted)
-}
 
 /// All that a record says, in one text.
 pub(crate) fn explanation(result: &ResourceResult) -> Cow<'_, str> {
@@ -35,6 +33,31 @@ pub(crate) fn beside_differences(result: &ResourceResult) -> Option<&str> {
     } else {
         message(result).filter(|_| !result.message_only_names_differences)
     }
+}
+
+/// `message` with a mark for the names of its node and its computer, so that one fault reads alike on every node.
+pub(crate) fn without_own_names<'a>(
+    message: &'a str,
+    node: &str,
+    result: &ResourceResult,
+) -> Cow<'a, str> {
+    let names = [result.computer_name.as_deref().unwrap_or_default(), node];
+    names.into_iter().fold(message.into(), |text, name| {
+        if name.is_empty() || !text.contains(name) {
+            return text;
+        }
+        let mut marked = String::new();
+        let mut copied = 0;
+        for (at, _) in text.match_indices(name) {
+            let (before, after) = (&text[..at], &text[at + name.len()..]);
+            if !before.ends_with(char::is_alphanumeric) && !after.starts_with(char::is_alphanumeric)
+            {
+                marked.extend([&before[copied..], ANY_NODE]);
+                copied = at + name.len();
+            }
+        }
+        (marked + &text[copied..]).into()
+    })
 }
 
 fn message(result: &ResourceResult) -> Option<&str> {

@@ -7,10 +7,10 @@ use pipeline_model::host::ExitCode;
 use pipeline_model::{Arguments, Diagnostic, Host, Map, Origin, Result};
 use pipeline_runner::{Examination, Job, NodeFile, Runner, SelectedEngine, examine};
 
-use crate::estate::Estate;
+use crate::inspected::InspectedNodes;
 
 pub fn check(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<()> {
-    let findings = check_estate(host, job, arguments);
+    let findings = check_nodes(host, job, arguments);
     let has_failed = findings.as_ref().map_or(true, |found| found.iter().any(Diagnostic::is_error));
     if has_failed && arguments.switch("FailOnError") {
         host.set_exit_code(ExitCode::Failure);
@@ -21,11 +21,11 @@ pub fn check(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<()> {
     Ok(())
 }
 
-fn check_estate(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<Vec<Diagnostic>> {
+fn check_nodes(host: &dyn Host, job: &Job, arguments: &Arguments) -> Result<Vec<Diagnostic>> {
     let mut caller = Caller::of(host, arguments)?;
     caller.policy.lists_everything = true;
-    let Estate { settings, files, diagnostics: mut findings, modules, .. } =
-        Estate::open_under(host, arguments, caller)?;
+    let InspectedNodes { settings, files, diagnostics: mut findings, modules, .. } =
+        InspectedNodes::open_under(host, arguments, caller)?;
     let _module_path = ModulePath::with(host, &modules)?;
     let runner = lenient_runner(job, &settings, &mut findings)?;
     findings.extend(runner.setting_warnings());

@@ -5,7 +5,7 @@
 
 mod check;
 mod comparison;
-mod estate;
+mod inspected;
 mod plan;
 mod scaffold;
 

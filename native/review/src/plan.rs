@@ -8,13 +8,13 @@ use pipeline_model::{Arguments, Host, Map, Result, Shape, Text, Value, caseless,
 use pipeline_plan::{EdgeKind, Graph, Resource, refuse_for_errors};
 use pipeline_runner::{Draft, Job, NodeFile, Runner, tags_of};
 
-use crate::estate::Estate;
+use crate::inspected::InspectedNodes;
 
 pub fn plan(host: &dyn Host, job: Job, arguments: &Arguments) -> Result<()> {
-    let estate = Estate::open(host, arguments)?;
-    refuse_for_errors(&estate.diagnostics)?;
-    let _module_path = ModulePath::with(host, &estate.modules)?;
-    let runner = Estate::runner(job, &estate.settings)?;
+    let inspected = InspectedNodes::open(host, arguments)?;
+    refuse_for_errors(&inspected.diagnostics)?;
+    let _module_path = ModulePath::with(host, &inspected.modules)?;
+    let runner = InspectedNodes::runner(job, &inspected.settings)?;
     let as_mermaid = arguments.text("As").is_some_and(|form| caseless::eq(form, "Mermaid"));
     let arrange = |file: &NodeFile| {
         arrange(host, &runner, file).map_err(|error| error.on_node(file.name.clone()))
@@ -22,12 +22,12 @@ pub fn plan(host: &dyn Host, job: Job, arguments: &Arguments) -> Result<()> {
     let tags = &runner.job.options.tags;
     if !tags.is_empty() {
         let mut known = BTreeSet::new();
-        for file in &estate.files {
+        for file in &inspected.files {
             known.extend(tags_of(&arrange(file)?.1));
         }
         tags.check_against(&known)?;
     }
-    for file in &estate.files {
+    for file in &inspected.files {
         let (graph, mut resources) = arrange(file)?;
         let left_out = tags.left_out(&graph, &resources);
         resources.retain(|resource| !left_out.contains(&resource.identity));
@@ -36,7 +36,7 @@ pub fn plan(host: &dyn Host, job: Job, arguments: &Arguments) -> Result<()> {
             continue;
         }
         for (resource, order) in resources.iter().zip(1..) {
-            host.output(step(&file.name, estate.batches[&file.name], &graph, order, resource));
+            host.output(step(&file.name, inspected.batches[&file.name], &graph, order, resource));
         }
     }
     Ok(())

@@ -11,11 +11,14 @@ use pipeline_model::{Arguments, Category, Diagnostic, Host, Result, Value, casel
 const PIPELINES: [(&str, &str); 2] =
     [("GitHubActions", ".github/workflows/dsc.yml"), ("AzurePipelines", "azure-pipelines.yml")];
 
+/// The script with which either pipeline installs this version of the module.
+const INSTALLER: &str = "Import-Runner.ps1";
+
 /// A repository usually has these before it has a configuration. Its own are kept.
 const OPTIONAL: [(&str, &str); 2] = [("README.md", "README.md"), ("gitignore", ".gitignore")];
 
 /// A file of the module, and the path that it gets.
-type Copy = (PathBuf, PathBuf);
+type FileCopy = (PathBuf, PathBuf);
 
 pub fn scaffold(host: &dyn Host, module_root: &Path, arguments: &Arguments) -> Result<()> {
     let root = arguments.required_path(host, "Path")?;
@@ -26,6 +29,7 @@ pub fn scaffold(host: &dyn Host, module_root: &Path, arguments: &Arguments) -> R
     let chosen = arguments.text("Pipeline").unwrap_or_default();
     for (name, path) in PIPELINES.into_iter().filter(|(name, _)| caseless::eq(name, chosen)) {
         copies.push((scaffold.join(format!("{name}.yml")), root.join(path)));
+        copies.push((scaffold.join(INSTALLER), root.join(".pipeline").join(INSTALLER)));
     }
     refuse_to_overwrite(&copies)?;
     for (name, path) in OPTIONAL.map(|(name, path)| (name, root.join(path))) {
@@ -51,7 +55,7 @@ pub fn scaffold(host: &dyn Host, module_root: &Path, arguments: &Arguments) -> R
     Ok(())
 }
 
-fn add_folder(from: &Path, to: &Path, copies: &mut Vec<Copy>) -> Result<()> {
+fn add_folder(from: &Path, to: &Path, copies: &mut Vec<FileCopy>) -> Result<()> {
     for entry in fs::read_dir(from).map_err(|error| failed(to, &error))? {
         let entry = entry.map_err(|error| failed(to, &error))?;
         let (source, destination) = (entry.path(), to.join(entry.file_name()));
@@ -68,7 +72,7 @@ fn is_taken(path: &Path) -> bool {
     path.symlink_metadata().is_ok()
 }
 
-fn refuse_to_overwrite(copies: &[Copy]) -> Result<()> {
+fn refuse_to_overwrite(copies: &[FileCopy]) -> Result<()> {
     let Some(taken) = copies.iter().map(|(_, path)| path).filter(|path| is_taken(path)).min()
     else {
         return Ok(());
@@ -79,16 +83,17 @@ fn refuse_to_overwrite(copies: &[Copy]) -> Result<()> {
         .help("Choose another folder, and copy from there what you need."))
 }
 
-fn write_all_or_none(copies: &[Copy]) -> Result<()> {
+fn write_all_or_none(copies: &[FileCopy]) -> Result<()> {
     let mut created = Vec::new();
     let outcome = copies.iter().try_for_each(|(source, path)| {
         // Not `fs::copy`, which overwrites, and passes on the mode of a read-only installation.
         let mut copy = || {
-            let content = fs::read(source)?;
+            let content =
+                fs::read_to_string(source)?.replace("<module version>", env!("CARGO_PKG_VERSION"));
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
             let mut file = File::create_new(path)?;
             created.push(path);
-            file.write_all(&content)
+            file.write_all(content.as_bytes())
         };
         copy().map_err(|error| failed(path, &error))
     });

@@ -5,7 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use pipeline_model::{Category, Diagnostic, Result};
 
 pub fn internal_error(cause: &str) -> Diagnostic {
-    Diagnostic::error("InternalError", format!("[Dsc.PipelineRunner] Internal error: {cause}"))
+    Diagnostic::error("InternalError", format!("Internal error: {cause}"))
         .category(Category::InvalidOperation)
         .help("This is a defect in Dsc.PipelineRunner. Please report it.")
 }

@@ -1,6 +1,6 @@
 //! All that says how each file of a run is run.
 //!
-//! Every executor, the caller's own runspace too, gets the job from one [`Parcel`]. So an option that
+//! Every executor, the caller's own runspace too, gets the job from one [`SerialisedJob`]. So an option that
 //! reaches one of them reaches all, and one that cannot be serialised does not compile.
 
 use std::path::PathBuf;
@@ -80,7 +80,7 @@ pub(crate) struct EngineChoice {
 }
 
 /// A job on its way to an executor.
-pub(crate) struct Parcel {
+pub(crate) struct SerialisedJob {
     pub text: String,
     /// The script blocks, secrets and other objects that the text refers to, which PowerShell carries.
     pub objects: Vec<Value>,
@@ -139,7 +139,7 @@ impl Job {
         self
     }
 
-    pub(crate) fn pack(&self) -> Result<Parcel> {
+    pub(crate) fn pack(&self) -> Result<SerialisedJob> {
         let Given {
             settings,
             engine_action,
@@ -158,7 +158,10 @@ impl Job {
         ];
         let (given, objects) = Packed::of(&given.into());
         let text = serde_json::to_string(&(&self.options, given));
-        Ok(Parcel { text: text.map_err(|error| internal_error(&error.to_string()))?, objects })
+        Ok(SerialisedJob {
+            text: text.map_err(|error| internal_error(&error.to_string()))?,
+            objects,
+        })
     }
 
     pub(crate) fn connects(&self) -> bool {
@@ -181,7 +184,7 @@ impl Job {
     }
 }
 
-impl Parcel {
+impl SerialisedJob {
     pub(crate) fn open(&self) -> Result<Job> {
         let damaged = || internal_error("a job did not arrive whole");
         let (options, given): (Options, Packed) =

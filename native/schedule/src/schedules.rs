@@ -8,9 +8,9 @@ use std::{fs, io};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Result};
 
 use crate::folder::Folder;
+use crate::last_run;
 use crate::registration::{Registration, invalid};
-use crate::scheduler::{self, Job, Scheduler};
-use crate::standing;
+use crate::scheduler::{self, Scheduler, TimedCommand};
 
 /// Those of one machine.
 pub struct Schedules {
@@ -59,7 +59,7 @@ impl Schedules {
         let home = host.text_of(&host.variable("PSHOME").unwrap_or_default())?;
         let switches = ["-NoLogo", "-NoProfile", "-NonInteractive", "-File"].map(str::to_owned);
         let paths = [module_root.join("Private").join("Start-ScheduledRun.ps1"), folder.0.clone()];
-        let job = Job {
+        let command = TimedCommand {
             name: &name,
             program: Path::new(&*home).join(format!("pwsh{EXE_SUFFIX}")),
             arguments: switches
@@ -69,7 +69,7 @@ impl Schedules {
             dotnet_root: host.environment_setting("DOTNET_ROOT"),
             timing: definition.timing,
         };
-        self.scheduler.install(host, &job).inspect_err(|_| {
+        self.scheduler.install(host, &command).inspect_err(|_| {
             if !was_registered {
                 _ = self.scheduler.remove(host, &name).and(folder.forget());
             }
@@ -103,7 +103,7 @@ impl Schedules {
 
     fn show(&self, host: &dyn Host, name: &str, folder: &Folder) -> Result<()> {
         let is_armed = self.scheduler.is_armed(host, name)?;
-        standing::describe(name, folder, is_armed, SystemTime::now()).map(|it| host.output(it))
+        last_run::describe(name, folder, is_armed, SystemTime::now()).map(|it| host.output(it))
     }
 
     fn names(&self) -> Result<Vec<String>> {

@@ -1,7 +1,7 @@
 //! `secret 'NAME'`.
 
 use pipeline_model::redaction::SHORTEST_SECRET;
-use pipeline_model::{Category, Diagnostic, Host, Result, Text};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result, Text};
 
 /// The environment variable `name`, which the run keeps secret from here on.
 pub fn from_environment(host: &dyn Host, name: &str) -> Result<Text> {
@@ -17,14 +17,15 @@ pub fn from_environment(host: &dyn Host, name: &str) -> Result<Text> {
             "holds the name of a pipeline variable that is not defined"
         }
         Some(value) => {
-            refuse_short(&value, &format!("[secret] The environment variable '{name}'"))?;
+            refuse_short(&value, &format!("The environment variable '{name}'"))?;
             host.keep_secret(&value);
             return Ok(value.into());
         }
     };
-    let message = format!("[secret] The environment variable '{name}' {state}.");
+    let message = format!("The environment variable '{name}' {state}.");
     Err(Diagnostic::error("SecretNotSet", message)
         .category(Category::ObjectNotFound)
+        .failure(Failure::SecretNotSet)
         .help("Set it in the environment of the step that runs the configuration."))
 }
 

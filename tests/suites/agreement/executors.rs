@@ -177,7 +177,21 @@ const DEFERRED: Case = Case {
     ..PLAIN
 };
 
-const CASES: [&Case; 12] = [
+const SHARED_CAUSE: Case = Case {
+    before: r#"$node = Get-Content estate/Projects/Live/db1.yml -Raw | ConvertFrom-Json -AsHashtable
+        $node.resources += 'One', 'Two' | ForEach-Object { @{ type = "Absent/$_"; name = 'gone'; tags = 'web'; properties = @{} } }
+        ConvertTo-Json $node -Depth 20 | Set-Content estate/Projects/Live/db1.yml"#,
+    parameters: "ConfigurationSourcePath = 'estate'; Tag = 'web'; Node = 'app1', 'db1'; SecretKeyPath = 'key.txt'; ReportPath = 'reports'",
+    shows: &[
+        "Module [Absent] is not installed",
+        "The same cause as for [Absent/One/gone].",
+        "Node db1 has failed",
+    ],
+    hides: &["failed for resource [Absent/Two/gone]"],
+    ..PLAIN
+};
+
+const CASES: [&Case; 13] = [
     &TAGGED,
     &PREVIEW,
     &ROLLOUT,
@@ -190,6 +204,7 @@ const CASES: [&Case; 12] = [
     &BUILT_IN,
     &OWN_MODULES,
     &DEFERRED,
+    &SHARED_CAUSE,
 ];
 
 #[test]
@@ -230,7 +245,8 @@ slow_cases! {
     a_configuration_script: SCRIPT,
     built_in_resources: BUILT_IN,
     a_repositorys_own_modules: OWN_MODULES,
-    a_restart_that_is_deferred: DEFERRED
+    a_restart_that_is_deferred: DEFERRED,
+    a_cause_that_fails_several_resources: SHARED_CAUSE
 }
 
 fn agree(case: &Case) {

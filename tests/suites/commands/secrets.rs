@@ -215,7 +215,7 @@ fn only_a_real_run_needs_the_key_and_without_it_nothing_changes() {
          $env:PIPELINERUNNER_SECRET_KEY = Get-Content key.txt
          ({RUN} -Mode Set).FailedResources.ErrorMessage"
     ));
-    let unset = "[secret] The environment variable 'UNSET' is not set, or is empty.";
+    let unset = "The environment variable 'UNSET' is not set, or is empty.";
     assert_eq!(found, json!([0, 3, "Completed", sealed, true, true, true, true, false, unset]));
     assert_eq!(estate.received("b"), "8444");
     assert!(!estate.sandbox.path("received/c").exists());

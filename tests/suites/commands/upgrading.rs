@@ -49,6 +49,7 @@ fn its_report_is_retried_only_with_its_filters() {
         try {{ Invoke-DscRunner @run -Mode Set -RetryFrom reports }} catch {{ $_.Exception.Message }}
         Invoke-DscRunner @run -Mode Set -RetryFrom reports -SkipTag migrate | ForEach-Object {{ $_.Status, $_.ChangeCount }}"
     ));
-    let refusal = "[Invoke-DscRunner] The run of -RetryFrom had -SkipTag migrate, which its report is too old to pass on.";
+    let refusal =
+        "The run of -RetryFrom had -SkipTag migrate, which its report is too old to pass on.";
     assert_eq!(seen, json!([refusal, "PartialSuccess", 4]));
 }

@@ -58,7 +58,7 @@ fn a_refused_connection_fails_its_resource_and_an_option_may_hold_spaces() {
     assert_eq!(column(&results, "Status"), json!(["FAIL", "OK"]), "{results}");
     assert_contains(
         &results[0]["ErrorMessage"],
-        "[Actions/Target/SSH] Could not connect to '127.0.0.1': Host key verification failed.",
+        "Could not connect to '127.0.0.1': Host key verification failed.",
     );
 }
 

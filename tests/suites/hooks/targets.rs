@@ -73,7 +73,7 @@ fn winrm_says_that_it_needs_windows() {
     );
     let message =
         sandbox.json("(Start-DscRunner node.json -Engine Echo 2>$null).Results[0].ErrorMessage");
-    assert_contains(&message, "[Actions/Target/WinRM] WinRM needs the New-CimSession command");
+    assert_contains(&message, "WinRM needs the New-CimSession command");
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn ssh_dials_no_host_where_new_pssession_is_mocked() {
 #[test]
 fn ssh_refuses_dsc_v2_before_connecting() {
     let output = run(&[json!({ "action": "SSH", "computerName": "web01" })], "-Engine DscV2");
-    let message = "[Actions/Target/SSH] SSH remoting requires the DscV3 engine (there is no CIM-over-SSH transport for DscV2/Invoke-DscResource); the resolved engine was 'DscV2'.";
+    let message = "The engine 'DscV2' cannot work over SSH.";
     assert_contains(&output["Results"][0]["ErrorMessage"], message);
     assert_eq!(output["Calls"], json!([]));
 }

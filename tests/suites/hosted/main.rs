@@ -38,8 +38,7 @@ fn a_panic_is_an_error_and_spoils_nothing_else() {
         try { & (Get-Module Dsc.PipelineRunner) { & $args[0] } $command }
         catch { $_.FullyQualifiedErrorId; $_.Exception.Message }
         Get-Echo"#;
-    let message =
-        "[Dsc.PipelineRunner] Internal error: the shim sent the unknown command Invoke-Panic";
+    let message = "Internal error: the shim sent the unknown command Invoke-Panic";
     assert_eq!(run_with_text("alive", script), json!(["InternalError", message, "alive"]));
 }
 

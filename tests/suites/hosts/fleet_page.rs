@@ -17,7 +17,7 @@ const FILES: [(&str, usize); 7] = [
 ];
 
 fn blocks(language: &str) -> Vec<String> {
-    crate::manual::blocks("ssh-fleet.md", language)
+    pipeline_test_support::manual::examples("ssh-fleet.md", language)
 }
 
 fn boot_of(host: &TestHost) -> String {

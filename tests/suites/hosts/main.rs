@@ -7,7 +7,6 @@ mod delivery;
 mod dnf;
 mod fleet_page;
 mod links;
-mod manual;
 mod over_ssh;
 mod run_as;
 mod runner;

@@ -1,5 +1,6 @@
 //! `PsDscRunAsCredential` with real accounts, `runuser` and `sudo`.
 
+use pipeline_test_support::manual::examples;
 use test_servers::{Fleet, TestHost};
 
 use crate::runner::Runner;
@@ -30,6 +31,18 @@ fn host_with_roots_modules() -> Option<TestHost> {
         host.write(&format!("/root/.local/share/powershell/Modules/{path}"), text);
     }
     Some(host)
+}
+
+#[test]
+fn the_manuals_example_writes_into_the_new_accounts_home() {
+    let Some(host) = TestHost::start() else { return };
+    host.write("/root/shop.yml", &examples("run-as.md", "yaml")[0]);
+    let mut runner = Runner::start(&host);
+    runner.run("Set-Location /root");
+
+    runner.run(&examples("run-as.md", "powershell")[0]).assert_completed(&["Changed"; 2]);
+
+    assert_eq!(host.run("stat --format %U ~shop/settings.ini"), "shop\n");
 }
 
 #[test]

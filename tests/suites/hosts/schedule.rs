@@ -3,6 +3,7 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
+use pipeline_test_support::manual::examples;
 use serde_json::{Value, json};
 use test_servers::TestHost;
 
@@ -20,6 +21,8 @@ resources:
 
 const REGISTER: &str = "Register-DscRunnerSchedule git@localhost:estate -Mode Set -IntervalMinutes 1 -RandomDelayMinutes 0 \
     -KeyFilePath /root/key -KnownHostsPath /root/hosts -KeepReports 3 -Environment @{ GREETING = 'hunter-22' }";
+
+const SOON: &str = "-IntervalMinutes 1 -RandomDelayMinutes 0 -KeepReports 3 -Environment @{ GREETING = 'hunter-22' }";
 
 const FOLDER: &str = "/var/lib/dsc-pipelinerunner/schedules/default";
 const SERVICE: &str = "dsc-pipelinerunner-default.service";
@@ -81,7 +84,16 @@ fn a_host_pulls_a_commit_restarts_in_the_middle_finishes_by_itself_and_repairs_a
     let (first_boot, id) =
         (host.first_process(), host.run("runuser -u git -- git -C ~git/estate rev-parse HEAD"));
 
-    powershell(&host, &format!("{REGISTER}; Remove-Item /root/key, /root/hosts"));
+    let of_the_manual = examples("schedules.md", "powershell")[0]
+        .replace("git.example.com:ops/estate.git", "localhost:estate");
+    host.run("cd /root; mv key deploy-key; mv hosts known_hosts");
+    powershell(
+        &host,
+        &format!(
+            "cd /root; {} {SOON}; Remove-Item deploy-key, known_hosts",
+            of_the_manual.trim_end()
+        ),
+    );
     let finished = run_ends(&host, "test -e /etc/greeting");
     host.write("/etc/greeting", "edited by hand");
     let repaired = run_ends(&host, "grep -q hunter-22 /etc/greeting");

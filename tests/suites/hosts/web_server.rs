@@ -15,7 +15,7 @@ PipelineRunnerSettings: { ConfigurationVersion: '0.5', PipelineRunnerVersion: '1
 
 /// The page's first code block in that language.
 fn block(language: &str) -> String {
-    crate::manual::blocks("resources.md", language).remove(0)
+    pipeline_test_support::manual::examples("resources.md", language).remove(0)
 }
 
 fn write_estate(host: &TestHost) {

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use pipeline_test_support::{Sandbox, repository};
+use pipeline_test_support::{Sandbox, manual};
 use serde_json::{Value, json};
 use test_servers::{Haproxy, Repository, SshServer, WebServer};
 
@@ -23,8 +23,7 @@ lookup_options: { variables: deep }";
 const APPLY: &str = "Invoke-DscRunner -ConfigurationSourcePath estate -Mode Set -Canary web01 -Batch 1 -FailOnError";
 
 fn resources_of_the_page() -> String {
-    let page = fs::read_to_string(repository().join("docs/live-changes.md")).unwrap();
-    page.split("```").nth(1).unwrap().strip_prefix("yaml").unwrap().to_owned()
+    manual::examples("live-changes.md", "yaml").remove(0)
 }
 
 fn node_file(web: &WebServer, ssh: &SshServer, release: Option<&str>) -> String {

@@ -32,7 +32,7 @@ fn a_huge_error_is_cut_and_leaves_no_part_of_a_secret() {
         let messages = messages.as_array().unwrap();
         assert_eq!(messages.len(), 4);
         for message in messages.iter().map(|message| message.as_str().unwrap()) {
-            assert!(message.ends_with(r"...[TRUNCATED]\nmake: *** Error 2"), "{message}");
+            assert!(message.ends_with("...[TRUNCATED]\nmake: *** Error 2"), "{message}");
         }
         for entry in std::fs::read_dir(sandbox.path("reports")).unwrap() {
             let path = entry.unwrap().path();

@@ -55,7 +55,10 @@ fn it_never_stands_in_for_another_computer_or_restarts_this_one() {
 
     applied.assert_message(0, "The program 'no-such-pwsh' was not found.");
     applied.assert_message(1, "the local host cannot safely restart itself");
-    assert_eq!(refused, "[Actions/Target/Process] It runs on this computer, not on 'web01'.");
+    assert_eq!(
+        refused,
+        "The Process target cannot be used. It runs on this computer, not on 'web01'."
+    );
     assert!(!sandbox.path("elsewhere").exists());
 }
 

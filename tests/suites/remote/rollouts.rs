@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use pipeline_test_support::{Sandbox, repository};
+use pipeline_test_support::{Sandbox, manual};
 use serde_json::{Value, json};
 use test_servers::SshServer;
 
@@ -10,8 +10,7 @@ use crate::estate::{apply, deed, records, sandbox, server, with};
 
 /// The page's first commands: those before its remark on the failed batch, and those after.
 fn commands() -> (String, String) {
-    let page = fs::read_to_string(repository().join("docs/rollouts.md")).unwrap();
-    let block = page.split("```").nth(1).unwrap().strip_prefix("powershell").unwrap();
+    let block = manual::examples("rollouts.md", "powershell").remove(0);
     let (first, rest) = block.split_once("\n# A batch failed").unwrap();
     let parameters = first.trim().lines().next().unwrap();
     (first.to_owned(), format!("{parameters}\n#{rest}"))

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::process::Command;
 
-use pipeline_test_support::{Outcome, Sandbox, repository};
+use pipeline_test_support::{Outcome, Sandbox, manual};
 use serde_yaml::Value;
 
 use crate::estate::estate;
@@ -79,9 +79,9 @@ fn a_run_that_cannot_start_fails_the_step_too() {
 
 /// The YAML example under a heading of docs/ci.md.
 fn example(heading: &str) -> Value {
-    let page = fs::read_to_string(repository().join("docs/ci.md")).unwrap();
+    let page = manual::page("ci.md");
     let section = page.split_once(&format!("# {heading}\n")).unwrap().1;
-    serde_yaml::from_str(section.split("```").nth(1).unwrap().trim_start_matches("yaml")).unwrap()
+    serde_yaml::from_str(&manual::blocks(section)[0].text).unwrap()
 }
 
 fn script<'a>(steps: &'a Value, key: &str) -> &'a str {

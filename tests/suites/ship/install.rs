@@ -9,14 +9,14 @@ use crate::{copy_examples, files_below, succeeded};
 
 const CLEAN_RUN: &str = "3 of 3: Test is clean";
 
-fn package(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
+pub(crate) fn package(sandbox: &Sandbox, arguments: &[&str]) -> Outcome {
     let script = repository().join("build/New-Package.ps1");
     let mut command = sandbox.pwsh();
     Outcome::of(command.arg("-File").arg(script).args(["-Destination", "feed"]).args(arguments))
 }
 
 /// A sandbox that is also the home of its processes, which cannot see the built module.
-fn new_account() -> Sandbox {
+pub(crate) fn new_account() -> Sandbox {
     let mut sandbox = Sandbox::new();
     let folders = [
         ("HOME", "home"),

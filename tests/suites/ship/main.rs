@@ -1,12 +1,13 @@
 //! What users are handed: the example, help, schemas, the package and the Pester suite.
 
-mod coming_from_dsc;
 mod demo;
 mod help;
 mod install;
+mod manual;
 mod pester;
 mod reviewing;
 mod scaffold;
+mod scaffold_pipelines;
 mod schemas;
 mod summary;
 mod workflow;

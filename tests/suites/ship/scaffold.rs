@@ -1,13 +1,11 @@
-//! `New-DscRunnerConfiguration`, and the pipelines that it writes.
+//! `New-DscRunnerConfiguration`.
 
 use std::process::Command;
 
-use pipeline_test_support::{Outcome, Sandbox, optional_program};
+use pipeline_test_support::{Outcome, Sandbox};
 use serde_json::{Value, json};
 
 use crate::{files_below, succeeded};
-
-const GITHUB: &str = ".github/workflows/dsc.yml";
 
 pub(crate) fn scaffold(arguments: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -65,6 +63,23 @@ fn it_is_applied_with_no_other_module_and_then_changes_nothing() {
 }
 
 #[test]
+fn a_first_handler_draws_no_warning_and_the_reporters_need_no_report_path() {
+    let sandbox = scaffold("");
+    edit(&sandbox, "repo/Roles/Web.yml", "Port: 443", "Port: '[x={ 400 + 44 }=]'");
+    let complaints = sandbox.json(
+        "Set-Location repo
+         $run = @{ ConfigurationSourcePath = '.'; Mode = 'Set'; WarningVariable = '+warned'; ErrorVariable = '+failed' }
+         $null = (Invoke-DscRunner @run), (Invoke-DscRunner @run -ReportPath reports)
+         \"$warned$failed$(Test-DscRunnerConfiguration .)\"",
+    );
+    assert_eq!(complaints, "");
+    assert!(sandbox.read("repo/out/web01/site.conf").contains("444"));
+    for report in ["report.html", "web01.junit.xml", "web01.summary.md"] {
+        assert!(sandbox.path("repo/reports").join(report).is_file(), "{report}");
+    }
+}
+
+#[test]
 fn it_overwrites_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("taken/Roles/Web.yml", "mine");
@@ -89,73 +104,4 @@ fn each_file_names_a_schema_that_is_there() {
         let (_, schema) = text.lines().next().unwrap().split_once("$schema=").unwrap();
         assert!(file.with_file_name(schema).is_file(), "{}", file.display());
     }
-}
-
-#[test]
-fn actionlint_accepts_its_workflow() {
-    let Some(actionlint) = optional_program("actionlint") else { return };
-    let sandbox = scaffold("-Pipeline GitHubActions");
-    succeeded(Outcome::of(Command::new(actionlint).arg(GITHUB).current_dir(sandbox.path("repo"))));
-}
-
-/// Runs a job's scripts as both systems do, and returns the exit code of the first that fails.
-fn run_job(sandbox: &Sandbox, job: &Value, variables: &[(&str, &str)]) -> i32 {
-    let steps = job["steps"].as_array().unwrap().iter();
-    let mut codes =
-        steps.filter_map(|step| step["run"].as_str().or(step["pwsh"].as_str())).map(|script| {
-            let ending = "if (Test-Path variable:LASTEXITCODE) { exit $LASTEXITCODE }";
-            sandbox
-                .write("step.ps1", format!("$ErrorActionPreference = 'Stop'\n{script}\n{ending}"));
-            let mut pwsh = sandbox.pwsh();
-            pwsh.args(["-Command", ". '../step.ps1'"]).current_dir(sandbox.path("repo"));
-            pwsh.env("GITHUB_STEP_SUMMARY", sandbox.path("changes.md"));
-            pwsh.env("AGENT_TEMPDIRECTORY", sandbox.root()).envs(variables.iter().copied());
-            let outcome = Outcome::of(&mut pwsh);
-            eprintln!("{}{}", outcome.stdout, outcome.stderr);
-            outcome.exit_code.unwrap()
-        });
-    codes.find(|&code| code != 0).unwrap_or(0)
-}
-
-fn walk_through(
-    sandbox: &Sandbox,
-    [check, run]: [&Value; 2],
-    merge: &[(&str, &str)],
-    night: &[(&str, &str)],
-) {
-    commit(sandbox, "repo");
-    edit(sandbox, "repo/Roles/Web.yml", "Port: 443", "Port: 444");
-    commit(sandbox, "repo");
-    assert_eq!(run_job(sandbox, check, &[]), 0);
-    assert!(sandbox.read("changes.md").contains("listen 444 for example.com"));
-
-    assert_eq!(run_job(sandbox, run, night), 1);
-    assert!(!sandbox.path("repo/out").exists());
-    assert_eq!(run_job(sandbox, run, merge), 0);
-    assert_eq!(sandbox.read("repo/out/web01/site.conf"), "listen 444 for example.com\n");
-    assert_eq!(run_job(sandbox, run, night), 0);
-
-    edit(sandbox, "repo/Projects/Production/web01.yml", "Role: Web", "Role: Mail");
-    assert_eq!(run_job(sandbox, check, &[]), 1);
-}
-
-#[test]
-fn the_github_workflow_checks_finds_drift_and_applies() {
-    let sandbox = scaffold("-Pipeline GitHubActions");
-    let file: Value = serde_yaml::from_str(&sandbox.read(&format!("repo/{GITHUB}"))).unwrap();
-    let jobs = ["check", "run"].map(|name| &file["jobs"][name]);
-    walk_through(&sandbox, jobs, &[("RUN_MODE", "Set")], &[("RUN_MODE", "Test")]);
-}
-
-#[test]
-fn the_azure_pipeline_checks_finds_drift_and_applies() {
-    let sandbox = scaffold("-Pipeline AzurePipelines");
-    let file: Value = serde_yaml::from_str(&sandbox.read("repo/azure-pipelines.yml")).unwrap();
-    let on_main = |reason| [("BUILD_REASON", reason), ("BUILD_SOURCEBRANCH", "refs/heads/main")];
-    walk_through(
-        &sandbox,
-        [0, 1].map(|it| &file["jobs"][it]),
-        &on_main("BatchedCI"),
-        &on_main("Schedule"),
-    );
 }

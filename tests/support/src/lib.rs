@@ -1,5 +1,6 @@
 //! Runs the built module in real PowerShell, for the test suites.
 
+pub mod manual;
 mod optional;
 mod sandbox;
 

@@ -55,21 +55,20 @@ impl<'a> Evaluation<'a> {
 
     fn text(&mut self, text: &Text, origin: Option<&Origin>) -> Result<Value> {
         let handlers = self.handlers;
-        let Some(oversight) = handlers.oversight.as_ref().filter(|_| handlers.apply_to(text))
-        else {
+        let Some(watch) = handlers.watch.as_ref().filter(|_| handlers.apply_to(text)) else {
             return self.handle(text, origin);
         };
-        if !oversight.lets_run(origin)? {
+        if !watch.lets_run(origin)? {
             return Ok("".into());
         }
         if self.recursion > 0 {
-            oversight.permit_result_as_code(origin)?;
+            watch.permit_result_as_code(origin)?;
         }
         let result = self.handle(text, origin)?;
-        oversight.note_result(&result, origin);
+        watch.note_result(&result, origin);
         // Harmless parts can join into a handler, which the merge might then run.
         if result.as_str().is_some_and(syntax::has_handler) {
-            oversight.permit_result_as_code(origin)?;
+            watch.permit_result_as_code(origin)?;
         }
         Ok(result)
     }

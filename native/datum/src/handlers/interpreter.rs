@@ -11,8 +11,8 @@ use pipeline_model::{
 
 use super::members::member_paths;
 use super::process_directory::ProcessDirectory;
+use crate::applied_policy::AppliedPolicy;
 use crate::data;
-use crate::governor::Governor;
 use crate::problems::Problems;
 use crate::tree::Item;
 
@@ -21,7 +21,7 @@ pub(crate) struct Interpreter<'a> {
     pub(super) host: &'a dyn Host,
     pub(super) problems: &'a Problems,
     pub(super) tree: &'a Item,
-    pub(super) governor: Option<&'a Governor>,
+    pub(super) applied_policy: Option<&'a AppliedPolicy>,
     root: &'a Path,
     definition: &'a Map,
     pub(super) evaluator: Evaluator,
@@ -39,14 +39,14 @@ impl<'a> Interpreter<'a> {
         host: &'a dyn Host,
         definition: &'a Map,
         tree: &'a Item,
-        governor: Option<&'a Governor>,
+        applied_policy: Option<&'a AppliedPolicy>,
         problems: &'a Problems,
     ) -> Self {
         Self {
             host,
             problems,
             tree,
-            governor,
+            applied_policy,
             root: &tree.path,
             definition,
             evaluator: Evaluator::new(),

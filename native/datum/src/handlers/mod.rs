@@ -8,11 +8,11 @@ mod declared;
 mod evaluation;
 mod interpreter;
 mod members;
-mod oversight;
 mod process_directory;
 mod properties;
 mod secrets;
 mod syntax;
+mod watch;
 
 use pipeline_model::{Category, Diagnostic, Entry, Map, Origin, Result, Text, Value};
 
@@ -20,9 +20,9 @@ pub(crate) use declared::Declared;
 use declared::External;
 use evaluation::Evaluation;
 pub(crate) use interpreter::Interpreter;
-use oversight::Oversight;
 pub(crate) use properties::{NodeKey, Properties};
 pub(crate) use syntax::has_handler;
+use watch::HandlerWatch;
 
 use crate::budget::Budget;
 use crate::data;
@@ -36,7 +36,7 @@ pub(crate) struct Handlers<'a> {
     pub(crate) tree: &'a Item,
     pub(crate) problems: &'a Problems,
     /// Present under a policy.
-    pub(crate) oversight: Option<Oversight<'a>>,
+    pub(crate) watch: Option<HandlerWatch<'a>>,
     interpreter: &'a Interpreter<'a>,
     declared: &'a Declared,
     pub(crate) properties: Properties,
@@ -55,7 +55,9 @@ impl<'a> Handlers<'a> {
         let tree = interpreter.tree;
         let file = || node.file(tree).ok().flatten().unwrap_or(tree).origin();
         let mut handlers = Self {
-            oversight: interpreter.governor.map(|governor| Oversight::new(governor, tree, file())),
+            watch: interpreter
+                .applied_policy
+                .map(|applied_policy| HandlerWatch::new(applied_policy, tree, file())),
             node,
             tree,
             problems: interpreter.problems,
@@ -156,11 +158,11 @@ impl<'a> Handlers<'a> {
     }
 
     pub(crate) fn permit_result_as_code(&self, origin: Option<&Origin>) -> Result<()> {
-        self.oversight.as_ref().map_or(Ok(()), |it| it.permit_result_as_code(origin))
+        self.watch.as_ref().map_or(Ok(()), |it| it.permit_result_as_code(origin))
     }
 
     fn note_inputs(&self, code: &str, origin: Option<&Origin>) {
-        self.oversight.iter().for_each(|oversight| oversight.note_inputs(code, origin));
+        self.watch.iter().for_each(|watch| watch.note_inputs(code, origin));
     }
 
     pub(crate) fn keys_named_by(&self, code: &str) -> Vec<NodeKey> {

@@ -47,7 +47,7 @@ impl<'a> Merger<'a> {
     ) -> Value {
         let rule = decision.rule;
         let groups = self.group(place, decision, lists);
-        if self.handlers.oversight.is_some() && resources::is_list_of_resources(place) {
+        if self.handlers.watch.is_some() && resources::is_list_of_resources(place) {
             let maps =
                 |group: &Group| group.iter().filter_map(|it| it.value.as_map().cloned()).collect();
             self.merged_resources

@@ -122,7 +122,7 @@ fn tidy(host: &dyn Host, folder: &Path, nodes: &[CompiledNode], others: Others) 
     if !foreign.is_empty() {
         foreign.sort();
         host.warn(&format!(
-            "[Build-DatumConfiguration] '{}' holds files that no compile of this module wrote. They are left alone and are not run: {}.",
+            "'{}' holds files that no compile of this module wrote. They are left alone and are not run: {}.",
             folder.display(),
             foreign.join(", ")
         ));
@@ -145,7 +145,7 @@ fn set_aside_if_foreign(host: &dyn Host, path: &Path, node: &CompiledNode) -> io
     }
     files::rename(path, &kept)?;
     host.warn(&format!(
-        "[Build-DatumConfiguration] '{}' was not a compiled file, so it is kept as '{}'.",
+        "'{}' was not a compiled file, so it is kept as '{}'.",
         path.display(),
         kept.display()
     ));
@@ -162,7 +162,7 @@ fn unwritable(path: &Path) -> impl Fn(io::Error) -> Diagnostic {
     move |error| {
         Diagnostic::error(
             "OutputNotWritable",
-            format!("[Build-DatumConfiguration] Cannot write '{}': {error}.", path.display()),
+            format!("Cannot write '{}': {error}.", path.display()),
         )
         .category(Category::WriteError)
         .help("Check the permissions and the free space there.")

@@ -40,7 +40,7 @@ pub fn build(
              executed as trusted PowerShell code in this process. Use only a repository and a revision that you trust.",
         );
     }
-    repository.governor.iter().for_each(|it| host.info(&it.territory.policy().summary()));
+    repository.applied_policy.iter().for_each(|it| host.info(&it.file_owners.policy().summary()));
     guard::check(repository, build.output, build.allowed_root)?;
     let all = repository.node_names();
     if all.is_empty() {
@@ -60,7 +60,7 @@ pub(crate) fn build_one(
     node: &Node,
     output: &Path,
 ) -> Result<()> {
-    repository.governor.iter().for_each(|it| host.info(&it.territory.policy().summary()));
+    repository.applied_policy.iter().for_each(|it| host.info(&it.file_owners.policy().summary()));
     guard::check(repository, output, output)?;
     let problems = Problems::default();
     let session = Session::new(host, repository, &problems);

@@ -20,7 +20,7 @@ use pipeline_model::{Diagnostic, Host, Origin, Result, Severity, Text, caseless}
 use pipeline_plan::{Configuration, ModuleSettings, Resource, Settings};
 use turn::Turn;
 
-use crate::governor::Governor;
+use crate::applied_policy::AppliedPolicy;
 use crate::nodes::Store;
 use crate::precedence::Precedence;
 use crate::problems::Problems;
@@ -45,7 +45,7 @@ pub struct OwnModules {
 /// `Modules`, or the downloads of a `DscWorkshop` project.
 struct ModuleFolder {
     path: PathBuf,
-    governor: Option<Governor>,
+    applied_policy: Option<AppliedPolicy>,
     /// A build downloads its tools too, so an installed copy of one is no surprise.
     is_downloaded: bool,
 }
@@ -164,7 +164,7 @@ impl OwnModules {
 
 impl ModuleFolder {
     fn permit(&self, entry: &Path) -> Result<()> {
-        self.governor.as_ref().map_or(Ok(()), |it| it.territory.permit_module(entry))
+        self.applied_policy.as_ref().map_or(Ok(()), |it| it.file_owners.permit_module(entry))
     }
 }
 
@@ -175,8 +175,8 @@ fn module_folders(root: &Path, caller: &Caller) -> Vec<ModuleFolder> {
     if own.is_none() && downloaded.is_none() {
         return Vec::new();
     }
-    let (Ok(definition), Ok(governor)) =
-        (definition::read(root), Governor::of(root, &caller.policy))
+    let (Ok(definition), Ok(applied_policy)) =
+        (definition::read(root), AppliedPolicy::of(root, &caller.policy))
     else {
         return Vec::new();
     };
@@ -188,10 +188,10 @@ fn module_folders(root: &Path, caller: &Caller) -> Vec<ModuleFolder> {
         stores.iter().any(|store| *store.path == *folder && precedence.names_store(&store.name))
     };
     let downloaded = downloaded
-        .filter(|_| workshop::uses_downloads(Store::of(&tree), governor.as_ref()))
-        .map(|path| ModuleFolder { path, governor: None, is_downloaded: true });
+        .filter(|_| workshop::uses_downloads(Store::of(&tree), applied_policy.as_ref()))
+        .map(|path| ModuleFolder { path, applied_policy: None, is_downloaded: true });
     let own = own.filter(|folder| !holds_layers(folder));
-    let own = own.map(|path| ModuleFolder { path, governor, is_downloaded: false });
+    let own = own.map(|path| ModuleFolder { path, applied_policy, is_downloaded: false });
     own.into_iter().chain(downloaded).collect()
 }
 

@@ -90,8 +90,10 @@ impl Session<'_> {
         let instances: Vec<_> = instances.into_iter().flatten().collect();
 
         let keys = properties.only(|_| true)?;
-        if let Some(governor) = self.repository.governor.as_ref().filter(|_| !listed.is_empty()) {
-            governor.territory.permit_node_keys(&keys)?;
+        if let Some(applied_policy) =
+            self.repository.applied_policy.as_ref().filter(|_| !listed.is_empty())
+        {
+            applied_policy.file_owners.permit_node_keys(&keys)?;
         }
         let computer = keys.get("NodeName").and_then(Value::written_text);
         let computer =
@@ -125,8 +127,8 @@ impl Session<'_> {
             }
         };
         refuse_what_nothing_evaluates(parameters)?;
-        if let Some(governor) = &self.repository.governor {
-            governor.territory.permit_composite(name, &arguments, offers, lineage)?;
+        if let Some(applied_policy) = &self.repository.applied_policy {
+            applied_policy.file_owners.permit_composite(name, &arguments, offers, lineage)?;
         }
         let listed_at = offers.first().and_then(|list| list.origin.as_ref());
         let composite = self.importer.composite_named(name).map_err(|it| it.at(listed_at))?;

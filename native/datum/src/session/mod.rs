@@ -18,9 +18,9 @@ use pipeline_plan::{
 use pipeline_policy::{Governance, Lineage};
 use pipeline_template::Files;
 
+use crate::applied_policy::AppliedPolicy;
 use crate::composites::Installed;
 use crate::embedding::{Embedding, may_need_embedding};
-use crate::governor::Governor;
 use crate::handlers::{self, Handlers, Interpreter, Properties};
 use crate::listing::Listing;
 use crate::merge::Merger;
@@ -72,8 +72,13 @@ impl Repository {
     /// `$Node.<key>` for each of these nodes, or null. No layer is read.
     pub fn node_values(&self, host: &dyn Host, key: &str, nodes: &[Text]) -> Result<Vec<Value>> {
         let problems = Problems::default();
-        let interpreter =
-            Interpreter::new(host, &self.definition, &self.tree, self.governor.as_ref(), &problems);
+        let interpreter = Interpreter::new(
+            host,
+            &self.definition,
+            &self.tree,
+            self.applied_policy.as_ref(),
+            &problems,
+        );
         let value_of = |name: &Text| {
             host.cancellation().check()?;
             let node = self.node(name)?;
@@ -124,7 +129,7 @@ impl<'a> Session<'a> {
             host,
             &repository.definition,
             &repository.tree,
-            repository.governor.as_ref(),
+            repository.applied_policy.as_ref(),
             problems,
         );
         let root = &repository.root;
@@ -182,8 +187,8 @@ impl<'a> Session<'a> {
         document: &mut Map,
         mut lineage: Lineage,
     ) -> (Vec<Arc<NamedSource>>, Option<Governance>) {
-        let Repository { governor, root, .. } = self.repository;
-        if governor.is_none() && !may_need_embedding(document) {
+        let Repository { applied_policy, root, .. } = self.repository;
+        if applied_policy.is_none() && !may_need_embedding(document) {
             return (Vec::new(), None);
         }
         // What else is wrong with the node is for the check and the run to say.
@@ -203,16 +208,18 @@ impl<'a> Session<'a> {
         self.name_node_list(node, &embedding, document);
 
         let sources = embedding.sources.values().cloned().collect();
-        let Some(Governor { territory, choice }) = governor else { return (sources, None) };
+        let Some(AppliedPolicy { file_owners, choice }) = applied_policy else {
+            return (sources, None);
+        };
         if let Some(file) = document.origin() {
-            self.problems.ok(territory
+            self.problems.ok(file_owners
                 .permit_computer(&configuration, file)
                 .map_err(|it| it.on_node(node.name.clone())));
         }
         lineage.files = embedding.files_read(root);
         lineage.includes = embedding.includes(root);
         lineage.borrowings.clone_from(&configuration.borrowings);
-        let governance = territory.attribute(&node.name, document, &lineage);
+        let governance = file_owners.attribute(&node.name, document, &lineage);
         self.problems.extend(governance.judge(analysis, choice.engine.as_deref()));
         let Repository { modules, settings, .. } = self.repository;
         let refusals = modules.refusals(&configuration, &settings.modules).into_iter();
@@ -257,8 +264,8 @@ impl<'a> Session<'a> {
             .extend(stray_target(&document, &layers).map(|it| it.on_node(node.name.clone())));
         let has_composites = node.store == Store::AllNodes && sections.contains(&"resources");
         let listed = if has_composites { self.listed(&merger, &layers) } else { Vec::new() };
-        let lineage = handlers.oversight.as_ref().map(|oversight| {
-            *passed_over = oversight.passed_over();
+        let lineage = handlers.watch.as_ref().map(|watch| {
+            *passed_over = watch.passed_over();
             let keys = ["variables", "parameters", DEFAULT_TARGET];
             let offers =
                 layers.iter().flat_map(|layer| keys.map(|key| layer.offer(key).ok().flatten()));
@@ -266,7 +273,7 @@ impl<'a> Session<'a> {
                 layers: layers.iter().map(|layer| (layer.name.clone(), layer.origin())).collect(),
                 offers: offers.flatten().collect(),
                 merges: merger.merged_resources.take(),
-                handlers: oversight.records(),
+                handlers: watch.records(),
                 ..Lineage::default()
             }
         });
@@ -286,16 +293,16 @@ impl<'a> Session<'a> {
             let added = self.add_members((node, keys), listed, lineage, document);
             notes.replace(self.problems.ok(added.map_err(|it| on_each_part(it, node)))?);
         }
-        let governor = self.repository.governor.as_ref();
+        let applied_policy = self.repository.applied_policy.as_ref();
         let installed = Installed {
             importer: &self.importer,
             document: &written,
             node_name: &node.name,
             node: &|| keys.only(|_| true),
             permit: &|name, instance, read| {
-                governor.map_or(Ok(()), |Governor { territory, .. }| {
-                    territory.permit_composite(name, instance, read, lineage)?;
-                    territory.permit_node_keys(&keys.only(|_| true)?)
+                applied_policy.map_or(Ok(()), |AppliedPolicy { file_owners, .. }| {
+                    file_owners.permit_composite(name, instance, read, lineage)?;
+                    file_owners.permit_node_keys(&keys.only(|_| true)?)
                 })
             },
             notes: &notes,

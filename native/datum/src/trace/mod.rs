@@ -24,7 +24,7 @@ pub(crate) fn trace(
     node: &Node,
     path: &str,
 ) -> Result<Value> {
-    if repository.governor.is_some() {
+    if repository.applied_policy.is_some() {
         // A trace is wanted most for a node that does not compile, so only the policy stops it.
         let found = repository.compile(host, std::slice::from_ref(&node.name)).diagnostics;
         pipeline_policy::refusal(
@@ -44,7 +44,7 @@ pub(crate) fn trace(
         .iter()
         .filter(|problem| !problem.is_error())
         .for_each(|warning| host.report(warning));
-    problems::failure("[Trace-DscRunnerValue] ", &diagnostics)?;
+    problems::failure("", &diagnostics)?;
     Ok(trace.unwrap_or_default())
 }
 

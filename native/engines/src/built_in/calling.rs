@@ -4,7 +4,7 @@
 use std::borrow::Cow;
 
 use pipeline_model::{Category, Diagnostic, Fault, Host, Map, Result, Text, Value, map};
-use pipeline_resources::{Answers, Definition, Difference, MODULE, Methods, Nature};
+use pipeline_resources::{Answers, Definition, Difference, Methods, Nature};
 
 use super::{definition, parse, properties};
 use crate::call::{Call, Method};
@@ -28,12 +28,8 @@ pub(crate) fn invoke(host: &dyn Host, call: &Call<'_>) -> Result<MethodResult> {
         neighbours: purged.map(surroundings.neighbours).transpose()?.unwrap_or_default(),
     };
     let answers = call.machine.call_built_in(host, request, surroundings.lacking);
-    let result = read(
-        call,
-        definition,
-        resource.nature(),
-        answers.map_err(|it| call.explain_timeout(MODULE, it))?,
-    )?;
+    let result =
+        read(call, definition, resource.nature(), answers.map_err(|it| call.explain_timeout(it))?)?;
     Ok(MethodResult { nature: resource.nature(), ..result })
 }
 
@@ -54,8 +50,7 @@ fn read(
     nature: Nature,
     answers: Answers,
 ) -> Result<MethodResult> {
-    let failure =
-        |method, fault: Fault| Call { method, ..*call }.explain_timeout(MODULE, fault.into());
+    let failure = |method, fault: Fault| Call { method, ..*call }.explain_timeout(fault.into());
     let set = answers.set.map(|it| it.map_err(|fault| failure(Method::Set, fault)));
     let test = answers
         .test

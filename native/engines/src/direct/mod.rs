@@ -56,7 +56,7 @@ impl Direct {
         call: &Call<'_>,
     ) -> Result<MethodResult> {
         let version = self.context.modules.pin(call.module_name);
-        Handover { schema, version, engine: DIRECT }.invoke(host, call)
+        Handover { schema, version }.invoke(host, call)
     }
 
     fn route_and_follow(
@@ -65,7 +65,7 @@ impl Direct {
         dsc: &Dsc,
         call: &Call<'_>,
     ) -> Result<MethodResult> {
-        let runtime = call.runtime(DIRECT)?;
+        let runtime = call.runtime()?;
         // Only on the runner can manifests be read, and their programs started without dsc.
         let route = match runtime.session_id() {
             None => self.router.here(host, dsc, call.resource_type())?,

@@ -186,14 +186,14 @@ impl Router {
     fn tell_of(&self, host: &dyn Host, type_name: &str, route: &Route) {
         let warnings = self.manifests(host).take_warnings();
         for warning in warnings {
-            (self.context.warn_once)(host, &format!("[Actions/Engine/Direct] {warning}"));
+            (self.context.warn_once)(host, &warning);
         }
         if let Route::Command(resource) = route
             && let Some(notice) = resource.deprecation()
         {
             (self.context.warn_once)(
                 host,
-                &format!("[Actions/Engine/Direct] [{type_name}] is deprecated: {notice}"),
+                &format!("Resource [{type_name}] is deprecated: {notice}"),
             );
         }
     }

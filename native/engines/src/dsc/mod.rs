@@ -35,7 +35,7 @@ impl Dsc {
     ) -> Result<MethodResult> {
         let request = Request::new(host, DSC_V3, call)?;
         check_shape(call.resource_type())?;
-        self.invoke(&request, call.runtime(DSC_V3)?).map_err(|mut error| {
+        self.invoke(&request, call.runtime()?).map_err(|mut error| {
             // A type with no dot is most likely left over from a DscV2 configuration.
             if lacks_type(&error) && !call.module_name.contains('.') {
                 error.message = format!("{} {error}", not_v3(call.resource_type()));

@@ -18,8 +18,6 @@ use crate::schema::{Schema, Subject};
 pub(crate) struct Handover<'a> {
     pub schema: Rc<Schema>,
     pub version: Option<&'a str>,
-    /// The engine that messages name.
-    pub engine: &'static str,
 }
 
 impl Handover<'_> {
@@ -38,8 +36,8 @@ impl Handover<'_> {
         };
         let calling = Calling::Lcm(map! { "Name" => wanted.name, "ModuleName" => module });
         let loaded = Loaded { key: wanted.to_string().into(), schema: self.schema, calling };
-        let runtime = call.runtime(self.engine)?;
-        super::invoke_loaded(Caller { host, runtime, call: &call, engine: self.engine }, &loaded)
+        let runtime = call.runtime()?;
+        super::invoke_loaded(Caller { host, runtime, call: &call }, &loaded)
     }
 }
 

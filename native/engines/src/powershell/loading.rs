@@ -12,7 +12,6 @@ use pipeline_remote::{Import, Requirements, ResourceRuntime};
 
 use super::functions::Functions;
 use super::listing::needs_account;
-use crate::DIRECT;
 use crate::call::{Call, ResourceType};
 use crate::schema::{Property, Schema};
 
@@ -63,8 +62,6 @@ pub(super) struct Caller<'a> {
     pub host: &'a dyn Host,
     pub runtime: &'a dyn ResourceRuntime,
     pub call: &'a Call<'a>,
-    /// The engine that messages name.
-    pub engine: &'static str,
 }
 
 impl Imports {
@@ -145,10 +142,9 @@ impl Resource {
         let import = Import { key, path, class_name, reload, requirements };
         let answer = runtime.import(host, &import, call.timeout).map_err(|mut error| {
             if !error.is_cancellation() && !error.is(Failure::TimedOut) {
-                error.message =
-                    format!("[Actions/Engine/Direct] Could not import '{path}': {error}");
+                error.message = format!("Could not import '{path}': {error}");
             }
-            call.explain_timeout(DIRECT, error)
+            call.explain_timeout(error)
         })?;
         self.imports.files.borrow_mut().insert(path.clone());
         Ok(answer.as_map().cloned().unwrap_or_default())
@@ -156,7 +152,7 @@ impl Resource {
 
     fn no_such_class(&self, wanted: ResourceType<'_>) -> Diagnostic {
         let message = format!(
-            "[Actions/Engine/Direct] Module [{}] exports the resource [{}], but defines no [DscResource()] class of that name.",
+            "Module [{}] exports the resource [{}], but defines no [DscResource()] class of that name.",
             wanted.module_name, wanted.name
         );
         Diagnostic::error("ResourceClassNotFound", message)

@@ -26,7 +26,7 @@ use crate::call::{Call, Method};
 use crate::result::MethodResult;
 use crate::run_as::account_missing;
 use crate::schema::Subject;
-use crate::{DIRECT, verdict};
+use crate::verdict;
 
 /// `Raw` is shaped as `Invoke-DscResource` shapes it.
 pub(crate) fn invoke(
@@ -35,7 +35,7 @@ pub(crate) fn invoke(
     resource: &Resource,
     call: &Call<'_>,
 ) -> Result<MethodResult> {
-    let caller = Caller { host, runtime, call, engine: DIRECT };
+    let caller = Caller { host, runtime, call };
     invoke_loaded(caller, resource.load(caller)?)
 }
 
@@ -90,9 +90,9 @@ impl Instance<'_> {
         match state.and_then(|state| self.explain_drift(state, &mut result)) {
             Err(error) if ends_the_method(&error) => return Err(error),
             // The verdict stands without its explanation.
-            Err(error) => self.host.verbose(|| {
-                format!("[Actions/Engine/Direct] The differing properties are unknown: {error}")
-            }),
+            Err(error) => {
+                self.host.verbose(|| format!("The differing properties are unknown: {error}"));
+            }
             Ok(()) => {}
         }
         Ok(result)
@@ -100,13 +100,13 @@ impl Instance<'_> {
 
     /// A Get that is sure to follow may go along.
     fn run_test(&self) -> Result<(Reply, Option<Result<Value>>)> {
-        let Caller { host, runtime, call, engine } = self.caller;
+        let Caller { host, runtime, call } = self.caller;
         let Some(get) = call.get_follows.then(|| self.method_call(Method::Get).ok()).flatten()
         else {
             return Ok((self.run(Method::Test)?, None));
         };
         let both = runtime.test_then_get(host, self.method_call(Method::Test)?, get, call.timeout);
-        let (test, get) = both.map_err(|error| call.explain_timeout(engine, error))?;
+        let (test, get) = both.map_err(|error| call.explain_timeout(error))?;
         let state = get.map(|reply| Ok(self.read(Method::Get, &reply?)?.result));
         Ok((self.read(Method::Test, &test)?, state))
     }
@@ -134,9 +134,9 @@ impl Instance<'_> {
     }
 
     fn run(&self, method: Method) -> Result<Reply> {
-        let Caller { host, runtime, call, engine } = self.caller;
+        let Caller { host, runtime, call } = self.caller;
         let reply = runtime.invoke(host, self.method_call(method)?, call.timeout);
-        self.read(method, &reply.map_err(|error| call.explain_timeout(engine, error))?)
+        self.read(method, &reply.map_err(|error| call.explain_timeout(error))?)
     }
 
     fn method_call(&self, method: Method) -> Result<MethodCall<'_>> {
@@ -171,9 +171,7 @@ impl Instance<'_> {
 
     fn failure(&self, method: Method, why: &str) -> Diagnostic {
         let Subject { module_name, name, .. } = self.subject;
-        let engine = self.caller.engine;
-        let message =
-            format!("[Actions/Engine/{engine}] {method} failed for [{module_name}/{name}]: {why}");
+        let message = format!("{method} failed for [{module_name}/{name}]: {why}");
         Diagnostic::error("ResourceFailed", message).category(Category::InvalidResult)
     }
 }

@@ -8,11 +8,13 @@ pub(crate) mod type_name;
 use std::fmt::Display;
 
 pub(crate) use payload::{Payload, SECURE_WRAPPERS};
-use pipeline_model::{Category, Diagnostic, Failure, Host, Result, TRUNCATED, shorten};
+use pipeline_model::redaction::without_colour;
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result, TRUNCATED, abridged, shorten};
 use pipeline_process::Output;
 use serde_json::Value as Json;
 use trace::Line;
 
+use crate::DSC_V3;
 use crate::call::MORE_TIME;
 use crate::{Call, MethodResult};
 
@@ -43,9 +45,13 @@ impl<'a> Request<'a> {
         self.call.method.name().to_ascii_lowercase()
     }
 
-    /// `text` as a line of this engine's.
+    /// The script module has the engine `DscV3`, and signs its lines.
     pub(crate) fn say(&self, text: impl Display) -> String {
-        format!("[Actions/Engine/{}] {text}", self.engine)
+        if self.engine == DSC_V3 {
+            format!("[Actions/Engine/{DSC_V3}] {text}")
+        } else {
+            text.to_string()
+        }
     }
 
     pub(crate) fn error(&self, code: &'static str, text: impl Display) -> Diagnostic {
@@ -80,17 +86,17 @@ impl<'a> Request<'a> {
 
     /// A program's words, fit for a message.
     pub(crate) fn quote(&self, text: &str) -> String {
-        self.shortened(text, LONGEST_QUOTE)
+        abridged(&self.redacted(text), LONGEST_QUOTE).into_owned()
     }
 
     pub(crate) fn excerpt(&self, text: &str) -> String {
-        self.shortened(&trace::without_colour(text), LONGEST_EXCERPT)
+        shorten(&self.redacted(&without_colour(text)), LONGEST_EXCERPT, TRUNCATED)
     }
 
     /// Shows the standard error of a program that succeeded.
     pub(crate) fn relay(&self, stderr: &str) {
         for line in trace::lines(stderr) {
-            let shown = || self.say(format!("[{}] {}", self.type_name, self.quote(&line.text)));
+            let shown = || self.say(format!("{}: {}", self.type_name, self.quote(&line.text)));
             self.host
                 .verbose(|| self.host.secrets().of_resource().verbose_text(&shown()).to_owned());
             if line.is_warning_or_worse() {
@@ -111,10 +117,8 @@ impl<'a> Request<'a> {
         })
     }
 
-    /// Redacts before it cuts, so that no part of a secret is left at the end.
-    fn shortened(&self, text: &str, longest: usize) -> String {
-        let text = self.payload.secrets.redact(text.trim());
-        let text = self.host.redact(&text);
-        shorten(&text, longest, TRUNCATED)
+    /// Comes before any cut, so that no part of a secret is left there.
+    fn redacted(&self, text: &str) -> String {
+        self.host.redact(&self.payload.secrets.redact(text.trim())).into_owned()
     }
 }

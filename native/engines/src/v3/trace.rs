@@ -1,13 +1,7 @@
 //! What `dsc` and its resources write to standard error.
 
-use std::borrow::Cow;
-use std::sync::LazyLock;
-
-use regex::Regex;
+use pipeline_model::redaction::without_colour;
 use serde_json::Value as Json;
-
-static COLOUR: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]").expect("the pattern is valid"));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Level {
@@ -40,10 +34,6 @@ impl Line {
     pub(super) fn is_chatter(&self) -> bool {
         self.level == Level::Chatter
     }
-}
-
-pub(super) fn without_colour(text: &str) -> Cow<'_, str> {
-    if text.contains('\x1b') { COLOUR.replace_all(text, "") } else { text.into() }
 }
 
 /// The lines that are not blank, without colours, timestamps or JSON wrapping.

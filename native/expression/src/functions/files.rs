@@ -58,14 +58,14 @@ fn as_map(host: &dyn Host, further: &Value) -> Result<Map> {
         // It is opened only after the property's text is complete.
         Value::Map(values) if values.values().any(holds_encrypted) => {
             let message =
-                "[template] An encrypted value among the further values would not be opened.";
+                "An encrypted value among a template's further values would not be opened.";
             Err(Diagnostic::error("SecretOutOfPlace", message)
                 .help("Put it in a variable, and give that."))
         }
         Value::Map(values) => Ok(values),
         other => {
             let message =
-                format!("[template] The further values must be a map, not {}.", other.type_name());
+                format!("A template's further values must be a map, not {}.", other.type_name());
             Err(Diagnostic::error("InvalidTemplateValues", message)
                 .category(Category::InvalidArgument)
                 .help("Give each a name: template 'site.j2' @{ Port = 80 }"))

@@ -55,7 +55,10 @@ fn ssh_command(host: &dyn Host, context: &Map) -> Result<Option<String>> {
                 .to_string_lossy()
                 .replace('\\', "/")
                 .replace('%', "%%");
-            options.push(format!("-o '{option}=\"{}\"' -o {with}", path.replace('\'', r"'\''")));
+            options.push(format!(
+                "-o {} -o {with}",
+                pipeline_model::sh_word(&format!("{option}=\"{path}\""))
+            ));
         }
     }
     Ok((!options.is_empty()).then(|| format!("ssh -o BatchMode=yes {}", options.join(" "))))
@@ -93,7 +96,7 @@ fn clone(remote: &Remote<'_>) -> Result<()> {
         return Ok(());
     }
     let what = format!(
-        "git clone of '{}' failed with exit code {}. {}",
+        "[Clone-Repository] git clone of '{}' failed with exit code {}. {}",
         remote.url.masked,
         output.exit_code.unwrap_or(-1),
         remote.complaint(&output)

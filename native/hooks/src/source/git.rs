@@ -67,5 +67,5 @@ impl<'a> Git<'a> {
 }
 
 pub(super) fn failure(code: &'static str, what: &str) -> Diagnostic {
-    Diagnostic::error(code, format!("[Clone-Repository] {what}")).category(Category::ReadError)
+    Diagnostic::error(code, what).category(Category::ReadError)
 }

@@ -87,7 +87,7 @@ fn from_result(host: &dyn Host, result: &Value) -> Result<Source> {
     }
     existing_directory(host, &path).ok_or_else(|| {
         invalid_result(format!(
-            "[Invoke-DscRunner] The Source action returned '{}', which is not a directory.",
+            "The Source action returned '{}', which is not a directory.",
             mask_url(&path)
         ))
         .help("The directory's path must be the action's last output.")

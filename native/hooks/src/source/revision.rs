@@ -17,8 +17,9 @@ pub(super) fn check(revision: &str) -> Result<&str> {
     } else {
         return Ok(revision);
     };
-    let what =
-        format!("Revision '{revision}' is not a valid branch, tag or commit: a revision {rule}.");
+    let what = format!(
+        "[Clone-Repository] Revision '{revision}' is not a valid branch, tag or commit: a revision {rule}."
+    );
     Err(failure("InvalidRevision", &what).category(Category::InvalidArgument))
 }
 
@@ -40,7 +41,7 @@ pub(super) fn check_out(remote: &Remote<'_>, revision: Option<&str>) -> Result<S
     let commit = head(remote)?;
     if is_commit_id(revision) && !revision.eq_ignore_ascii_case(&commit) {
         let what = format!(
-            "Revision verification failed for '{}': expected HEAD '{revision}' but the clone is at '{commit}'.",
+            "[Clone-Repository] Revision verification failed for '{}': expected HEAD '{revision}' but the clone is at '{commit}'.",
             remote.url.masked
         );
         return Err(failure("RevisionMismatch", &what).category(Category::SecurityError));
@@ -96,7 +97,7 @@ fn ambiguous(remote: &Remote<'_>, name: &str) -> Diagnostic {
 
 fn not_found(remote: &Remote<'_>, revision: &str, output: &Output) -> Diagnostic {
     let what = format!(
-        "Could not check out revision '{revision}' from '{}'. {}",
+        "[Clone-Repository] Could not check out revision '{revision}' from '{}'. {}",
         remote.url.masked,
         remote.complaint(output)
     );

@@ -33,12 +33,12 @@ impl Problems {
 
 /// The document is wrong.
 pub(super) fn invalid(message: impl Display, help: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("InvalidDscDocument", format!("[Start-DscRunner] {message}")).help(help)
+    Diagnostic::error("InvalidDscDocument", message.to_string()).help(help)
 }
 
 /// The document may be right, but means something that the runner does not do.
 pub(super) fn unsupported(what: &str) -> Diagnostic {
-    let message = format!("[Start-DscRunner] The runner does not support {what}.");
+    let message = format!("The runner does not support {what}.");
     Diagnostic::error("DscDocument", message)
 }
 

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::Host;
 use crate::limits::MESSAGE_CHARACTERS;
-use crate::redaction::as_log_line;
+use crate::redaction::{as_log_line, as_plain_lines, without_colour};
 use crate::shortening::abridged;
 use crate::{Diagnostic, Handle, Text, Value};
 
@@ -54,16 +54,24 @@ impl dyn Host + '_ {
         self.secrets().redact(text)
     }
 
-    /// `text` as it may be recorded: redacted, of a bounded length, and on one line.
-    pub fn sanitise<'a>(&self, text: &'a str) -> Cow<'a, str> {
-        if text.len() <= MESSAGE_CHARACTERS {
-            return self.log_line(text);
-        }
+    /// `text` as a result or a report may hold it: redacted, of a bounded length, and in plain lines.
+    pub fn for_record(&self, text: &str) -> Text {
+        as_plain_lines(&self.bounded(text)).into()
+    }
+
+    /// `text` as an error may show it: redacted, of a bounded length, and on one line.
+    pub fn sanitise(&self, text: &str) -> String {
+        as_log_line(&self.bounded(text)).into_owned()
+    }
+
+    fn bounded(&self, text: &str) -> String {
         // Redacting takes many times a text's size, so it gets only the surroundings of what will stay.
-        let rough = abridged(text, 64 * MESSAGE_CHARACTERS);
-        let redacted = self.redact(rough.as_deref().unwrap_or(text));
-        let kept = abridged(&redacted, MESSAGE_CHARACTERS);
-        as_log_line(kept.as_deref().unwrap_or(&redacted)).into_owned().into()
+        let mut safe = self.redact(&abridged(text, 64 * MESSAGE_CHARACTERS)).into_owned();
+        // A colour may have stood within a secret.
+        if let Cow::Owned(uncoloured) = without_colour(&safe) {
+            safe = self.redact(&uncoloured).into_owned();
+        }
+        abridged(&safe, MESSAGE_CHARACTERS).into_owned()
     }
 
     fn log_line<'a>(&self, text: &'a str) -> Cow<'a, str> {
@@ -108,8 +116,8 @@ impl dyn Host + '_ {
     /// `diagnostic` as it may be shown.
     pub fn sanitised(&self, diagnostic: &Diagnostic) -> Diagnostic {
         let mut safe = diagnostic.clone();
-        safe.message = self.sanitise(&diagnostic.message).into_owned();
-        safe.help = diagnostic.help.as_deref().map(|help| self.sanitise(help).into_owned());
+        safe.message = self.sanitise(&diagnostic.message);
+        safe.help = diagnostic.help.as_deref().map(|help| self.sanitise(help));
         safe.parts = diagnostic.parts.iter().map(|part| self.sanitised(part)).collect();
         // The exception still holds the text as it was thrown.
         safe.exception = None;

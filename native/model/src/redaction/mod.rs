@@ -1,14 +1,13 @@
 //! Keeping secrets out of text, and keeping users' text from acting as a command in a CI log.
 
+mod log_text;
 mod public_words;
 mod redactor;
 mod resource;
 mod secrets;
 mod view;
 
-use std::borrow::Cow;
-use std::fmt::Write;
-
+pub use log_text::{as_log_line, as_plain_lines, without_colour};
 pub use public_words::PublicWords;
 pub use redactor::{Redactor, spellings_of};
 pub use resource::ResourceSecrets;
@@ -89,40 +88,4 @@ fn each_sensitive(entry: &Entry, outer: Option<&str>, visit: &mut dyn FnMut(&str
     let own = Some(&*entry.key).filter(|key| is_sensitive_name(key));
     let stronger = outer.filter(|name| sensitive_words(name).any(|word| word != "key"));
     within(&entry.value, stronger.or(own).or(outer), visit);
-}
-
-/// `text` as one line that no CI system reads as a logging command.
-pub fn as_log_line(text: &str) -> Cow<'_, str> {
-    let breaks_line = |c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}');
-    // GitHub Actions skips leading blanks before it looks for `::`.
-    let is_command = text.trim_start().starts_with("::");
-    if !is_command && !text.contains(breaks_line) && !text.contains("##") {
-        return Cow::Borrowed(text);
-    }
-    let mut line = String::with_capacity(text.len() + 8);
-    for character in text.chars() {
-        match character {
-            '\n' => line.push_str("\\n"),
-            '\r' => line.push_str("\\r"),
-            '\t' => line.push_str("\\t"),
-            other if breaks_line(other) => _ = write!(line, "\\x{:02X}", u32::from(other)),
-            other => line.push(other),
-        }
-    }
-    if line.trim_start().starts_with("::") {
-        line = line.replacen("::", "\\::", 1);
-    }
-    line.replace("##vso[", "#\\#vso[").replace("##[", "#\\#[").into()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn log_lines_stay_one_inert_line() {
-        assert_eq!(as_log_line("a\r\n\tb\u{1b}\u{2028}"), r"a\r\n\tb\x1B\x2028");
-        assert_eq!(as_log_line("::error::##vso[x] ##[y]"), r"\::error::#\#vso[x] #\#[y]");
-        assert_eq!(as_log_line("  ::stop"), r"  \::stop");
-    }
 }

@@ -19,7 +19,7 @@ pub fn refuse_dsc_document(document: &Map) -> Result<()> {
         Some((format!("calls the function {}()", text[1..].split('(').next()?), origin))
     };
     let Some((sign, origin)) = sign.or_else(call) else { return Ok(()) };
-    let message = format!("[Start-DscRunner] This is written for 'dsc config': it {sign}.");
+    let message = format!("This is written for 'dsc config': it {sign}.");
     let help =
         "Such a document needs dsc's $schema, and is run with -ConfigurationFile, not as a layer.";
     Err(Diagnostic::error("DscDocument", message).help(help).at(origin))

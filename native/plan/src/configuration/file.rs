@@ -152,7 +152,7 @@ fn misspelt_sections(document: &Map) -> impl Iterator<Item = Diagnostic> {
     let is_unknown = |key: &&str| !SECTIONS.iter().any(|name| caseless::eq(name, key));
     document.keys().filter(is_unknown).filter_map(|key| {
         let meant = suggest::nearest(key, SECTIONS)?;
-        let has = format!("[Start-DscRunner] The file has the unknown key '{key}'");
+        let has = format!("The file has the unknown key '{key}'");
         let finding = if meant == keys::DEFAULT_TARGET.name {
             Diagnostic::error("MisspeltKey", format!("{has}."))
         } else {

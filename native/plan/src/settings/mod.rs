@@ -186,7 +186,7 @@ mod tests {
         assert_eq!(engine(map! {}), "DscV2");
         assert_eq!(
             engine(map! { "DSCResourceVersion" => "1.1" }),
-            "[Start-DscRunner] PipelineRunnerSettings.DSCResourceVersion is '1.1'; expected major version 2 or 3."
+            "PipelineRunnerSettings.DSCResourceVersion is '1.1'; expected major version 2 or 3."
         );
     }
 }

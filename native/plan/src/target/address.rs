@@ -87,7 +87,10 @@ impl Address {
     fn check(&self) -> Result<()> {
         match (self.transport, &*self.computer_name) {
             (Transport::Ssh | Transport::WinRm, "") => {
-                Err(self.refusal("'ComputerName' is required in the Target context."))
+                let action = self.transport.name();
+                Err(invalid(format!(
+                    "[Actions/Target/{action}] 'ComputerName' is required in the Target context."
+                )))
             }
             (Transport::Ssh, _) => self.check_for_ssh(),
             // A resource meant for another computer would change this one.
@@ -99,7 +102,7 @@ impl Address {
     }
 
     pub(super) fn refusal(&self, reason: &str) -> Diagnostic {
-        invalid(format!("[Actions/Target/{}] {reason}", self.transport.name()))
+        invalid(format!("The {} target cannot be used. {reason}", self.transport.name()))
     }
 
     /// The credential block as far as it says who connects.

@@ -220,7 +220,7 @@ impl Target {
         let is_meant = Self::stands_alone(block);
         let host = Self::computer_name(block).filter(|_| self.is_local() && !is_meant)?;
         let message = format!(
-            "[Start-DscRunner] {subject} names the computer '{host}' but no action, so the runner \
+            "{subject} names the computer '{host}' but no action, so the runner \
              itself would be changed."
         );
         let help =

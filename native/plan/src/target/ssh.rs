@@ -91,7 +91,7 @@ impl ShellWord {
         } else if path.starts_with('/')
             && !path.contains(|c: char| c.is_control() || r"\!".contains(c))
         {
-            format!("'{}'", path.replace('\'', r"'\''"))
+            pipeline_model::sh_word(path)
         } else {
             return None;
         };

@@ -28,7 +28,7 @@ pub enum Detour {
 }
 
 /// What has come of a detour from one connection.
-pub(super) struct Taken {
+pub(super) struct DetourOutcome {
     /// `None` for a resource server on the runner.
     pub from: Option<Text>,
     detour: Detour,
@@ -67,7 +67,7 @@ impl Connections {
 
     /// Comes before a Set. That may change another account, whose process would keep the old groups, or be in the way.
     pub fn leave_accounts_but(&self, host: &dyn Host, kept: Option<&Account>) {
-        let is_another = |it: &mut Taken| {
+        let is_another = |it: &mut DetourOutcome| {
             it.outcome.is_ok()
                 && matches!(&it.detour, Detour::Account(account) if Some(account) != kept)
         };
@@ -92,13 +92,13 @@ impl Connections {
         take: impl FnOnce() -> Result<Rc<dyn Machine>>,
     ) -> Result<Rc<dyn Machine>> {
         let mut detours = self.detours.borrow_mut();
-        let is_it = |it: &Taken| it.from.as_ref() == from && it.detour == *detour;
+        let is_it = |it: &DetourOutcome| it.from.as_ref() == from && it.detour == *detour;
         detours.retain(|it| !is_it(it) || it.still_holds(host));
         if let Some(taken) = detours.iter().find(|it| is_it(it)) {
             return taken.outcome.clone();
         }
         let outcome = take();
-        detours.push(Taken {
+        detours.push(DetourOutcome {
             from: from.cloned(),
             detour: detour.clone(),
             outcome: outcome.clone(),
@@ -137,7 +137,7 @@ impl Detour {
     }
 }
 
-impl Taken {
+impl DetourOutcome {
     /// Windows locks an account whose password is tried again and again. Any other failure may have
     /// been mended since, as by a resource that has made the account.
     fn still_holds(&self, host: &dyn Host) -> bool {

@@ -15,7 +15,7 @@ use pipeline_plan::{Address, Transport};
 
 pub use self::connection::Connection;
 pub use self::detour::Detour;
-use self::detour::Taken;
+use self::detour::DetourOutcome;
 pub(crate) use self::route::Route;
 use self::route::{BUILT_INS, BuiltIn};
 use crate::machine::ThisMachine;
@@ -58,7 +58,7 @@ impl EngineName {
         if !(is_dsc_v2 && transport == Transport::Ssh && far_end == FarEnd::PowerShell) {
             return Ok(());
         }
-        let message = "[Actions/Target/SSH] SSH remoting requires the DscV3 engine (there is no CIM-over-SSH transport for DscV2/Invoke-DscResource); the resolved engine was 'DscV2'.";
+        let message = "The engine 'DscV2' cannot work over SSH. 'Direct' and 'DscV3' can.";
         Err(Diagnostic::error("InvalidActionContext", message)
             .category(Category::InvalidArgument)
             .help("For PowerShell resources, set 'Engine: Direct' in PipelineRunnerSettings."))
@@ -75,7 +75,7 @@ pub struct Connections {
     unreachable: Vec<(Rc<Route>, Diagnostic)>,
     /// Those that have led nowhere before their turn.
     unreachable_ahead: Vec<(Rc<Route>, Diagnostic)>,
-    detours: RefCell<Vec<Taken>>,
+    detours: RefCell<Vec<DetourOutcome>>,
     /// The PowerShell through which detours on the runner go.
     child: RefCell<Option<Connection>>,
 }

@@ -228,8 +228,8 @@ impl Conversation {
 
 /// The script that gives way to a shell of `account`. That asks for its own, since the first reads ahead.
 fn shell_of(account: &Account) -> String {
-    let name = account.name().replace('\'', r"'\''");
-    format!("{BECOME}become '{name}' /bin/sh -c 'echo; echo {PROGRAM}: become; exec /bin/sh'\n")
+    let name = pipeline_model::sh_word(account.name());
+    format!("{BECOME}become {name} /bin/sh -c 'echo; echo {PROGRAM}: become; exec /bin/sh'\n")
 }
 
 fn no_place(reasons: &[String]) -> Obstacle {

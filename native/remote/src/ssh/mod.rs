@@ -15,8 +15,6 @@ use crate::failure::unreachable;
 use crate::refusal::{Refusal, connect_timeout};
 use crate::{FarEnd, advice};
 
-const PREFIX: &str = "[Actions/Target/SSH]";
-
 /// How ssh tells its own failure from that of the command.
 const SSH_FAILED: i32 = 255;
 
@@ -38,7 +36,7 @@ impl<'a> Ssh<'a> {
     pub(crate) fn to(host: &dyn Host, address: &'a Address) -> Result<Self> {
         let arguments = arguments(host, address)?;
         let program = find_program(host, "ssh").ok_or_else(|| {
-            Diagnostic::error("ProgramNotFound", format!("{PREFIX} 'ssh' was not found on PATH."))
+            Diagnostic::error("ProgramNotFound", "'ssh' was not found on PATH.")
                 .category(Category::NotInstalled)
                 .help("Install the OpenSSH client on the runner.")
         })?;
@@ -90,7 +88,7 @@ impl<'a> Ssh<'a> {
 
     /// `failed` is what could not be done, up to the host's name.
     pub(crate) fn unreachable(&self, failed: &str, cause: &str, advice: &str) -> Diagnostic {
-        let what = format!("{PREFIX} Could not {failed} '{}'", self.address.computer_name);
+        let what = format!("Could not {failed} '{}'", self.address.computer_name);
         unreachable(&what, cause, advice)
     }
 

@@ -41,7 +41,7 @@ pub(super) fn join(host: &dyn Host, paths: &[PathBuf]) -> Result<(Merged, Option
 
 fn read<'a>(host: &dyn Host, folder: &'a Path) -> Result<Part<'a>> {
     host.cancellation().check()?;
-    Ok(Part { folder, summary: stored::read("Merge-DscRunnerResult", folder)? })
+    Ok(Part { folder, summary: stored::read(folder)? })
 }
 
 fn unite(parts: Vec<Part<'_>>) -> RunSummary {

@@ -34,7 +34,7 @@ pub fn merge_command(host: &dyn Host, arguments: &Arguments) -> Result<()> {
     ExitPolicy::of(arguments).apply(host, merged.as_ref().ok().map(Merged::totals));
     let merged = merged?;
     let (totals, Merged { summary, given, .. }) = (merged.totals(), merged);
-    log::log_totals(host, &totals, summary.not_run.len());
+    log::log_totals(host, &summary, &totals);
     host.output(match given {
         Some(given) => given.into_summary_object(&summary, &totals),
         None => summary_object(host, &summary)?,
@@ -55,13 +55,13 @@ fn merge(host: &dyn Host, arguments: &Arguments) -> Result<Merged> {
     };
     let (mut merged, refusal) = read.unwrap_or_else(|error| (Merged::nothing(), Some(error)));
     if let Some(refusal) = &refusal {
-        merged.summary.conclude(Conclusion::Aborted(host.sanitise(&refusal.message).into()));
+        merged.summary.conclude(Conclusion::Aborted(host.for_record(&refusal.message)));
     }
     if let Some(folder) = &report_path
         && let Err(error) = merged.save(host, folder, wants_page)
     {
         host.report(&error);
-        merged.summary.conclude(Conclusion::Failed(host.sanitise(&error.message).into()));
+        merged.summary.conclude(Conclusion::Failed(host.for_record(&error.message)));
         // The file that could be written must tell of the one that could not.
         _ = merged.save(host, folder, wants_page);
     }
@@ -144,5 +144,5 @@ fn shared<T: PartialEq>(values: impl IntoIterator<Item = Option<T>>) -> Option<T
 }
 
 fn refusal(code: &'static str, reason: &str) -> Diagnostic {
-    Diagnostic::error(code, format!("[Merge-DscRunnerResult] {reason}"))
+    Diagnostic::error(code, reason)
 }

@@ -1,11 +1,12 @@
 //! The run as `script/run.js` reads it. What many rows share is stored once, and named by its place.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::hash::Hash;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use indexmap::IndexSet;
-use pipeline_ledger::{FileResult, FileStatus, Outcome, ResourceResult, RunSummary};
+use pipeline_ledger::{FileResult, FileStatus, Mode, Outcome, ResourceResult, RunSummary};
 use serde::Serialize;
 
 use crate::standing::{self, Standing};
@@ -21,6 +22,8 @@ type Row = (usize, u8, u64, usize, usize);
 pub(super) struct Run<'a> {
     /// In seconds since 1970. A report that does not say is dated by its page.
     started: u64,
+    /// What an outcome is called in this run's mode, where that is not its name.
+    labels: BTreeMap<&'static str, &'static str>,
     /// Type and name. The row about a node itself has no type.
     resources: IndexSet<(&'a str, &'a str)>,
     findings: IndexSet<Finding<'a>>,
@@ -45,6 +48,9 @@ struct Node<'a> {
 struct Finding<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     message: Option<&'a str>,
+    /// The message without the node's name, if it has that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    nameless: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     restart: bool,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
@@ -58,7 +64,11 @@ impl<'a> Run<'a> {
     pub(super) fn of(summary: &'a RunSummary) -> Self {
         let started_at = summary.heading.started_at;
         let started = since_1970(started_at.unwrap_or_else(SystemTime::now));
-        let mut run = Self { started, ..Self::default() };
+        let renamed =
+            [(Mode::DryRun, "passed", "Checked"), (Mode::WhatIf, "drifted", "Would be set")];
+        let renamed = renamed.into_iter().filter(|(mode, ..)| summary.is_in_mode(*mode));
+        let labels = renamed.map(|(_, outcome, label)| (outcome, label)).collect();
+        let mut run = Self { started, labels, ..Self::default() };
         summary.files.iter().for_each(|file| run.add_file(file, started_at));
         summary.not_run.iter().for_each(|name| run.add_unstarted(name));
         run
@@ -75,7 +85,7 @@ impl<'a> Run<'a> {
             }
             FileStatus::Completed | FileStatus::StoppedByRequest => None,
         });
-        rows.extend(file.results.iter().map(|result| self.row(result)));
+        rows.extend(file.results.iter().map(|result| self.row(&file.node_name, result)));
         rows.extend(
             file.not_run.iter().map(|it| self.note(type_and_name(it), Standing::NotRun, None)),
         );
@@ -104,12 +114,12 @@ impl<'a> Run<'a> {
         });
     }
 
-    fn row(&mut self, result: &'a ResourceResult) -> Row {
+    fn row(&mut self, node: &str, result: &'a ResourceResult) -> Row {
         (
             place(&mut self.resources, (&result.resource_type, &result.instance_name)),
             Standing::of_record(result) as u8,
             result.duration_ms,
-            place(&mut self.findings, Finding::of(result)),
+            place(&mut self.findings, Finding::of(node, result)),
             place(&mut self.computers, result.computer_name.as_deref().unwrap_or_default()),
         )
     }
@@ -133,17 +143,17 @@ impl<'a> Run<'a> {
 }
 
 impl<'a> Finding<'a> {
-    fn of(result: &'a ResourceResult) -> Self {
+    fn of(node: &str, result: &'a ResourceResult) -> Self {
         let differences = result.differences.iter();
         let is_unexplained = result.outcome == Outcome::Changed
             && result.drifted == Some(true)
             && result.differences.is_empty();
+        let message =
+            if is_unexplained { Some(EARLIER_VALUES) } else { wording::beside_differences(result) };
+        let nameless = message.map(|message| wording::without_own_names(message, node, result));
         Self {
-            message: if is_unexplained {
-                Some(EARLIER_VALUES)
-            } else {
-                wording::beside_differences(result)
-            },
+            message,
+            nameless: nameless.filter(|it| Some(&**it) != message).map(Cow::into_owned),
             restart: result.needs_restart(),
             set: result.set_invoked,
             differences: differences

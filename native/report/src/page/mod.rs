@@ -12,17 +12,20 @@ use pipeline_ledger::{RunSummary, Totals};
 use quick_xml::escape::escape;
 
 use crate::SCHEMA_VERSION;
-use crate::standing::{findings, headline, partial_run};
+use crate::standing::{findings, heading_word, headline, partial_run};
 
 /// One script, in which each file may use those before it.
 const SCRIPT: &str = concat!(
     "'use strict';\n",
     include_str!("script/run.js"),
+    include_str!("script/memory.js"),
     include_str!("script/parts.js"),
     include_str!("script/search.js"),
     include_str!("script/view.js"),
     include_str!("script/differences.js"),
+    include_str!("script/message.js"),
     include_str!("script/results.js"),
+    include_str!("script/paper.js"),
     include_str!("script/filters.js"),
     include_str!("script/nodes.js"),
     include_str!("script/time.js"),
@@ -42,7 +45,7 @@ pub(crate) fn write(
         include_str!("page.html"),
         version = SCHEMA_VERSION,
         style = include_str!("page.css"),
-        status = totals.status(),
+        status = heading_word(summary, totals),
         headline = headline(summary, totals),
         findings = findings(summary),
         reason = escape(reason),

@@ -20,6 +20,8 @@ pub(crate) type ResolveCredential = fn(&dyn Host, &Catalog, &Map) -> Result<Secr
 #[derive(Clone, Debug)]
 pub(crate) struct Context {
     pub report_path: Option<PathBuf>,
+    /// `OnError: Fail`.
+    pub failure_fails_file: bool,
     pub catalog: Catalog,
     pub resolve_credential: ResolveCredential,
 }
@@ -108,8 +110,16 @@ impl Reporter {
         }
     }
 
-    pub(crate) fn required_folder(&self, host: &dyn Host, context: &Context) -> Result<PathBuf> {
-        self.folder(host, context)?.ok_or_else(no_folder)
+    /// As [`Self::folder`], for a reporter that has no other place to write to.
+    pub(crate) fn only_folder(
+        &self,
+        host: &dyn Host,
+        context: &Context,
+    ) -> Result<Option<PathBuf>> {
+        match self.folder(host, context)? {
+            None if context.failure_fails_file => Err(no_folder()),
+            folder => Ok(folder),
+        }
     }
 
     pub(crate) fn why_unknown(&self) -> Option<&Diagnostic> {
@@ -136,14 +146,18 @@ impl Reporter {
         match self.kind {
             Kind::OnDisk(OnDisk::Html) => Ok(()),
             Kind::OnDisk(OnDisk::JUnit) => {
-                junit::save_file(&self.required_folder(host, context)?, file)
+                self.only_folder(host, context)?.map_or(Ok(()), |it| junit::save_file(&it, file))
             }
-            Kind::OnDisk(OnDisk::Summary) => summary::write_file(
-                host,
-                &self.settings,
-                self.folder(host, context)?.as_deref(),
-                file,
-            ),
+            Kind::OnDisk(OnDisk::Summary) => {
+                let folder_of =
+                    if summary::has_job_summary(host) { Self::folder } else { Self::only_folder };
+                summary::write_file(
+                    host,
+                    &self.settings,
+                    folder_of(self, host, context)?.as_deref(),
+                    file,
+                )
+            }
             _ => self.send(host, context, &file.node_name, Event::File, &document()),
         }
     }

@@ -7,7 +7,6 @@ use std::path::Path;
 use pipeline_ledger::{FileResult, RunSummary};
 use pipeline_model::{Host, Result, SettingsBlock};
 
-use super::no_folder;
 use crate::folder::{self, unwritable};
 use crate::writers::markdown;
 
@@ -20,15 +19,16 @@ const ROOM_FOR_NODES: usize = LIMIT - 64 * 1024;
 /// From here on, only a node that needs attention is listed, in one line.
 const ROOM_FOR_TABLES: usize = LIMIT - 256 * 1024;
 
+pub(super) fn has_job_summary(host: &dyn Host) -> bool {
+    host.environment_setting(JOB_SUMMARY).is_some()
+}
+
 pub(super) fn write_file(
     host: &dyn Host,
     settings: &SettingsBlock,
     folder: Option<&Path>,
     file: &FileResult,
 ) -> Result<()> {
-    if folder.is_none() && host.environment_setting(JOB_SUMMARY).is_none() {
-        return Err(no_folder());
-    }
     let text = markdown::of_file(file, settings.flag("ListAll")?.unwrap_or(false));
     let appended = append(host, |length| fitted(length, &text, file));
     let saved = folder.map_or(Ok(()), |folder| {

@@ -76,12 +76,12 @@ impl<'a> FileReporting<'a> {
         if let Err(error) = self.save(&file) {
             let error = not_written(&file, error);
             host.report(&error);
-            file = tell(ledger::Event::ReportFailed(host.sanitise(&error.message).into()));
+            file = tell(ledger::Event::ReportFailed(host.for_record(&error.message)));
             self.save_again(host, &file);
         }
         self.call_reporters(host, &file);
         if let Some(reason) =
-            self.first_failure.take().filter(|_| self.reporting.failure_fails_file)
+            self.first_failure.take().filter(|_| self.reporting.context.failure_fails_file)
         {
             self.save_again(host, &tell(ledger::Event::ReportFailed(reason)));
         }
@@ -104,12 +104,14 @@ impl<'a> FileReporting<'a> {
     }
 
     fn call_reporters(&mut self, host: &dyn Host, file: &FileResult) {
-        let Reporting { context, capture, reporters, failure_fails_file, .. } = self.reporting;
+        let Reporting { context, capture, reporters, .. } = self.reporting;
         let document = LazyCell::new(|| document::of_file(file, *capture));
         for reporter in reporters {
-            let sent = if reporter.is(OnDisk::Html) && *failure_fails_file {
+            let sent = if reporter.is(OnDisk::Html) && context.failure_fails_file {
                 // The page comes too late to change a node's status, so see now that it has a place.
-                reporter.required_folder(host, context).and_then(|it| folder::check_writable(&it))
+                reporter
+                    .only_folder(host, context)
+                    .and_then(|it| it.as_deref().map_or(Ok(()), folder::check_writable))
             } else {
                 reporter.file_finished(host, context, file, || Value::clone(&document))
             };
@@ -122,7 +124,7 @@ impl<'a> FileReporting<'a> {
         let Err(error) = outcome else { return true };
         if !error.is_cancellation() {
             let failure = reporter.failure(&self.configuration_file, &error);
-            self.first_failure.get_or_insert_with(|| host.sanitise(&failure.message).into());
+            self.first_failure.get_or_insert_with(|| host.for_record(&failure.message));
             host.report(&failure.on_node(self.node_name.clone()));
         }
         false

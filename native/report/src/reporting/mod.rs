@@ -23,8 +23,6 @@ pub struct Reporting {
     context: Context,
     capture: StateCapture,
     reporters: Vec<Reporter>,
-    /// `OnError: Fail`.
-    failure_fails_file: bool,
 }
 
 impl Reporting {
@@ -38,9 +36,16 @@ impl Reporting {
     ) -> Result<Self> {
         use StateCapture::{Drift, Full, None};
         let settings = settings.block("Report")?;
-        let capture =
-            settings.choice("State", &[("None", None), ("Drift", Drift), ("Full", Full)])?;
-        let on_error = settings.choice("OnError", &[("Warn", false), ("Fail", true)])?;
+        let as_documented = |mut error: Diagnostic| {
+            error.message.insert_str(0, "[Start-DscRunner] ");
+            error
+        };
+        let capture = settings
+            .choice("State", &[("None", None), ("Drift", Drift), ("Full", Full)])
+            .map_err(as_documented)?;
+        let on_error = settings
+            .choice("OnError", &[("Warn", false), ("Fail", true)])
+            .map_err(as_documented)?;
         let all_stream = settings.flag("Stream")?.unwrap_or(false);
         let mut reporters = reporter_names(&settings)?
             .into_iter()
@@ -49,10 +54,14 @@ impl Reporting {
         reporters.extend(inline.map(|block| Reporter::inline(block, all_stream)));
         Ok(Self {
             settings,
-            context: Context { report_path, catalog: catalog.clone(), resolve_credential },
+            context: Context {
+                report_path,
+                failure_fails_file: on_error.unwrap_or(false),
+                catalog: catalog.clone(),
+                resolve_credential,
+            },
             capture: capture.unwrap_or(None),
             reporters,
-            failure_fails_file: on_error.unwrap_or(false),
         })
     }
 

@@ -75,8 +75,8 @@ impl Reporting {
     /// Writes `report.html`, if `Html` is among the reporters. It fails only under `OnError: Fail`.
     pub fn finish_page(&self, host: &dyn Host, summary: &RunSummary) -> Result<()> {
         let Some(reporter) = self.reporter(OnDisk::Html) else { return Ok(()) };
-        let folder = reporter.required_folder(host, &self.context);
-        let saved = folder.and_then(|folder| save_page(&folder, summary));
+        let folder = reporter.only_folder(host, &self.context);
+        let saved = folder.and_then(|folder| folder.map_or(Ok(()), |it| save_page(&it, summary)));
         saved.or_else(|error| self.reporter_failed(host, reporter, &error))
     }
 
@@ -91,7 +91,7 @@ impl Reporting {
 
     fn reporter_failed(&self, host: &dyn Host, by: &Reporter, error: &Diagnostic) -> Result<()> {
         let failure = by.failure(PAGE, error);
-        if self.failure_fails_file {
+        if self.context.failure_fails_file {
             return Err(failure);
         }
         host.report(&failure);

@@ -45,24 +45,23 @@ struct Stored<'a> {
     schema_version: Option<String>,
 }
 
-/// The run that was reported to `folder`. `command` signs the errors.
-pub(crate) fn read(command: &str, folder: &Path) -> Result<RunSummary> {
-    read_report(command, &folder.join(RUN_REPORT))
+/// The run that was reported to `folder`.
+pub(crate) fn read(folder: &Path) -> Result<RunSummary> {
+    read_report(&folder.join(RUN_REPORT))
 }
 
 /// The same for a report under any name.
-pub fn read_report(command: &str, path: &Path) -> Result<RunSummary> {
+pub fn read_report(path: &Path) -> Result<RunSummary> {
     if !path.is_file() {
         let (name, folder) = (path.file_name().unwrap_or_default(), path.parent().unwrap_or(path));
-        let message =
-            format!("[{command}] There is no {} in '{}'.", name.display(), folder.display());
+        let message = format!("There is no {} in '{}'.", name.display(), folder.display());
         return Err(Diagnostic::error("ReportMissing", message)
             .category(Category::ObjectNotFound)
             .help("Check that the run started, and that this is its -ReportPath."));
     }
     let bytes = std::fs::read(path).map_err(|error| document::unreadable(path, &error))?;
     let refuse = |reason: String| {
-        let message = format!("[{command}] '{}' {reason}.", path.display());
+        let message = format!("'{}' {reason}.", path.display());
         Diagnostic::error("InvalidReport", message)
             .category(Category::ReadError)
             .at(Some(&Origin::whole_file(path)))

@@ -75,6 +75,7 @@ fn resource_result(data: &Value) -> ResourceResult {
         message_only_names_differences: false,
         duration_ms: number(data, "DurationMs").unwrap_or_default(),
         error_message: text(data, "ErrorMessage"),
+        same_cause_as: None,
         target: text(data, "Target").unwrap_or_else(|| "Local".into()),
         computer_name,
         reboot_required,

@@ -2,12 +2,13 @@
 
 use pipeline_ledger::{FileResult, FileStatus, Outcome, ResourceResult, RunSummary, Totals};
 use pipeline_model::Text;
+use pipeline_model::abridged;
 
 use crate::standing::{self, Standing};
 use crate::{fields, wording};
 
 const MOST_ROWS: usize = 200;
-const MOST_CHARACTERS: usize = 300;
+const MOST_CHARACTERS: usize = 600;
 
 pub(crate) const SHORTENED: &str = "### Shortened\n\nGitHub shows no more than 1 MiB, so only nodes \
     that need attention follow. All are in `report.html`, which the `Html` reporter writes.\n\n";
@@ -28,9 +29,7 @@ pub(crate) fn of_file(file: &FileResult, list_all: bool) -> String {
     ];
     blocks.extend(file.error_message.as_deref().map(run_error));
     blocks.extend(not_run(&file.not_run, "resource"));
-    if let count @ 1.. = file.results.iter().filter(|result| result.needs_restart()).count() {
-        blocks.push(format!("{}.", standing::need_a_restart(count, "resource")));
-    }
+    blocks.extend(file.needs_restart().then(|| "The node needs a restart.".to_owned()));
     blocks.extend(table(&file.results, list_all));
     blocks.join("\n\n") + "\n\n"
 }
@@ -44,7 +43,11 @@ pub(crate) fn one_line(file: &FileResult) -> Option<String> {
 
 pub(crate) fn of_run(summary: &RunSummary) -> String {
     let totals = summary.totals();
-    let heading = format!("## {}: {}", totals.status(), standing::headline(summary, &totals));
+    let heading = format!(
+        "## {}: {}",
+        standing::heading_word(summary, &totals),
+        standing::headline(summary, &totals)
+    );
     let mut blocks = vec![heading, standing::findings(summary)];
     blocks.extend(summary.conclusion.reason().map(|reason| run_error(reason)));
     blocks.extend(standing::partial_run(&summary.heading).map(|words| text(&words)));
@@ -107,10 +110,10 @@ fn row(result: &ResourceResult) -> String {
 
 /// A user's text as one short line in which nothing is markup.
 fn text(raw: &str) -> String {
-    let mut characters: Vec<_> = raw.chars().collect();
+    let mut characters: Vec<_> = abridged(raw, MOST_CHARACTERS).chars().collect();
     characters.dedup_by(|next, kept| next.is_control() && kept.is_control());
     let mut escaped = String::with_capacity(raw.len());
-    for &character in characters.iter().take(MOST_CHARACTERS) {
+    for character in characters {
         match character {
             '&' => escaped.push_str("&amp;"),
             '<' => escaped.push_str("&lt;"),
@@ -119,9 +122,6 @@ fn text(raw: &str) -> String {
             _ if r"\`*_{}[]()#+!|~-".contains(character) => escaped.extend(['\\', character]),
             _ => escaped.push(character),
         }
-    }
-    if characters.len() > MOST_CHARACTERS {
-        escaped.push_str("...");
     }
     escaped
 }

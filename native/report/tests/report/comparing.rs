@@ -104,9 +104,6 @@ fn a_dry_run_and_a_folder_with_no_report_are_refused() {
     for (after, code) in [("dry-run", "RunsNotComparable"), ("absent", "ReportMissing")] {
         let error =
             compare_paths(&FakeHost::new(), &released("set"), &released(after)).unwrap_err();
-        assert!(
-            error.code == code && error.message.starts_with("[Compare-DscRunnerResult]"),
-            "{error:?}"
-        );
+        assert_eq!(error.code, code);
     }
 }

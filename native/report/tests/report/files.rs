@@ -165,10 +165,13 @@ Run error: \# No\!
 
 #[test]
 fn markdown_is_cut_short() {
-    let web = file("web", vec![passed(&format!("A/B/{}", "é".repeat(400))); 203]);
+    let web = file("web", vec![passed(&format!("A/B/{}", "é".repeat(700) + " end")); 203]);
     let text = reported("{ Reporters: [Summary], Summary: { ListAll: true } }", web)
         .read("web.summary.md");
-    let row = format!("| OK | A/B/{}... | no | no |  | Unchanged |\n", "é".repeat(296));
+    let row = format!(
+        "| OK | A/B/{}...\\[TRUNCATED\\] end | no | no |  | Unchanged |\n",
+        "é".repeat(146)
+    );
     assert_eq!(text.matches(&row).count(), 200);
     assert!(text.ends_with("|\n\n3 more not shown.\n\n"));
 }
@@ -196,11 +199,9 @@ fn markdown_and_junit_say_what_drifted_changed_and_was_not_reached() {
     let settings = "Reporters: [Summary, JUnit]";
     let folder = reported(settings, file("web", vec![restart, drifted("A/B/c", "Port", 1, 2)]));
     let markdown = folder.read("web.summary.md");
-    for part in [
-        "**Drifted** in Test mode",
-        "1 resource needs a restart.",
-        "desired 443, was 80 | Changed |",
-    ] {
+    for part in
+        ["**Drifted** in Test mode", "The node needs a restart.", "desired 443, was 80 | Changed |"]
+    {
         assert!(markdown.contains(part), "{markdown}");
     }
     assert!(

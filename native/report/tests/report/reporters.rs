@@ -95,11 +95,12 @@ fn a_reporter_needs_a_directory_that_exists() {
 }
 
 #[test]
-fn a_page_with_no_directory_is_one_error_for_the_run() {
-    let (host, reporting) = (FakeHost::new(), reporting("Reporters: [Html]", None, false).unwrap());
+fn reporters_with_no_directory_write_nothing_and_do_not_fail() {
+    let (host, reporting) =
+        (FakeHost::new(), reporting("Reporters: [Html, JUnit, Summary]", None, false).unwrap());
     let files = ["a", "b"].map(|node| report(&reporting, &host, mixed(node))).into();
     reporting.finish_run(&host, &finished(files)).unwrap();
-    assert_eq!(host.lines("error").len(), 1);
+    assert_eq!(host.lines("error"), [""; 0]);
 }
 
 #[test]
@@ -113,10 +114,9 @@ fn a_bad_setting_is_refused_and_a_near_miss_warned_of() {
         ("[JUnit]", " is a List; expected a mapping."),
     ] {
         let error = reporting(settings, None, false).unwrap_err();
-        assert_eq!(
-            error.message,
-            format!("[Start-DscRunner] PipelineRunnerSettings.Report{problem}")
-        );
+        let is_script_modules = settings.starts_with("State") || settings.starts_with("OnError");
+        let name = if is_script_modules { "[Start-DscRunner] " } else { "" };
+        assert_eq!(error.message, format!("{name}PipelineRunnerSettings.Report{problem}"));
     }
     let settings = "{ Reporter: x, Reporters: [Webhook], Webhook: { Url: y }, Team: z }";
     let warnings = reporting(settings, None, false).unwrap().warnings();

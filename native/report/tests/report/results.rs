@@ -77,11 +77,13 @@ fn the_log_ends_with_the_totals_and_the_failures() {
         "Failed Resources:",
         "  Acme/Site/Shop [web.yml] - Port: desired 443, actual 80",
         "  Acme/User/App [web.yml] - Denied.",
+        "Node web has failed: 1 resource failed, 1 drifted, 1 skipped, 1 passed.",
     ];
     assert_eq!(host.lines("info"), expected);
 
     log_file_summary(&host, &file("db", vec![passed("A/B/c")]));
-    assert_eq!(host.lines("info").last().unwrap(), "Total Tasks: 1");
+    let ending = ["Total Tasks: 1", "Node db needed no change: 1 resource passed."];
+    assert!(host.lines("info").ends_with(&ending.map(String::from)));
 }
 
 #[test]
@@ -89,7 +91,7 @@ fn the_view_names_node_resource_and_property() {
     let broken = file("db", vec![failed("Acme/User/App", "Denied.")]);
     let expected = "\
 Aborted: 3 of 4 nodes need attention
-1 passed, 2 failed, 1 skipped in 4.936 s
+1 resource failed, 1 drifted, 1 skipped, 1 passed in 4.936 s
 
 db
   FAIL   Acme/User/App
@@ -114,7 +116,7 @@ fn the_view_says_why_a_run_ended_what_it_left_out_and_what_it_changed() {
     (summary.heading.is_partial, summary.heading.filter) = (true, Some("-Tag web".into()));
     let expected = "\
 Aborted: 3 of 4 nodes need attention
-1 passed (1 changed), 3 failed, 0 skipped in 2.468 s
+3 resources unreachable, 1 changed in 2.468 s
 Cut short.
 Partial run: -Tag web
 2 nodes not run: mail, www
@@ -123,7 +125,7 @@ Partial run: -Tag web
 db
   FAIL   A/B/c (Unreachable)
          No route.
-         ... and 2 more on that target
+         ... and 2 more with the same cause
 
 web
   SET    Acme/Site/Shop

@@ -57,7 +57,7 @@ fn a_bad_setting_sends_nothing() {
         (
             format!("{URI}, MaxAttempts: 11"),
             "",
-            "[Start-DscRunner] PipelineRunnerSettings.Report.Webhook.MaxAttempts is '11'; expected a whole number from 1 to 10.",
+            "PipelineRunnerSettings.Report.Webhook.MaxAttempts is '11'; expected a whole number from 1 to 10.",
         ),
         (
             format!("{URI}, {CREDENTIAL}"),

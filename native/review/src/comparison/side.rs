@@ -14,7 +14,7 @@ use pipeline_runner::{ImportRequest, Job, NodeFile, Runner};
 use super::modules::Modules;
 use super::place::Place;
 use super::subjects::Node;
-use crate::estate::Estate;
+use crate::inspected::InspectedNodes;
 
 pub(super) struct Side {
     pub settings: Map,
@@ -86,8 +86,8 @@ impl Side {
                 ..Caller::of(host, &arguments)?
             };
             arguments.0.insert("Path", place.root.display().to_string());
-            Estate { settings, files, diagnostics, .. } =
-                Estate::open_under(host, &arguments, caller)
+            InspectedNodes { settings, files, diagnostics, .. } =
+                InspectedNodes::open_under(host, &arguments, caller)
                     .map_err(|error| place.name_in(error))?;
         } else {
             let message = format!("There is no Datum.yml in '{}'.", place.root.display());
@@ -96,7 +96,7 @@ impl Side {
             diagnostics.push(error.help("Give the folder that holds it as -Path."));
         }
         let side = Self {
-            runner: Estate::runner(job.clone(), &settings)?,
+            runner: InspectedNodes::runner(job.clone(), &settings)?,
             nodes: files.into_iter().map(|file| (caseless::fold(&file.name), file)).collect(),
             settings,
             place,

@@ -142,7 +142,7 @@ fn named_files(named: &[(Text, PathBuf)]) -> Result<Vec<NodeFile>> {
     }
     if !problems.is_empty() {
         return Err(refusal(&format!(
-            "{} problem(s) with -ConfigurationFile: {}.",
+            "[Resolve-PassthroughConfiguration] {} problem(s) with -ConfigurationFile: {}.",
             problems.len(),
             problems.join("; ")
         )));
@@ -167,6 +167,5 @@ fn check_unique_names(files: &[NodeFile]) -> Result<()> {
 }
 
 fn refusal(reason: &str) -> Diagnostic {
-    Diagnostic::error("InvalidPassthrough", format!("[Resolve-PassthroughConfiguration] {reason}"))
-        .category(Category::InvalidArgument)
+    Diagnostic::error("InvalidPassthrough", reason).category(Category::InvalidArgument)
 }

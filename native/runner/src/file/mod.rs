@@ -14,6 +14,7 @@ mod secrecy;
 mod stages;
 mod state;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 use std::time::{Instant, SystemTime};
 
@@ -99,6 +100,8 @@ struct FileRun<'a> {
     published: Published<'a>,
     reporting: FileReporting<'a>,
     rsop: Option<Value>,
+    /// The errors that may fail many resources, each with the first that it has failed.
+    told_causes: HashMap<String, Text>,
     /// The credential blocks that a script has yet to resolve.
     unfetched: Vec<Map>,
     /// Present in the check, which gathers what would stop a run and goes on.
@@ -173,6 +176,7 @@ impl<'a> FileRun<'a> {
             selected,
             engines: runner.engines_for(configuration),
             rsop: None,
+            told_causes: HashMap::new(),
             unfetched: Vec::new(),
             examination: None,
         }
@@ -279,7 +283,7 @@ impl<'a> FileRun<'a> {
             None if self.state.is_stopped() => FileStatus::StoppedByRequest,
             None => FileStatus::Completed,
         };
-        let error_message = failure.map(|cause| self.host.sanitise(&cause.message).as_ref().into());
+        let error_message = failure.map(|cause| self.host.for_record(&cause.message));
         let (duration, rsop) = (self.started.elapsed(), self.rsop);
         let ended = Event::Ended(Ending { status, error_message, duration, rsop });
         self.account.apply(ended.clone());

@@ -137,7 +137,7 @@ impl FileRun<'_> {
         mut record: ResourceResult,
         message: &str,
     ) -> Result<()> {
-        record.error_message = Some(self.host.sanitise(message).as_ref().into());
+        record.error_message = Some(self.host.for_record(message));
         let line = format!("{} {} - {message}", record.status(), record.identity());
         self.host.info(&self.host.sanitise(&line));
         self.tell(Event::BroughtForward(record.identity().into()))?;

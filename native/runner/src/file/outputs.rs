@@ -82,7 +82,7 @@ impl Outputs {
                 ("the file has no resource of that name", help)
             }
         };
-        let message = format!("[reference] There is no output of '{name}': {cause}.");
+        let message = format!("There is no output of '{name}' for reference: {cause}.");
         let mut error = Diagnostic::error("NoOutputYet", message);
         error.help = help;
         Err(error)

@@ -121,7 +121,7 @@ impl<'a> Published<'a> {
         let parameters = self.publish_section(PARAMETERS_TABLE, parameters, vault, limit)?;
         if let [first, others @ ..] = &self.left_out[..] {
             self.warnings.push(format!(
-                "[Set-Variables] Not exporting '{first}' and the {} after it to the environment: \
+                "Not exporting '{first}' and the {} after it to the environment: \
                  a file exports at most {MOST_EXPORTS} variables.",
                 others.len()
             ));

@@ -15,7 +15,7 @@ use pipeline_secrets::uses_secret;
 
 /// What has come to carry a secret while a file ran.
 #[derive(Default)]
-pub(super) struct Carriers {
+pub(super) struct SecretCarriers {
     /// The names and identities of the resources that held one. Their state may hold it in any form.
     outputs: RefCell<HashSet<Caseless<Text>>>,
     /// What the scripts that read one assign.
@@ -27,7 +27,7 @@ pub(super) struct Carriers {
 /// Evaluates the texts of one resource, and notes what they do with secrets.
 pub(super) struct Tracker<'a> {
     pub analysis: Analysis<'a>,
-    pub carriers: &'a Carriers,
+    pub carriers: &'a SecretCarriers,
     pub resource: &'a Resource,
 }
 
@@ -48,7 +48,7 @@ enum Reading {
     Unknown,
 }
 
-impl Carriers {
+impl SecretCarriers {
     /// Call it when `resource` has ended.
     pub(super) fn note_output(&self, host: &dyn Host, resource: &Resource) {
         if host.secrets().of_resource().holds_one() {
@@ -123,7 +123,7 @@ impl Tracker<'_> {
 
     /// It spares a file without secrets the analysis, for which PowerShell's parser may be needed.
     fn may_read_secret(&self, text: &str) -> bool {
-        let Carriers { outputs, variables, has_sensitive_values } = self.carriers;
+        let SecretCarriers { outputs, variables, has_sensitive_values } = self.carriers;
         let configuration = self.analysis.configuration;
         let mut values = configuration.values().map(|it| it.entry).chain(&configuration.node_keys);
         self.analysis.host.secrets().are_present()

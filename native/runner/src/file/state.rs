@@ -11,7 +11,7 @@ use pipeline_plan::{Analysis, Causes, Configuration, EdgeKind, Graph, Resource};
 use pipeline_template::Files;
 
 use super::outputs::{Output, Outputs};
-use super::secrecy::{Carriers, Tracker};
+use super::secrecy::{SecretCarriers, Tracker};
 
 /// PowerShell code reads and changes it while a step waits, so no borrow is held across a host call.
 #[derive(Default)]
@@ -30,7 +30,7 @@ pub(super) struct FileState {
     stopped: Cell<bool>,
     warned_of_missing_verdict: Cell<bool>,
     outputs: RefCell<Outputs>,
-    pub carriers: Carriers,
+    pub carriers: SecretCarriers,
     is_expanding_properties: Cell<bool>,
     /// For each resource that failed, or was skipped because one did: the one that failed.
     failure_causes: RefCell<Causes>,

@@ -62,7 +62,7 @@ impl RuleScript {
         }
         if rewritten.is_empty() {
             host.warn(&format!(
-                "[Start-DscRunner] The rule '{}' returned no resources, so none will run.",
+                "The rule '{}' returned no resources, so none will run.",
                 stem(&self.path)
             ));
         }
@@ -90,7 +90,7 @@ impl RuleScript {
 
     fn not_a_resource(&self, item: &Value) -> Diagnostic {
         let message = format!(
-            "[Start-DscRunner] The rule '{}' returned a {} among its resources.",
+            "The rule '{}' returned a {} among its resources.",
             stem(&self.path),
             item.type_name()
         );

@@ -24,9 +24,8 @@ impl Cache {
         {
             let path = host.resolve_path(value.trim())?;
             if !path.is_dir() {
-                let message = format!(
-                    "[Invoke-DscRunner] The cache directory '{value}', from {variable}, does not exist."
-                );
+                let message =
+                    format!("The cache directory '{value}', from {variable}, does not exist.");
                 return Err(unusable(message)
                     .help("Create it, or unset the variable to use a temporary directory."));
             }
@@ -34,11 +33,8 @@ impl Cache {
         }
         let parent = host.temporary_directory();
         let temporary = files::private_directory(&parent, "cache").map_err(|error| {
-            unusable(format!(
-                "[Invoke-DscRunner] Could not create a directory in '{}': {error}",
-                parent.display()
-            ))
-            .help("Pass -CacheDirectory.")
+            unusable(format!("Could not create a directory in '{}': {error}", parent.display()))
+                .help("Pass -CacheDirectory.")
         })?;
         if keep {
             host.info(&format!(

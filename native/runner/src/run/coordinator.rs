@@ -1,6 +1,6 @@
-//! Handing out assignments as the schedule says, until none is left to start or to wait for.
+//! Handing out assignments as the start order says, until none is left to start or to wait for.
 
-use pipeline_ledger::{Conclusion, Next, Schedule};
+use pipeline_ledger::{Conclusion, Next, StartOrder};
 use pipeline_model::host::Progress;
 use pipeline_model::{Diagnostic, Host, Result};
 
@@ -28,7 +28,7 @@ pub(super) struct AssignmentEnd {
 pub(super) fn coordinate(
     host: &dyn Host,
     ledger: &SharedLedger,
-    schedule: &Schedule,
+    start_order: &StartOrder,
     assignments: Vec<Assignment>,
     executor: &mut dyn Executor,
 ) -> Result<()> {
@@ -42,12 +42,12 @@ pub(super) fn coordinate(
     };
     let (mut assignments, mut fatal) = (assignments.into_iter(), Vec::new());
     loop {
-        let next = schedule.next(&ledger.lock());
+        let next = start_order.next(&ledger.lock());
         match next {
             Next::Start(node) => {
                 host.cancellation().check()?;
                 let Some(assignment) = assignments.next() else { break };
-                announce_batch(host, ledger, schedule, node);
+                announce_batch(host, ledger, start_order, node);
                 show(&assignment.file.name, done);
                 ledger.lock().hand_out();
                 executor.start(node, assignment)?;
@@ -57,14 +57,14 @@ pub(super) fn coordinate(
                 ledger.lock().take_back(end.node);
                 done += 1;
                 if let Some(cause) = end.fatal {
-                    let reason = host.sanitise(&cause.message).into();
+                    let reason = host.for_record(&cause.message);
                     ledger.lock().conclude(Conclusion::Aborted(reason));
                     executor.withdraw(end.node);
                     fatal.push((end.node, cause));
                 }
             }
             Next::Halt(batch) => {
-                let (failed, count) = (ledger.lock().failed(), schedule.batches.len());
+                let (failed, count) = (ledger.lock().failed(), start_order.batches.len());
                 let reason = format!(
                     "The rollout stopped after batch {} of {count}, with {failed} failed node(s).",
                     batch + 1
@@ -85,12 +85,12 @@ pub(super) fn coordinate(
 }
 
 /// Logs the batch that begins with `node`, if one does.
-fn announce_batch(host: &dyn Host, ledger: &SharedLedger, schedule: &Schedule, node: usize) {
-    let batches = &schedule.batches;
+fn announce_batch(host: &dyn Host, ledger: &SharedLedger, start_order: &StartOrder, node: usize) {
+    let batches = &start_order.batches;
     let index = batches.partition_point(|batch| batch.end <= node);
-    if index < batches.len() && schedule.nodes_of(index).start == node {
+    if index < batches.len() && start_order.nodes_of(index).start == node {
         let names: Vec<_> =
-            schedule.nodes_of(index).map(|it| ledger.lock().node(it).name().clone()).collect();
+            start_order.nodes_of(index).map(|it| ledger.lock().node(it).name().clone()).collect();
         host.info(&format!("Batch {} of {}: {}", index + 1, batches.len(), names.join(", ")));
     }
 }

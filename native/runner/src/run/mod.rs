@@ -1,11 +1,11 @@
 //! The steps of a run. Clean-up is the dropping of what they hold, however a run ends.
 
-mod books;
 mod cache;
 mod coordinator;
 mod here;
 mod one_file;
 mod parallel;
+mod recorder;
 mod request;
 mod restart;
 mod retry;
@@ -15,7 +15,6 @@ mod watchdog;
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use books::Books;
 use cache::Cache;
 use here::Here;
 pub use one_file::one_file;
@@ -23,10 +22,11 @@ use parallel::Pool;
 pub use parallel::work;
 use pipeline_datum::{Build, Caller, CompiledNode, ModulePath, Repository};
 use pipeline_hooks::{Home, Provenance, SignIn, Source};
-use pipeline_ledger::{Batch, Mode, Schedule};
+use pipeline_ledger::{Batch, Mode, StartOrder};
 use pipeline_model::{Arguments, Host, Map, Result, Text};
 use pipeline_policy::Choice;
 use pipeline_report::ExitPolicy;
+use recorder::RunRecorder;
 pub use request::Request;
 use request::{Input, RepositoryInput};
 use retry::Retry;
@@ -43,7 +43,7 @@ use crate::selection::{Chosen, Fleet, in_order};
 use crate::tags::tags_of;
 use crate::workers::Workers;
 
-/// `Invoke-DscRunner` and `Invoke-DscPipelineRunner`. The books are opened before the request is
+/// `Invoke-DscRunner` and `Invoke-DscPipelineRunner`. The recorder is opened before the request is
 /// even read, so that no mistake in it leaves an earlier report looking current.
 pub fn invoke(
     host: &dyn Host,
@@ -51,14 +51,16 @@ pub fn invoke(
     arguments: &Arguments,
     read_request: impl FnOnce() -> Result<Request>,
 ) -> Result<()> {
-    let closed = Books::open(host, arguments).and_then(|mut books| {
+    let closed = RunRecorder::open(host, arguments).and_then(|mut recorder| {
         let mut lent = Lent::default();
         let outcome = catch_internal_error(|| {
             let mut request = read_request()?;
-            let retry = books.earlier().map(|it| Retry::of(host, it, &mut request)).transpose()?;
-            Run { host, workers, request: &request, retry, books: &mut books }.carry_out(&mut lent)
+            let retry =
+                recorder.earlier().map(|it| Retry::of(host, it, &mut request)).transpose()?;
+            Run { host, workers, request: &request, retry, recorder: &mut recorder }
+                .carry_out(&mut lent)
         });
-        books.close(outcome)
+        recorder.close(outcome)
     });
     ExitPolicy::of(arguments).apply(host, closed.as_ref().ok().map(|closed| closed.totals));
     host.output(closed?.summary);
@@ -77,12 +79,12 @@ struct Run<'a, 'run> {
     workers: &'a dyn Workers,
     request: &'run Request,
     retry: Option<Retry>,
-    books: &'run mut Books<'a>,
+    recorder: &'run mut RunRecorder<'a>,
 }
 
 impl<'a> Run<'a, '_> {
     fn carry_out(mut self, lent: &mut Lent<'a>) -> Result<()> {
-        self.books.select(self.request);
+        self.recorder.select(self.request);
         match &self.request.input {
             Input::Repository(input) => self.run_repository(input, lent),
             Input::Documents { documents, settings } => {
@@ -136,7 +138,7 @@ impl<'a> Run<'a, '_> {
         let files_of = |nodes: &[Text]| in_order(all.clone(), nodes);
         let chosen = self.choose(&runner, all, files_of)?;
         let files = files_of(&chosen.nodes);
-        self.books.list(&files)?;
+        self.recorder.list(&files)?;
         import.show_warnings(self.host);
         import.require(&chosen.nodes)?;
         if runner.job.options.policy_bypassed {
@@ -150,7 +152,7 @@ impl<'a> Run<'a, '_> {
     /// The request's job, for the configuration that has been found.
     fn job_for(&self, provenance: &Provenance, home: &Home) -> Result<Job> {
         self.retry.as_ref().map_or(Ok(()), |retry| retry.check_origin(provenance, home))?;
-        self.books.attribute_to(provenance, home);
+        self.recorder.attribute_to(provenance, home);
         let mut job = self.request.job.clone();
         job.options.commit = provenance.commit.as_deref().map(Text::from);
         Ok(job)
@@ -160,7 +162,7 @@ impl<'a> Run<'a, '_> {
     fn runner(&mut self, job: &Job) -> Result<Runner> {
         let runner = Runner::new(job.pack()?.open()?)?;
         runner.setting_warnings().iter().for_each(|warning| self.host.report(warning));
-        self.books.report_by(runner.reporting.clone());
+        self.recorder.report_by(runner.reporting.clone());
         Ok(runner)
     }
 
@@ -181,12 +183,12 @@ impl<'a> Run<'a, '_> {
             Some(retry) => {
                 let (chosen, earlier) =
                     retry.choose(self.host, runner, (selection, fleet), files_of)?;
-                self.books.carry(earlier);
+                self.recorder.carry(earlier);
                 chosen
             }
             None => selection.choose(self.host, fleet)?,
         };
-        self.books.note_sharding(self.host, chosen.sharded_nodes.clone());
+        self.recorder.note_sharding(self.host, chosen.sharded_nodes.clone());
         Ok(chosen)
     }
 
@@ -199,7 +201,7 @@ impl<'a> Run<'a, '_> {
         source_is_remote: bool,
     ) -> Result<Vec<NodeFile>> {
         let expected = |name: &Text| NodeFile::at(output.join(format!("{name}.yml")));
-        self.books.list(&nodes.iter().map(expected).collect::<Vec<_>>())?;
+        self.recorder.list(&nodes.iter().map(expected).collect::<Vec<_>>())?;
         if nodes.is_empty() && !passed_over.is_empty() {
             return Ok(Vec::new());
         }
@@ -238,17 +240,17 @@ impl<'a> Run<'a, '_> {
     }
 
     fn execute(&self, runner: &Runner, files: Vec<NodeFile>, batches: Vec<Batch>) -> Result<()> {
-        let (host, ledger) = (self.host, self.books.ledger());
+        let (host, ledger) = (self.host, self.recorder.ledger());
         ledger.list(&files, runner.job.options.mode);
         let mut here = Here::new(host, runner, ledger);
         let assignments = self.plan(runner, &here, files)?;
         let _watchdog = ledger.watched(host, runner.reporting.last_resort(host, true))?;
-        let schedule = Schedule { throttle_limit: self.request.throttle_limit, batches };
+        let start_order = StartOrder { throttle_limit: self.request.throttle_limit, batches };
         if self.request.is_parallel() {
             let mut pool = Pool::new(here, self.workers, &assignments)?;
-            coordinator::coordinate(host, ledger, &schedule, assignments, &mut pool)
+            coordinator::coordinate(host, ledger, &start_order, assignments, &mut pool)
         } else {
-            coordinator::coordinate(host, ledger, &schedule, assignments, &mut here)
+            coordinator::coordinate(host, ledger, &start_order, assignments, &mut here)
         }
     }
 

@@ -9,8 +9,8 @@ use pipeline_ledger::{Conclusion, Event, Heading};
 use pipeline_model::{Arguments, Category, Diagnostic, Host, Map, Result, Text};
 use pipeline_policy::{Governance, Policy};
 
-use super::books::refuse_to_overwrite;
 use super::here::Here;
+use super::recorder::refuse_to_overwrite;
 use super::restart::restart_if_wanted;
 use super::shared_ledger::SharedLedger;
 use crate::documents::{Import, ImportRequest};
@@ -64,7 +64,7 @@ pub fn one_file(host: &dyn Host, mut job: Job, arguments: &Arguments) -> Result<
     ledger.lock().conclude(Conclusion::Finished);
     if let Err(error) = runner.reporting.finish_page(host, &ledger.snapshot()) {
         host.report(&error);
-        ledger.lock().apply(0, Event::ReportFailed(host.sanitise(&error.message).into()));
+        ledger.lock().apply(0, Event::ReportFailed(host.for_record(&error.message)));
     }
     outcome?;
     restart_if_wanted(host, &ledger).unwrap_or_else(|error| host.report(&error));

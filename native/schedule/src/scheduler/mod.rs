@@ -11,7 +11,7 @@ use pipeline_process::{Command, Output, find_program};
 use crate::definition::Timing;
 
 /// What is to be started, and when. Nothing in it is a secret: every account can read it.
-pub(crate) struct Job<'a> {
+pub(crate) struct TimedCommand<'a> {
     pub name: &'a str,
     pub program: PathBuf,
     pub arguments: Vec<String>,
@@ -24,13 +24,13 @@ pub(crate) trait Scheduler {
     /// Fails when this machine has none.
     fn check(&self, host: &dyn Host) -> Result<()>;
 
-    /// Replaces a job of the same name. A run that is under way goes on.
-    fn install(&self, host: &dyn Host, job: &Job<'_>) -> Result<()>;
+    /// Replaces a command of the same name. A run that is under way goes on.
+    fn install(&self, host: &dyn Host, command: &TimedCommand<'_>) -> Result<()>;
 
-    /// A job that is gone already is no error. A run that is under way goes on.
+    /// A command that is gone already is no error. A run that is under way goes on.
     fn remove(&self, host: &dyn Host, name: &str) -> Result<()>;
 
-    /// Whether it will start that job again, also after a restart.
+    /// Whether it will start that command again, also after a restart.
     fn is_armed(&self, host: &dyn Host, name: &str) -> Result<bool>;
 }
 

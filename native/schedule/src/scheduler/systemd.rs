@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use pipeline_model::{Host, Result, files};
 
-use super::{Job, Scheduler, ask, failed, tell};
+use super::{Scheduler, TimedCommand, ask, failed, tell};
 use crate::definition::Timing;
 
 pub(super) struct Systemd;
@@ -18,14 +18,14 @@ impl Scheduler for Systemd {
         })
     }
 
-    fn install(&self, host: &dyn Host, job: &Job<'_>) -> Result<()> {
-        for (kind, text) in [("service", service(job)), ("timer", timer(job.timing))] {
-            let path = path_of(job.name, kind);
+    fn install(&self, host: &dyn Host, scheduled: &TimedCommand<'_>) -> Result<()> {
+        for (kind, text) in [("service", service(scheduled)), ("timer", timer(scheduled.timing))] {
+            let path = path_of(scheduled.name, kind);
             files::write_whole(&path, |file| file.write_all(text.as_bytes())).map_err(|cause| {
                 failed(format!("'{}' cannot be written: {cause}.", path.display()))
             })?;
         }
-        let timer = unit(job.name, "timer");
+        let timer = unit(scheduled.name, "timer");
         tell(host, "systemctl", &["daemon-reload"])?;
         tell(host, "systemctl", &["enable", &timer])?;
         tell(host, "systemctl", &["restart", &timer])
@@ -62,11 +62,11 @@ fn path_of(name: &str, kind: &str) -> PathBuf {
     Path::new("/etc/systemd/system").join(unit(name, kind))
 }
 
-fn service(job: &Job<'_>) -> String {
-    let arguments = job.arguments.iter().map(|it| quoted(&it.replace('$', "$$")));
+fn service(scheduled: &TimedCommand<'_>) -> String {
+    let arguments = scheduled.arguments.iter().map(|it| quoted(&it.replace('$', "$$")));
     let command: Vec<_> =
-        [quoted(&job.program.to_string_lossy())].into_iter().chain(arguments).collect();
-    let dotnet = job.dotnet_root.as_ref().map(|it| quoted(&format!("DOTNET_ROOT={it}")));
+        [quoted(&scheduled.program.to_string_lossy())].into_iter().chain(arguments).collect();
+    let dotnet = scheduled.dotnet_root.as_ref().map(|it| quoted(&format!("DOTNET_ROOT={it}")));
     format!(
         "# Written by Register-DscRunnerSchedule.
 [Unit]
@@ -86,10 +86,10 @@ TimeoutStartSec={limit}min
 # What a resource has started, such as a daemon, outlasts the run.
 KillMode=process
 ",
-        name = job.name,
+        name = scheduled.name,
         dotnet = dotnet.unwrap_or_default(),
         command = command.join(" "),
-        limit = job.timing.time_limit_minutes,
+        limit = scheduled.timing.time_limit_minutes,
     )
 }
 
@@ -124,9 +124,14 @@ mod tests {
         let timing =
             Timing { interval_minutes: 30, random_delay_minutes: 5, time_limit_minutes: 9 };
         let arguments = vec!["/a b/$HOME %h \"\\\nUser=x".to_owned()];
-        let job =
-            Job { name: "a", program: "/ps 7/pwsh".into(), arguments, dotnet_root: None, timing };
+        let scheduled = TimedCommand {
+            name: "a",
+            program: "/ps 7/pwsh".into(),
+            arguments,
+            dotnet_root: None,
+            timing,
+        };
         let expected = r#"ExecStart="/ps 7/pwsh" "/a b/$$HOME %%h \"\\\nUser=x""#;
-        assert!(service(&job).contains(&format!("\n{expected}\nTimeoutStartSec=9min\n")));
+        assert!(service(&scheduled).contains(&format!("\n{expected}\nTimeoutStartSec=9min\n")));
     }
 }

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use pipeline_model::{Host, Result, files};
 use quick_xml::escape::escape;
 
-use super::{Job, Scheduler, ask, failed, tell};
+use super::{Scheduler, TimedCommand, ask, failed, tell};
 use crate::definition::Timing;
 
 /// The network is seldom up at once.
@@ -19,11 +19,11 @@ impl Scheduler for Tasks {
         Ok(())
     }
 
-    fn install(&self, host: &dyn Host, job: &Job<'_>) -> Result<()> {
+    fn install(&self, host: &dyn Host, command: &TimedCommand<'_>) -> Result<()> {
         // Machines that are registered together stay apart, whether or not each repetition draws a delay.
-        let delay =
-            FIRST_DELAY_SECONDS + fastrand::u64(..=u64::from(job.timing.random_delay_minutes) * 60);
-        let text = format!("\u{feff}{}", task(job, SystemTime::now(), delay));
+        let delay = FIRST_DELAY_SECONDS
+            + fastrand::u64(..=u64::from(command.timing.random_delay_minutes) * 60);
+        let text = format!("\u{feff}{}", task(command, SystemTime::now(), delay));
         let bytes: Vec<_> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
         let unwritable = |cause| failed(format!("The task's file cannot be written: {cause}."));
         let folder =
@@ -33,7 +33,7 @@ impl Scheduler for Tasks {
         tell(
             host,
             "schtasks",
-            &["/Create", "/TN", &task_name(job.name), "/XML", &path.to_string_lossy(), "/F"],
+            &["/Create", "/TN", &task_name(command.name), "/XML", &path.to_string_lossy(), "/F"],
         )
     }
 
@@ -60,10 +60,10 @@ fn task_name(name: &str) -> String {
 }
 
 /// It runs as the system, and by default a task would neither start on batteries nor have a normal priority.
-fn task(job: &Job<'_>, now: SystemTime, delay: u64) -> String {
-    let Timing { interval_minutes, random_delay_minutes, time_limit_minutes } = job.timing;
+fn task(command: &TimedCommand<'_>, now: SystemTime, delay: u64) -> String {
+    let Timing { interval_minutes, random_delay_minutes, time_limit_minutes } = command.timing;
     // No path holds a quote, and none of ours ends in a backslash.
-    let arguments: Vec<_> = job.arguments.iter().map(|it| format!("\"{it}\"")).collect();
+    let arguments: Vec<_> = command.arguments.iter().map(|it| format!("\"{it}\"")).collect();
     format!(
         r#"<?xml version="1.0" encoding="UTF-16"?>
 <Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
@@ -105,7 +105,7 @@ fn task(job: &Job<'_>, now: SystemTime, delay: u64) -> String {
 </Task>
 "#,
         start = humantime::format_rfc3339_seconds(now + Duration::from_secs(delay)),
-        program = escape(format!("\"{}\"", job.program.display())),
+        program = escape(format!("\"{}\"", command.program.display())),
         arguments = escape(arguments.join(" ")),
     )
 }
@@ -119,9 +119,15 @@ mod tests {
         let timing =
             Timing { interval_minutes: 30, random_delay_minutes: 5, time_limit_minutes: 9 };
         let arguments = vec!["-File".to_owned(), r"C:\R&D <1>\a.ps1".to_owned()];
-        let job = Job { name: "a", program: "pwsh".into(), arguments, dotnet_root: None, timing };
+        let command = TimedCommand {
+            name: "a",
+            program: "pwsh".into(),
+            arguments,
+            dotnet_root: None,
+            timing,
+        };
 
-        let text = task(&job, SystemTime::UNIX_EPOCH, 90);
+        let text = task(&command, SystemTime::UNIX_EPOCH, 90);
 
         assert!(
             text.contains(r">&quot;-File&quot; &quot;C:\R&amp;D &lt;1&gt;\a.ps1&quot;<"),

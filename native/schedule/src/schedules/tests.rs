@@ -12,16 +12,16 @@ use super::*;
 use crate::ScheduledRun;
 
 #[derive(Clone, Default)]
-struct Jobs(Rc<RefCell<Vec<String>>>);
+struct FakeScheduler(Rc<RefCell<Vec<String>>>);
 
-impl Scheduler for Jobs {
+impl Scheduler for FakeScheduler {
     fn check(&self, _: &dyn Host) -> Result<()> {
         Ok(())
     }
 
-    fn install(&self, _: &dyn Host, job: &Job<'_>) -> Result<()> {
-        self.0.replace(job.arguments.clone());
-        if job.name == "refused" { Err(invalid("No.".to_owned())) } else { Ok(()) }
+    fn install(&self, _: &dyn Host, command: &TimedCommand<'_>) -> Result<()> {
+        self.0.replace(command.arguments.clone());
+        if command.name == "refused" { Err(invalid("No.".to_owned())) } else { Ok(()) }
     }
 
     fn remove(&self, _: &dyn Host, _: &str) -> Result<()> {
@@ -36,20 +36,20 @@ impl Scheduler for Jobs {
 
 struct Machine {
     scratch: TempDir,
-    jobs: Jobs,
+    registered: FakeScheduler,
     schedules: Schedules,
 }
 
 impl Machine {
     fn new() -> Self {
-        let (scratch, jobs) = (TempDir::new().unwrap(), Jobs::default());
+        let (scratch, registered) = (TempDir::new().unwrap(), FakeScheduler::default());
         let is_guarded = |_: &dyn Host, path: &Path| !path.ends_with("open");
         let schedules = Schedules {
             root: scratch.path().join("all"),
-            scheduler: Box::new(jobs.clone()),
+            scheduler: Box::new(registered.clone()),
             is_guarded,
         };
-        Self { scratch, jobs, schedules }
+        Self { scratch, registered, schedules }
     }
 
     fn file(&self, name: &str, text: &str) -> Value {
@@ -74,7 +74,7 @@ impl Machine {
 
     fn shown(&self, field: &str, is_armed: bool, later: Duration) -> String {
         let fields =
-            standing::describe("default", &self.folder(), is_armed, SystemTime::now() + later)
+            last_run::describe("default", &self.folder(), is_armed, SystemTime::now() + later)
                 .unwrap();
         fields.get(field).and_then(Value::scalar_text).unwrap_or_default().to_string()
     }
@@ -98,13 +98,15 @@ fn keys_and_tokens_reach_the_run_and_not_the_scheduler_and_go_with_the_schedule(
     assert_eq!(fs::read_to_string(&key).unwrap(), "a\nb\n");
     assert_eq!(host.environment_variable("DB").unwrap(), "pa55-word");
     assert_eq!((&host as &dyn Host).redact("pa55-word"), "[REDACTED]");
-    let public = machine.jobs.0.borrow().concat()
+    let public = machine.registered.0.borrow().concat()
         + &machine.shown(crate::definition::SOURCE, true, Duration::ZERO);
     assert!(!["t0ken", "pa55", "hunter-22"].iter().any(|it| public.contains(it)), "{public}");
 
     machine.schedules.unregister(&host, &Arguments::default()).unwrap();
     assert!(
-        !key.exists() && machine.jobs.0.borrow().is_empty() && machine.folder().runs().len() == 1
+        !key.exists()
+            && machine.registered.0.borrow().is_empty()
+            && machine.folder().runs().len() == 1
     );
     assert_eq!(
         machine.schedules.unregister(&host, &Arguments::default()).unwrap_err().code,
@@ -142,7 +144,7 @@ fn what_is_refused_or_only_previewed_leaves_no_schedule() {
         |name: &String| Folder(machine.schedules.root.join(name)).is_registered().unwrap();
     assert!(
         !machine.schedules.names().unwrap().iter().any(is_registered)
-            && machine.jobs.0.borrow().is_empty()
+            && machine.registered.0.borrow().is_empty()
     );
 }
 

@@ -49,6 +49,12 @@ impl Chromium {
         }
         Some(Self(connection))
     }
+
+    fn load(&mut self, method: &str, parameters: &Value) {
+        self.0.events.retain(|event| event["method"] != "Page.loadEventFired");
+        self.0.call(method, parameters);
+        self.0.expect("Page.loadEventFired");
+    }
 }
 
 impl Driver for Chromium {
@@ -59,9 +65,20 @@ impl Driver for Chromium {
     }
 
     fn navigate(&mut self, url: &str) {
-        self.0.events.retain(|event| event["method"] != "Page.loadEventFired");
-        self.0.call("Page.navigate", &json!({ "url": url }));
-        self.0.expect("Page.loadEventFired");
+        self.load("Page.navigate", &json!({ "url": url }));
+    }
+
+    fn reload(&mut self) {
+        self.load("Page.reload", &json!({}));
+    }
+
+    fn go_back(&mut self) {
+        let history = self.0.call("Page.getNavigationHistory", &json!({}));
+        let place = usize::try_from(history["currentIndex"].as_u64().unwrap()).unwrap();
+        self.load(
+            "Page.navigateToHistoryEntry",
+            &json!({ "entryId": history["entries"][place - 1]["id"] }),
+        );
     }
 
     fn evaluate(&mut self, expression: &str) -> String {

@@ -71,6 +71,15 @@ impl Driver for Firefox {
         self.call("browsingContext.navigate", json!({ "url": url, "wait": "complete" }));
     }
 
+    fn reload(&mut self) {
+        self.call("browsingContext.reload", json!({ "wait": "complete" }));
+    }
+
+    fn go_back(&mut self) {
+        self.call("browsingContext.traverseHistory", json!({ "delta": -1 }));
+        self.evaluate("new Promise(done => setTimeout(() => done(''), 500))");
+    }
+
     fn evaluate(&mut self, expression: &str) -> String {
         let target = json!({ "context": self.tab });
         let request = json!({ "expression": expression, "target": target, "awaitPromise": true });

@@ -35,6 +35,9 @@ trait Driver {
     fn resize(&mut self, width: u32);
     /// Returns once the document has loaded.
     fn navigate(&mut self, url: &str);
+    fn reload(&mut self);
+    /// To another document, and returns once that has loaded.
+    fn go_back(&mut self);
     /// The value of an expression that yields text, or a promise of it.
     fn evaluate(&mut self, expression: &str) -> String;
     fn click(&mut self, x: &Value, y: &Value);
@@ -103,11 +106,8 @@ impl Browser {
 
     pub fn click(&mut self, selector: &str) {
         let it = format!("document.querySelector({})", json!(selector));
-        // What comes into view is laid out only then, and may push the element away.
-        for _ in 0..2 {
-            self.evaluate(&format!("{it}.scrollIntoView({{ block: 'center' }})"));
-            self.settle();
-        }
+        self.evaluate(&format!("{it}.scrollIntoView({{ block: 'center' }})"));
+        self.settle();
         let place = self.evaluate(&format!(
             "(box => [box.x + box.width / 2, box.y + box.height / 2].map(Math.round))({it}.getBoundingClientRect())"
         ));
@@ -130,6 +130,19 @@ impl Browser {
 
     pub fn back(&mut self) {
         self.evaluate("new Promise(done => { addEventListener('hashchange', () => done()); history.back(); })");
+        self.settle();
+    }
+
+    pub fn reload(&mut self) {
+        self.0.reload();
+        self.settle();
+    }
+
+    /// Leaves for another document, and goes Back.
+    pub fn leave_and_return(&mut self) {
+        self.0.navigate("about:blank");
+        self.0.go_back();
+        self.settle();
     }
 
     pub fn assert_quiet(&self) {

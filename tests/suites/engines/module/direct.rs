@@ -168,7 +168,7 @@ fn what_a_resource_says_reaches_the_caller() {
 
     let expected = json!({
         "Talk": "OK", "Throw": "FAIL out of sorts",
-        "WriteError": "FAIL [Actions/Engine/Direct] Set failed for [Acme/Moody]: access denied",
+        "WriteError": "FAIL Set failed for [Acme/Moody]: access denied",
         "NoGet": "OK", "Reboot": "OK", "ScriptReboot": "OK", "Chatty": "OK", "Leak": "OK",
     });
     assert_results(&report, &expected);

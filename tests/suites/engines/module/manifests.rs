@@ -187,9 +187,7 @@ fn a_class_may_silence_its_errors_and_a_function_gives_one_verdict() {
 
     let report = run(&sandbox, SET);
 
-    let fails = |why| {
-        format!("FAIL [Actions/Engine/Direct] Test failed for [Kit/Answer]: it returned {why}.")
-    };
+    let fails = |why| format!("FAIL Test failed for [Kit/Answer]: it returned {why}.");
     let none = fails("no boolean");
     let expected = json!({
         "null": "OK", "merged": "OK", "caught": "OK", "word": "OK",

@@ -49,7 +49,7 @@ fn a_password_reaches_the_resource_unchanged_and_no_log() {
     assert_eq!(raw["actualState"]["stdin"], expected.to_string());
     assert_eq!(
         *run.host.log.borrow(),
-        [r#"verbose: [Actions/Engine/Direct] Get [Probe/Stdin] with {"login":"[REDACTED]"}"#]
+        [r#"verbose: Get [Probe/Stdin] with {"login":"[REDACTED]"}"#]
     );
 }
 
@@ -68,7 +68,7 @@ fn a_warning_is_shown_and_progress_is_not() {
     let run = Run::new(Engine::Direct, &[probes.path()]);
     run.call("Get Probe/Act", &json!({ "stderr": "{\"info\":\"busy\"}\n{\"warn\":\"old\"}" }))
         .unwrap();
-    assert_eq!(run.host.lines("warning"), ["[Actions/Engine/Direct] [Probe/Act] old"]);
+    assert_eq!(run.host.lines("warning"), ["Probe/Act: old"]);
 }
 
 #[test]

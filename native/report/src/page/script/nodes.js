@@ -17,10 +17,11 @@ function drawTile({ name, outcome }) {
 function drawNodes() {
   for (const [outcome, some] of [...Map.groupBy(nodes, node => node.outcome)].sort(([a], [b]) => a - b)) {
     const list = element('div.tiles');
-    appendPaged(list, some, TILES_AT_FIRST, drawTile);
+    appendPaged(list, `tiles ${outcome}`, some, TILES_AT_FIRST, drawTile);
     byId('nodes').append(element('h3', label(outcome), element('span', numbers.format(some.length))), list);
   }
-  byId('nodes').hidden = !nodes.length;
+  byId('nodes').hidden = byId('to-nodes').hidden = !nodes.length;
+  byId('to-nodes').onclick = () => byId('nodes').querySelector('button')?.focus();
 }
 
 function updateNodes() {

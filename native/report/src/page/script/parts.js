@@ -16,7 +16,7 @@ function element(selector, ...children) {
   return made;
 }
 
-/** @param {string} classes @param {() => void} onclick @param {Child[]} children */
+/** @param {string} classes @param {(click: MouseEvent) => void} onclick @param {Child[]} children */
 function button(classes, onclick, ...children) {
   return Object.assign(element(`button.${classes}`, ...children), { onclick });
 }
@@ -30,7 +30,7 @@ function plural(count, noun) {
 
 /** @param {number} outcome */
 function label(outcome) {
-  return OUTCOMES[outcome].replace('-', ' ').replace(/^./, letter => letter.toUpperCase());
+  return run.labels[OUTCOMES[outcome]] ?? OUTCOMES[outcome].replace('-', ' ').replace(/^./, letter => letter.toUpperCase());
 }
 
 const moments = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
@@ -55,20 +55,41 @@ function identity({ type, name }) {
 }
 
 /**
- * Appends `size` of `items`, and a button for twice as many more.
- * @template T @param {HTMLElement} parent @param {T[]} items @param {number} size @param {(item: T) => HTMLElement} draw
+ * Appends `size` of `items`, or as many as were shown under `key` before, and a button for twice as many more.
+ * @template T @param {HTMLElement} parent @param {string} key @param {T[]} items @param {number} size @param {(item: T) => HTMLElement} draw
  */
-function appendPaged(parent, items, size, draw) {
-  const drawn = items.slice(0, size).map(item => parent.appendChild(draw(item)));
-  if (items.length > size) {
-    const more = parent.appendChild(button('more', () => {
-      more.remove();
-      const [first] = appendPaged(parent, items.slice(size), 2 * size, draw);
-      // The keyboard goes on from where the button was.
-      const next = first.querySelector('summary') ?? first;
-      if (next.tabIndex < 0) next.tabIndex = -1;
-      next.focus({ preventScroll: true });
-    }, `Show more (${numbers.format(items.length - size)} left)`));
+function appendPaged(parent, key, items, size, draw) {
+  /** @param {number} start @param {number} end */
+  function append(start, end) {
+    const drawn = items.slice(start, end).map(item => parent.appendChild(draw(item)));
+    if (items.length > end) {
+      const more = parent.appendChild(button('more', () => {
+        more.remove();
+        remember(key, 2 * end + size);
+        const [first] = append(end, 2 * end + size);
+        // The keyboard goes on from where the button was.
+        const next = first.querySelector('summary') ?? first;
+        if (next.tabIndex < 0) next.tabIndex = -1;
+        next.focus({ preventScroll: true });
+      }, `Show more (${numbers.format(items.length - end)} left)`));
+    }
+    return drawn;
   }
-  return drawn;
+  append(0, Math.max(size, recall(key) ?? 0));
+}
+
+/**
+ * Fills `parent` with `short`, in which each button made by its argument unfolds it to `whole`.
+ * @param {HTMLElement} parent @param {string} key @param {(unfolder: (text: string) => HTMLElement) => Child[]} short @param {() => Child[]} whole
+ */
+function fillFolded(parent, key, short, whole) {
+  const unfold = () => parent.replaceChildren(element('span.whole', ...whole()));
+  const unfolder = (/** @type {string} */ text) => Object.assign(button('link', () => {
+    remember(key, 1);
+    unfold();
+    Object.assign(parent, { tabIndex: -1 }).focus({ preventScroll: true });
+  }, text), { title: 'Show all of it' });
+  if (recall(key)) unfold();
+  else parent.append(...short(unfolder).filter(child => !!child));
+  return parent;
 }

@@ -9,12 +9,8 @@
 const AMONG_MANY = { groups: 25, lines: 6, names: 12 };
 /** @type {Portion} */
 const AMONG_FEW = { ...AMONG_MANY, lines: 50 };
-/** @type {Portion} */
-const ON_PAPER = { groups: Infinity, lines: Infinity, names: Infinity };
 const FEW_GROUPS = 3;
 const FEW_ROWS = 50;
-/** Past this many, the results that need no look are only counted on paper. */
-const MOST_PRINTED = 5000;
 
 /** @param {Found} found @returns {Group[]} Worst first. */
 function groupsOf(found) {
@@ -30,35 +26,40 @@ function groupsOf(found) {
 /** @param {Row[]} members @returns {Row[][]} */
 function linesOf(members) {
   if (view.by === 'node') {
-    // What needs a look comes first, in the order in which it ran: the first failure is often the cause.
-    return members.toSorted((a, b) => Number(needsALook(b)) - Number(needsALook(a))).map(row => [row]);
+    // Errors keep the order in which they happened: the first is often the cause of the others.
+    const rank = (/** @type {Row} */ row) => Math.max(row.outcome, LAST_ERROR);
+    return members.toSorted((a, b) => rank(a) - rank(b)).map(row => [row]);
   }
-  const alike = Map.groupBy(members, row => row.finding.place * OUTCOMES.length + row.outcome);
-  return [...alike.values()].sort((a, b) => a[0].outcome - b[0].outcome || b.length - a.length);
+  const equal = Map.groupBy(members, ({ finding, outcome }) => finding.place * OUTCOMES.length + outcome);
+  const alike = Map.groupBy(equal.values(), ([{ finding, outcome }]) =>
+    JSON.stringify([outcome, finding.nameless ?? finding.message, finding.restart, finding.set, finding.differences]));
+  return [...alike.values()].map(lines => lines.flat()).sort((a, b) => a[0].outcome - b[0].outcome || b.length - a.length);
 }
 
 /** @param {Row[]} line @param {Portion} portion */
 function drawLine(line, portion) {
   const [{ node, resource, outcome, finding, computer }] = line;
+  const key = `${node.place}/${resource.place}`;
   const isShared = line.length > 1;
   const name = view.by === 'node' ? identity(resource) : [isShared ? plural(line.length, 'node') : element('bdi', node.name)];
+  const message = line.every(row => row.finding.message === finding.message) ? finding.message : finding.nameless;
   const drawn = element(`div.row.${OUTCOMES[outcome]}`,
     element('span.badge', label(outcome)),
     element('span.name', ...name,
       !isShared && computer.name && element('bdi.tag', computer.name),
       finding.restart && element('span.tag.restart', 'needs a restart')),
     element('span.duration', resource.type && OUTCOMES[outcome] !== 'not-run' && duration(timeOf(line))),
-    finding.message && element('p.message', finding.message),
-    finding.differences && differenceTable(finding.differences, finding.set));
+    message && drawMessage(message, `message ${key}`, portion.lines === Infinity),
+    finding.differences && differenceTable(finding.differences, finding.set, key));
   if (isShared) {
-    appendPaged(drawn.appendChild(element('p.names')), line, portion.names, ({ node }) =>
+    appendPaged(drawn.appendChild(element('p.names')), `names ${key}`, line, portion.names, ({ node }) =>
       button('link', () => focusOn({ node: node.name }), element('bdi', node.name)));
   }
   return drawn;
 }
 
-/** @param {Group} group @param {(drawn: HTMLElement) => void} fill @param {boolean} open */
-function drawGroup({ members, tally, outcome }, fill, open) {
+/** @param {Group} group */
+function drawGroup({ members, tally, outcome }) {
   const { node, resource } = members[0];
   const byNode = view.by === 'node';
   const parts = tally.flatMap((count, place) => count ? `${numbers.format(count)} ${label(place).toLowerCase()}` : []);
@@ -66,12 +67,25 @@ function drawGroup({ members, tally, outcome }, fill, open) {
   if (byNode && node.earlier) parts.push(`from the run of ${moment(node.earlier)}`);
   const milliseconds = byNode ? node.milliseconds : timeOf(members);
   const heading = byNode ? Object.assign(element('h3', node.name), { title: node.file }) : element('h3', ...identity(resource));
-  const drawn = element(`details.card.group.${OUTCOMES[outcome]}`, element('summary',
+  return /** @type {HTMLDetailsElement} */ (element(`details.card.group.${OUTCOMES[outcome]}`, element('summary',
     element('div', heading, element('span.tally', parts.join(' · '))),
-    element('span.duration', milliseconds > 0 && duration(milliseconds))));
-  const ontoggle = () => drawn.childElementCount === 1 && fill(drawn);
-  if (open) ontoggle();
-  return Object.assign(drawn, { open, ontoggle });
+    element('span.duration', milliseconds > 0 && duration(milliseconds)))));
+}
+
+/** Its lines are drawn when it is first open. @param {Group} group @param {boolean} isOpenAtFirst @param {Portion} portion */
+function drawFoldingGroup(group, isOpenAtFirst, portion) {
+  const drawn = drawGroup(group);
+  const { place } = group.members[0][view.by];
+  const fillIfOpen = () => drawn.open && drawn.childElementCount === 1
+    && appendPaged(drawn, `lines ${place}`, linesOf(group.members), portion.lines, line => drawLine(line, portion));
+  const isOpen = () => Boolean(recall(`open ${place}`) ?? isOpenAtFirst);
+  drawn.open = isOpen();
+  fillIfOpen();
+  drawn.ontoggle = () => {
+    if (drawn.isConnected && drawn.open !== isOpen()) remember(`open ${place}`, Number(drawn.open));
+    fillIfOpen();
+  };
+  return drawn;
 }
 
 /** @param {Found} found */
@@ -79,23 +93,13 @@ function drawResults(found) {
   const groups = groupsOf(found);
   const isShort = groups.length === 1 || found.total <= FEW_ROWS;
   const list = element('div');
-  appendPaged(list, groups, AMONG_MANY.groups, group => {
-    const open = isShort || group.worst <= CHANGED;
-    const portion = isShort || !open || groups.length <= FEW_GROUPS ? AMONG_FEW : AMONG_MANY;
-    return drawGroup(group, drawn => appendPaged(drawn, linesOf(group.members), portion.lines, line => drawLine(line, portion)), open);
+  appendPaged(list, 'groups', groups, AMONG_MANY.groups, group => {
+    const isOpen = isShort || group.worst <= CHANGED || view.outcomes.size > 0;
+    return drawFoldingGroup(group, isOpen, isShort || !isOpen || groups.length <= FEW_GROUPS ? AMONG_FEW : AMONG_MANY);
   });
-  if (!found.total) list.append(element('p.card.notice', rows.length ? 'Nothing matches.' : 'There are no results.'));
-  return list;
-}
-
-/** Paper has nothing to click, so all is drawn and unfolded. @param {Found} found */
-function drawForPaper(found) {
-  const list = element('div');
-  appendPaged(list, groupsOf(found), ON_PAPER.groups, group => drawGroup(group, drawn => {
-    const printed = found.total > MOST_PRINTED ? group.members.filter(needsALook) : group.members;
-    appendPaged(drawn, linesOf(printed), ON_PAPER.lines, line => drawLine(line, ON_PAPER));
-    const left = group.members.length - printed.length;
-    if (left) drawn.append(element('p.more', `${plural(left, 'result')} passed or skipped, and not printed`));
-  }, true));
+  if (!found.total) {
+    const notice = found.hidden ? 'The filters hide all that matches.' : rows.length ? 'Nothing matches.' : 'There are no results.';
+    list.append(element('p.card.notice', notice));
+  }
   return list;
 }

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {[property: string, desired: string, actual: string] | [property: string, diff: string]} Difference
- * @typedef {{message?: string, restart?: boolean, set?: boolean, differences?: Difference[]}} Finding
+ * @typedef {{message?: string, nameless?: string, restart?: boolean, set?: boolean, differences?: Difference[]}} Finding
  * @typedef {[resource: number, outcome: number, milliseconds: number, finding: number, computer: number]} StoredRow
  * @typedef {{name: string, file: string, stopped: boolean, earlier?: number, outcome: number, milliseconds: number, rows: StoredRow[]}} StoredNode
  * @typedef {{place: number, text: string}} Searchable
@@ -19,9 +19,10 @@
 
 /** In the order of Standing in standing.rs. Each is also a class in the style sheet. */
 const OUTCOMES = ['aborted', 'interrupted', 'failed', 'unreachable', 'not-run', 'waiting', 'drifted', 'changed', 'skipped', 'passed'];
+const LAST_ERROR = OUTCOMES.indexOf('unreachable');
 const CHANGED = OUTCOMES.indexOf('changed');
 
-/** @type {{started: number, resources: [string, string][], findings: Finding[], computers: string[], nodes: StoredNode[]}} */
+/** @type {{started: number, labels: Record<string, string>, resources: [string, string][], findings: Finding[], computers: string[], nodes: StoredNode[]}} */
 const run = JSON.parse(document.getElementById('run')?.textContent ?? '');
 
 const nodes = searchable(run.nodes, node => [node.name]);

@@ -8,7 +8,7 @@
  * @property {string[]} phrases What the search was taken to mean.
  * @property {number} hidden The rows that the search finds and another filter hides.
  * @property {number[]} counts By outcome, whichever outcomes are chosen.
- * @property {number} restarts
+ * @property {number} restarts How many nodes need one.
  */
 
 const TABLES = [nodes, resources, findings, computers];
@@ -62,11 +62,12 @@ function findRows({ search, outcomes, restart, node, type, resource, by }) {
   /** @type {Found['groups']} */
   const groups = new Array((by === 'node' ? nodes : resources).length);
   const counts = OUTCOMES.map(() => 0);
-  let matches = 0, restarts = 0, total = 0, nodeCount = 0, lastNode = -1;
+  const restarting = new Set();
+  let matches = 0, total = 0, nodeCount = 0, lastNode = -1;
   for (let row = 0; row < rows.length; row++) {
     matches += matching[row];
     if (!matching[row] || !isNodeChosen[nodeOf[row]] || !isResourceChosen[resourceOf[row]]) continue;
-    if (needsRestart[findingOf[row]]) restarts++;
+    if (needsRestart[findingOf[row]]) restarting.add(nodeOf[row]);
     else if (restart) continue;
     counts[outcomeOf[row]]++;
     if (!isChosen[outcomeOf[row]]) continue;
@@ -78,5 +79,5 @@ function findRows({ search, outcomes, restart, node, type, resource, by }) {
     if (nodeOf[row] !== lastNode) nodeCount++;
     lastNode = nodeOf[row];
   }
-  return { groups: groups.filter(Boolean), total, nodeCount, phrases, hidden: phrases.length && matches - total, counts, restarts };
+  return { groups: groups.filter(Boolean), total, nodeCount, phrases, hidden: phrases.length && matches - total, counts, restarts: restarting.size };
 }

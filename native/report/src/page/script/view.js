@@ -45,12 +45,17 @@ function addressOf({ outcomes, restart, ...texts }) {
   return `#${new URLSearchParams(parts)}`;
 }
 
+/** Whether no filter has been touched. */
+function isFirstView() {
+  return addressOf(view) === addressOf({ ...FIRST_VIEW, by: view.by });
+}
+
 /** @param {Partial<View>} change */
 function show(change) {
   // A search is one step for Back, however many keys it took.
   const isNextKey = view.search && change.search && Object.keys(change).length === 1;
   view = { ...view, ...change };
-  location[isNextKey ? 'replace' : 'assign'](addressOf(view));
+  navigate(addressOf(view), Boolean(isNextKey));
   onViewChange();
 }
 
@@ -60,7 +65,8 @@ function focusOn(subject) {
   byId('search').scrollIntoView({ block: 'nearest' });
 }
 
-addEventListener('hashchange', () => {
+// It comes before the browser restores the scroll position.
+addEventListener('popstate', () => {
   const wanted = viewInAddress();
   if (addressOf(wanted) === addressOf(view)) return;
   view = wanted;

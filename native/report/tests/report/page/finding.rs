@@ -12,6 +12,8 @@ in_each_browser!(
     the_view_survives_a_link_and_back,
     restarts_are_counted_filtered_and_found,
     nodes_with_the_same_fault_are_one_line,
+    errors_that_differ_in_the_nodes_name_alone_are_one_line,
+    a_search_finds_a_healthy_node_and_a_chip_shows_its_own,
     a_diff_shows_its_changed_lines_as_text,
 );
 
@@ -30,8 +32,10 @@ fn items() -> Vec<FileResult> {
 
 fn a_phrase_matches_as_a_phrase_and_hidden_matches_are_offered(browser: &mut Browser) {
     let _page = open(browser, items());
+    browser.click(".tile.drifted");
+    browser.click(".chip.drifted");
     browser.search("Item 11");
-    assert_eq!(browser.texts(".row, .notice, .chip"), ["Drifted0", "Passed3", "Nothing matches."]);
+    assert_eq!(browser.texts(".row, .notice"), ["The filters hide all that matches."]);
     browser.click("#hidden-matches");
     assert_eq!(browser.texts(".row .name"), ["Acme/File/Item 11"; 3]);
 
@@ -46,6 +50,7 @@ fn a_phrase_matches_as_a_phrase_and_hidden_matches_are_offered(browser: &mut Bro
 
     browser.click("#reset");
     browser.search("item 3");
+    browser.click(".chip.drifted");
     let expected = ["2 results on 2 nodes with “item 3”", "Show 1 more that the filters hide"];
     assert_eq!(browser.texts("#showing, #hidden-matches"), expected);
 }
@@ -68,7 +73,7 @@ fn the_view_survives_a_link_and_back(browser: &mut Browser) {
     let of_node = browser.texts(VIEW);
     browser.search("e/s");
     let searched = browser.texts(VIEW);
-    assert_eq!(searched[1], "1 result on 1 node with “e/s”");
+    assert_eq!(searched[2], "1 result on 1 node with “e/s”");
     let link = browser.evaluate("location.href");
 
     for earlier in [of_node, first] {
@@ -88,20 +93,21 @@ fn the_view_survives_a_link_and_back(browser: &mut Browser) {
 fn restarts_are_counted_filtered_and_found(browser: &mut Browser) {
     let mut files = twenty_nodes();
     files[1].results[0].reboot_required = true;
+    files[1].results[1].reboot_required = true;
     files[15].results[0].reboot_required = true;
     files[2].results[0] =
         ResourceResult { reboot_required: true, restarted: true, ..changed("A/B/c") };
     let _page = open(browser, files);
     assert!(browser.texts(".findings")[0].ends_with(" 2 nodes need a restart."));
     browser.click(".chip.restart");
-    assert_eq!(browser.texts(".chip.restart, .group h3"), ["Needs a restart2", "web16", "web02"]);
+    assert_eq!(
+        browser.texts(".chip.restart, .group h3"),
+        ["Needs a restart2 nodes", "web16", "web02"]
+    );
     assert_eq!(browser.texts("thead th, td"), ["Property", "Desired", "Was", "443", "80"]);
     browser.click("#reset");
     browser.search("restart");
-    assert_eq!(
-        browser.texts("#hidden-matches, .group h3"),
-        ["Show 1 more that the filters hide", "web16"]
-    );
+    assert_eq!(browser.texts("#hidden-matches, .group h3"), ["web16", "web02"]);
 }
 
 fn nodes_with_the_same_fault_are_one_line(browser: &mut Browser) {
@@ -118,6 +124,38 @@ fn nodes_with_the_same_fault_are_one_line(browser: &mut Browser) {
     );
     browser.click(".names .link:nth-child(2)");
     assert_eq!(browser.texts(".group h3"), ["app001"]);
+}
+
+fn errors_that_differ_in_the_nodes_name_alone_are_one_line(browser: &mut Browser) {
+    let node = |(name, reason)| {
+        file(name, vec![failed("A/B/c", &format!("Could not reach {name}.example: {reason}."))])
+    };
+    let faults = [("web1", "no route"), ("web11", "no route"), ("db", "refused")];
+    let _page = open(browser, faults.map(node).into());
+    browser.click("[value=resource]");
+    assert_eq!(
+        browser.texts(".row .name, .message"),
+        [
+            "2 nodes",
+            "Could not reach ‹node›.example: no route.",
+            "db",
+            "Could not reach db.example: refused."
+        ]
+    );
+}
+
+fn a_search_finds_a_healthy_node_and_a_chip_shows_its_own(browser: &mut Browser) {
+    let _page = open(browser, twenty_nodes());
+    let first = browser.texts(".group h3");
+    browser.search("web03");
+    assert_eq!(browser.texts(".group h3, .badge"), ["web03", "Passed", "Passed"]);
+    browser.evaluate("Object.assign(search, { value: '' }).oninput()");
+    assert_eq!(browser.texts(".group h3"), first);
+
+    browser.click(".chip.skipped");
+    assert_eq!(browser.texts(".group h3, .badge"), ["web07", "Skipped"]);
+    browser.evaluate("document.querySelector('.chip.failed').dispatchEvent(new MouseEvent('click', { shiftKey: true }))");
+    assert_eq!(browser.texts(".badge"), ["Failed", "Skipped"]);
 }
 
 fn a_diff_shows_its_changed_lines_as_text(browser: &mut Browser) {

@@ -10,7 +10,10 @@ use crate::fixtures::*;
 
 in_each_browser!(
     a_printout_has_everything_and_says_how_it_was_filtered,
+    a_clean_run_is_printed_as_the_names_of_its_nodes,
     hostile_names_stay_text_and_fit_a_phone,
+    on_a_phone_two_long_values_show_where_they_differ_and_unfold,
+    the_nodes_are_the_first_stop_of_the_keyboard,
     names_stay_whole_and_every_tile_takes_the_keyboard,
     two_thousand_nodes_stay_a_small_document,
 );
@@ -24,9 +27,45 @@ fn a_printout_has_everything_and_says_how_it_was_filtered(browser: &mut Browser)
     assert_eq!(browser.printed("#paper details[open] .row.drifted").len(), 55);
     assert_eq!(browser.printed("#filtered"), ["Only: Drifted"]);
 
-    browser.click(".chip.drifted");
+    browser.click(".chip.all");
     assert_eq!(browser.printed("#paper details[open] .row").len(), 55 * 3 + 51);
     assert_eq!(browser.evaluate("document.querySelector('#paper').childElementCount"), 0);
+}
+
+fn a_clean_run_is_printed_as_the_names_of_its_nodes(browser: &mut Browser) {
+    let _page = open(browser, ["a", "b"].map(|node| file(node, vec![passed("A/B/c"); 12])).into());
+    assert_eq!(
+        browser.printed("#paper :is(.row, .quiet)"),
+        ["Nothing to look at in 2 nodes: a, b"]
+    );
+    browser.click(".chip.passed");
+    assert_eq!(browser.printed("#paper .row").len(), 24);
+}
+
+fn on_a_phone_two_long_values_show_where_they_differ_and_unfold(browser: &mut Browser) {
+    let value = |port| format!("{0}port={port};{0}", "Server=db01.example.test;".repeat(20));
+    let site = drifted("A/B/c", "Connection", value(1433), value(1434));
+    let folder = page_of(&finished(vec![file("web", vec![site])]));
+    browser.open(&folder.join("report.html"), 360);
+    let is_plain_to_see = "mark => mark.closest('td').offsetWidth > 250 && mark.parentElement.scrollHeight <= mark.parentElement.clientHeight";
+    assert_eq!(browser.texts("mark"), ["1433", "1434"]);
+    assert_eq!(
+        browser
+            .evaluate(&format!("[...document.querySelectorAll('mark')].every({is_plain_to_see})")),
+        true
+    );
+
+    browser.click("td .link");
+    assert_eq!(browser.texts("td")[0], format!("'{}'", value(1433)));
+    assert_eq!(browser.evaluate(FITS), true);
+}
+
+fn the_nodes_are_the_first_stop_of_the_keyboard(browser: &mut Browser) {
+    let _page = open(browser, (0..40).map(|number| mixed(&format!("web{number}"))).collect());
+    for key in [Key::Tab, Key::Enter, Key::Tab, Key::Enter] {
+        browser.press(key);
+    }
+    assert_eq!(browser.texts(".group h3"), ["web1"]);
 }
 
 fn hostile_names_stay_text_and_fit_a_phone(browser: &mut Browser) {
@@ -84,7 +123,7 @@ fn two_thousand_nodes_stay_a_small_document(browser: &mut Browser) {
 
     browser.click("#groups .group + .more");
     assert_eq!(browser.texts(".group").len(), 75);
-    browser.click(".chip.passed");
+    browser.click(".chip.all");
     assert_eq!(browser.texts("#showing"), ["200,000 results on 2,000 nodes"]);
     assert!(browser.evaluate("document.querySelectorAll('*').length").as_u64().unwrap() < 5000);
     browser.search("node0987 shop");

@@ -2,6 +2,7 @@
 
 mod finding;
 mod fitting;
+mod reading;
 
 use std::time::{Duration, SystemTime};
 
@@ -104,15 +105,15 @@ fn the_first_screen_shows_what_is_wrong_and_the_filters_find_the_rest(browser: &
     assert_eq!(browser.texts(".bar")[0], "Acme/File228 ms");
 
     browser.click(".chip.failed");
-    assert_eq!(browser.texts(".group h3"), ["web18", "web07", "web16"]);
+    assert_eq!(browser.texts(".group h3"), ["web12"]);
+    browser.click("#reset");
     browser.search("shop PORT 443");
     assert_eq!(browser.texts(".group h3"), ["web07"]);
     browser.click("#reset");
     browser.search("web03");
-    browser.click("#hidden-matches");
     assert_eq!(browser.texts("#showing"), ["2 results on 1 node with “web03”"]);
     browser.click(".tile.drifted");
-    assert_eq!(browser.texts(".badge"), ["Drifted", "Passed", "Skipped"]);
+    assert_eq!(browser.texts(".badge"), ["Drifted", "Skipped", "Passed"]);
     browser.click("#reset");
     browser.click("[value=resource]");
     assert_eq!(
@@ -162,7 +163,7 @@ fn a_partial_run_and_a_node_kept_from_an_earlier_one_are_marked(browser: &mut Br
 
 fn a_clean_run_folds_its_nodes_and_an_empty_one_says_so(browser: &mut Browser) {
     let _page = open(browser, ["a", "b"].map(|node| file(node, vec![passed("A/B/c"); 30])).into());
-    assert_eq!(browser.texts("h1, .row"), ["All 2 nodes ran without a failure"]);
+    assert_eq!(browser.texts("h1, .row"), ["Both nodes ran without a failure"]);
     browser.click("summary");
     assert_eq!(browser.texts(".row").len(), 30);
 

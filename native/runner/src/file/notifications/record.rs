@@ -127,7 +127,7 @@ impl Record {
 
     fn left_alone(&self, file: &StoredFile) -> String {
         format!(
-            "[{}] is still due for the configuration '{}', and is left to it. If that is this one in another \
+            "Resource [{}] is still due for the configuration '{}', and is left to it. If that is this one in another \
              place, run it from there, or do what is due and delete '{}'.",
             self.resource,
             self.home.place().unwrap_or_default(),

@@ -65,7 +65,7 @@ impl Obstacle {
         let notified = if files[0].record.is_for_stage {
             format!("The stage AfterChange, with [{name}], is due from an earlier run")
         } else {
-            format!("[{name}] was notified by {notifiers} in an earlier run")
+            format!("Resource [{name}] was notified by {notifiers} in an earlier run")
         };
         let (what, remedy) = match self {
             Self::Unreadable => (

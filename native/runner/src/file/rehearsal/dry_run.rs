@@ -84,7 +84,7 @@ impl Rehearsal<'_> {
             _ => (Outcome::Unchanged, None),
         };
         record.outcome = outcome;
-        record.error_message = message.map(|message| host.sanitise(&message).as_ref().into());
+        record.error_message = message.map(|message| host.for_record(&message));
         let (identity, number) = (&self.resource.identity, self.place + 1);
         let detail = if !self.resource.is_well_formed() {
             mark_malformed(host, &mut record, self.resource, number)
@@ -99,7 +99,7 @@ impl Rehearsal<'_> {
 
     fn describe(&self, host: &dyn Host, prepared: &Prepared, record: &ResourceResult) -> Value {
         let list = |identities: Vec<&Text>| identities.into_iter().cloned().collect::<Value>();
-        let problems = self.problems.iter().map(|problem| host.sanitise(problem).into_owned());
+        let problems = self.problems.iter().map(|problem| host.for_record(problem));
         let credentials =
             usable_actions::credentials(self.resource).map(|(_, it)| it.action.clone());
         let fields = map! {

@@ -14,7 +14,7 @@ impl Evaluation<'_, '_> {
         let test = self.call_test(None)?;
         if test.in_desired_state.is_none() && self.run.state.should_warn_of_missing_verdict() {
             self.host.warn(&format!(
-                "[Start-DscRunner] The 'Test' result for resource [{}] has no 'InDesiredState', so it counts \
+                "The 'Test' result for resource [{}] has no 'InDesiredState', so it counts \
                  as true. Further such results in this file are not reported.",
                 self.identity()
             ));
@@ -152,7 +152,8 @@ impl Evaluation<'_, '_> {
         let output = state.clone().map_or(Output::GetThrew, Output::Returned);
         self.run.state.store_output(self.resource, output);
         if let Err(error) = &state {
-            let what = format!("'Get' method failed for resource [{}]", self.identity());
+            let what =
+                format!("[Start-DscRunner] 'Get' method failed for resource [{}]", self.identity());
             self.report("GetFailed", &what, "type", error)?;
         }
         Ok(state.ok())
@@ -202,7 +203,10 @@ impl Evaluation<'_, '_> {
     fn call_test(&mut self, set: Option<&MethodResult>) -> Step<MethodResult> {
         let made = set.and_then(|set| set.following_test.as_deref().cloned());
         made.unwrap_or_else(|| self.call(Method::Test)).map_err(|error| {
-            let what = format!("'Test' method failed for resource [{}]", self.identity());
+            let what = format!(
+                "[Start-DscRunner] 'Test' method failed for resource [{}]",
+                self.identity()
+            );
             self.fail("TestFailed", &what, "type", &error)
         })
     }
@@ -248,7 +252,10 @@ impl Evaluation<'_, '_> {
     }
 
     pub(super) fn set_failed(&mut self, outcome: Outcome, cause: &Diagnostic) -> Halt {
-        let what = format!("Failed to apply changes with 'Set' method: [{}]", self.identity());
+        let what = format!(
+            "[Start-DscRunner] Failed to apply changes with 'Set' method: [{}]",
+            self.identity()
+        );
         self.fail_as(outcome, "SetFailed", &what, "type", cause)
     }
 }

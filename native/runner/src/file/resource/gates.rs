@@ -123,7 +123,10 @@ impl Evaluation<'_, '_> {
     }
 
     fn condition_failed(&mut self, name: &str, key: &str, cause: &Diagnostic) -> Halt {
-        let what = format!("Could not evaluate the {name} of resource [{}]", self.identity());
+        let what = format!(
+            "[Start-DscRunner] Could not evaluate the {name} of resource [{}]",
+            self.identity()
+        );
         self.fail("ConditionFailed", &what, key, cause)
     }
 }

@@ -163,12 +163,17 @@ impl Evaluation<'_, '_> {
 
     pub(super) fn target_failed(&mut self, cause: &Diagnostic) -> Halt {
         let (action, identity) = (&self.record.target, self.identity());
-        let what = format!("Could not establish the '{action}' target for resource [{identity}]");
+        let what = format!(
+            "[Start-DscRunner] Could not establish the '{action}' target for resource [{identity}]"
+        );
         self.fail("TargetFailed", &what, "target", cause)
     }
 
     pub(super) fn unresolved(&mut self, key: &str, cause: &Diagnostic) -> Halt {
-        let what = format!("Could not resolve the properties of resource [{}]", self.identity());
+        let what = format!(
+            "[Start-DscRunner] Could not resolve the properties of resource [{}]",
+            self.identity()
+        );
         self.fail("PropertiesUnresolved", &what, key, cause)
     }
 }

@@ -193,7 +193,7 @@ impl<'a, 'file> Evaluation<'a, 'file> {
         }
         let mut error =
             self.resource.locate(key, cause.clone()).on_node(self.run.file.name.clone());
-        error.message = format!("[Start-DscRunner] {what}: {cause}");
+        error.message = format!("{what}: {cause}");
         error.code = code;
         error.help = [error.help.take(), self.drift_hint()]
             .into_iter()
@@ -222,7 +222,23 @@ impl<'a, 'file> Evaluation<'a, 'file> {
             self.retries_left = 0;
         }
         let failed = self.mark_failed(outcome, &cause.message);
+        self.record.same_cause_as = self.first_failed_by(cause);
+        if self.record.same_cause_as.is_some() {
+            return failed;
+        }
         self.report(code, what, key, cause).err().unwrap_or(failed)
+    }
+
+    /// The earlier resource that `cause` has failed, as a host that is down fails all. Its error stands for this one's.
+    fn first_failed_by(&mut self, cause: &Diagnostic) -> Option<Text> {
+        let is_own = !cause.has_outside_cause() || self.failure == Some(Outcome::Interrupted);
+        if is_own || self.will_retry() || self.host.cancellation().is_cancelled() {
+            return None;
+        }
+        let (identity, key) =
+            (self.identity(), cause.message.replace(&*self.resource.type_name, ""));
+        let first = self.run.told_causes.entry(key).or_insert_with(|| identity.clone());
+        (first != identity).then(|| first.clone())
     }
 
     fn drift_hint(&self) -> Option<String> {

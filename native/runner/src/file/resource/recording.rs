@@ -2,7 +2,7 @@
 
 use pipeline_engines::{MethodResult, Nature};
 use pipeline_ledger::{Outcome, ResourceResult, Status};
-use pipeline_model::{Host, Result, Text, Value};
+use pipeline_model::{Host, Result, Value};
 use pipeline_plan::{Reboot, Resource};
 
 use super::{Evaluation, Halt};
@@ -35,7 +35,7 @@ pub(in crate::file) fn mark_malformed(
 
 impl Evaluation<'_, '_> {
     pub(super) fn explain_drift(&mut self, test: &MethodResult) {
-        self.record.error_message = self.reasons(test).map(|message| self.sanitised(message));
+        self.record.error_message = self.reasons(test).map(|message| self.host.for_record(message));
         self.record.message_only_names_differences = test.message_lists_differences;
     }
 
@@ -50,7 +50,7 @@ impl Evaluation<'_, '_> {
         let own = self.record.error_message.take().filter(|it| !it.is_empty());
         let own = own.filter(|_| !self.record.message_only_names_differences);
         let message = own.map_or_else(|| sentence.to_owned(), |own| format!("{sentence} {own}"));
-        self.record.error_message = Some(self.sanitised(&message));
+        self.record.error_message = Some(self.host.for_record(&message));
         self.record.message_only_names_differences = false;
     }
 
@@ -60,9 +60,10 @@ impl Evaluation<'_, '_> {
             let hint = self.drift_hint().filter(|_| outcome == Outcome::Error);
             let message =
                 hint.map_or_else(|| message.to_owned(), |hint| format!("{message} {hint}"));
-            self.record.error_message = Some(self.sanitised(&message));
+            self.record.error_message = Some(self.host.for_record(&message));
             self.record.message_only_names_differences = false;
             self.record.awaits_restart = false;
+            self.record.same_cause_as = None;
             self.failure = Some(outcome);
         }
         Halt::Failed
@@ -119,6 +120,7 @@ impl Evaluation<'_, '_> {
         let (identity, number) = (self.identity(), self.run.account.finished() + 1);
         let milliseconds = pipeline_report::milliseconds(self.started.elapsed());
         self.record.duration_ms = milliseconds;
+        let has_reached_its_end = halt.is_none();
         let detail = match halt {
             Some(Halt::Aborted(cause)) => return Err(cause),
             Some(Halt::Malformed) => {
@@ -143,8 +145,10 @@ impl Evaluation<'_, '_> {
             Some(Halt::Failed) => {
                 self.run.state.store_output(self.resource, Output::Failed);
                 self.record.outcome = self.failure.unwrap_or(Outcome::Error);
-                let message = self.record.error_message.as_deref().unwrap_or_default();
-                format!("{identity} ({milliseconds}ms) - {message}")
+                format!(
+                    "{identity} ({milliseconds}ms) - {}",
+                    pipeline_report::failure_in_log(&self.record)
+                )
             }
             None => {
                 self.record.outcome = self.failure.unwrap_or(self.outcome_of_calls());
@@ -163,6 +167,9 @@ impl Evaluation<'_, '_> {
             number.min(total),
             self.record.status()
         ));
+        if has_reached_its_end {
+            pipeline_report::log_outcome(self.host, &self.record);
+        }
         pipeline_report::log_differences(self.host, &self.record);
         Ok(self.record)
     }
@@ -197,11 +204,7 @@ impl Evaluation<'_, '_> {
         }
         self.record.outcome = Outcome::Skipped;
         self.record.message_only_names_differences = false;
-        self.record.error_message = Some(self.sanitised(message));
+        self.record.error_message = Some(self.host.for_record(message));
         format!("{} ({note})", self.identity())
-    }
-
-    fn sanitised(&self, message: &str) -> Text {
-        self.host.sanitise(message).as_ref().into()
     }
 }

@@ -120,8 +120,7 @@ impl Exchange {
 
 pub(super) fn unusable(folder: &Path) -> impl Fn(io::Error) -> Diagnostic {
     move |error| {
-        let message =
-            format!("[Invoke-DscRunner] Workers cannot use '{}': {error}.", folder.display());
+        let message = format!("Workers cannot use '{}': {error}.", folder.display());
         Diagnostic::error("WorkerQueueUnusable", message)
             .category(Category::WriteError)
             .help("Check the permissions and the free space of the temporary directory.")

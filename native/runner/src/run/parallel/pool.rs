@@ -14,7 +14,7 @@ use super::shared_secrets::SharedSecrets;
 use super::{console, isolation};
 use crate::file::Assignment;
 use crate::foreseen_secrets;
-use crate::job::Parcel;
+use crate::job::SerialisedJob;
 use crate::node_file::NodeFile;
 use crate::run::coordinator::{AssignmentEnd, Executor};
 use crate::run::here::Here;
@@ -78,7 +78,7 @@ impl<'a> Pool<'a> {
         {
             job.given.globals.insert(name, value);
         }
-        let Parcel { text, objects } = job.pack()?;
+        let SerialisedJob { text, objects } = job.pack()?;
         let parameters = map! {
             "Job" => text,
             "Objects" => objects,

@@ -14,7 +14,7 @@ use super::exchange::{Exchange, Posting};
 use super::shared_secrets::SharedSecrets;
 use crate::file::{Assignment, Environment, FileRunner, Journal};
 use crate::internal_error::internal_error;
-use crate::job::Parcel;
+use crate::job::SerialisedJob;
 use crate::planning::Draft;
 use crate::runner::Runner;
 
@@ -33,7 +33,7 @@ pub fn work(host: &dyn Host, arguments: &Arguments) -> Result<()> {
         (Environment::Untouched, Catalogue::shared_in(exchange.folder().to_owned()))
     };
     let objects = arguments.get("Objects").map_or(&[][..], Value::items).to_vec();
-    let job = Parcel { text: arguments.required_text("Job")?.to_owned(), objects }.open()?;
+    let job = SerialisedJob { text: arguments.required_text("Job")?.to_owned(), objects }.open()?;
     if !job.given.globals.is_empty() {
         host.call(
             Script::Private("Set-GlobalVariable"),

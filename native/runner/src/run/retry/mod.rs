@@ -161,7 +161,7 @@ impl Retry {
 }
 
 fn refusal(reason: &str) -> Diagnostic {
-    Diagnostic::error("InvalidRetry", format!("[Invoke-DscRunner] The run of -RetryFrom {reason}."))
+    Diagnostic::error("InvalidRetry", format!("The run of -RetryFrom {reason}."))
         .category(Category::InvalidArgument)
         .help("Repeat the run without -RetryFrom.")
 }

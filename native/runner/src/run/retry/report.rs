@@ -18,13 +18,13 @@ pub(in crate::run) fn report_named_by(
 
 /// Such a report is likely to be the one that was meant, and cannot pass for a success.
 pub(in crate::run) fn holds_a_failure(folder: &Path) -> bool {
-    let report = pipeline_report::read_report("Invoke-DscRunner", &folder.join("report.json"));
+    let report = pipeline_report::read_report(&folder.join("report.json"));
     report.is_ok_and(|run| run.status().is_failure())
 }
 
 /// `is_own` says that the new report will take its place.
 pub(in crate::run) fn read(report: &Path, mode: Mode, is_own: bool) -> Result<RunSummary> {
-    let earlier = pipeline_report::read_report("Invoke-DscRunner", report)?;
+    let earlier = pipeline_report::read_report(report)?;
     if earlier.files.is_empty() && earlier.not_run.is_empty() && earlier.status().is_failure() {
         return Err(refusal("ended before it had chosen its nodes"));
     }

@@ -20,7 +20,7 @@ use crate::node_file::NodeFile;
 /// In GitHub Actions, Azure Pipelines and GitLab. Each stays the same when a job is run again.
 const PIPELINE_RUN: [&str; 3] = ["GITHUB_RUN_ID", "BUILD_BUILDID", "CI_PIPELINE_ID"];
 
-pub(super) struct Books<'a> {
+pub(super) struct RunRecorder<'a> {
     host: &'a dyn Host,
     mode: Mode,
     ledger: SharedLedger,
@@ -29,13 +29,13 @@ pub(super) struct Books<'a> {
     reporting: Option<Reporting>,
 }
 
-pub(super) struct Closed {
+pub(super) struct RecordedRun {
     /// The object that the caller gets.
     pub summary: Value,
     pub totals: Totals,
 }
 
-impl<'a> Books<'a> {
+impl<'a> RunRecorder<'a> {
     /// From here on `report.json` says that this run is aborted, until the run proves otherwise.
     pub(super) fn open(host: &'a dyn Host, arguments: &Arguments) -> Result<Self> {
         let (mode, started_at) = (mode_of(arguments), Some(SystemTime::now()));
@@ -119,7 +119,7 @@ impl<'a> Books<'a> {
     }
 
     /// After an error there is no summary, but still a report.
-    pub(super) fn close(self, outcome: Result<()>) -> Result<Closed> {
+    pub(super) fn close(self, outcome: Result<()>) -> Result<RecordedRun> {
         let host = self.host;
         let conclude = |conclusion| {
             self.ledger.lock().conclude(conclusion);
@@ -131,7 +131,7 @@ impl<'a> Books<'a> {
             .and_then(|()| pipeline_report::summary_object(host, &summary))
             .and_then(|object| host.cancellation().check().map(|()| object));
         if let Err(cause) = &object {
-            summary = conclude(Conclusion::Aborted(host.sanitise(&cause.message).into()));
+            summary = conclude(Conclusion::Aborted(host.for_record(&cause.message)));
         }
         if object.is_ok() || self.folder.is_some() {
             let restart =
@@ -139,7 +139,7 @@ impl<'a> Books<'a> {
             if let Err(error) = self.write(&summary).and_then(restart) {
                 host.report(&error);
                 if object.is_ok() {
-                    summary = conclude(Conclusion::Failed(host.sanitise(&error.message).into()));
+                    summary = conclude(Conclusion::Failed(host.for_record(&error.message)));
                     object = pipeline_report::summary_object(host, &summary);
                     // Whatever can still be written must not be green.
                     _ = self.write(&summary);
@@ -149,7 +149,7 @@ impl<'a> Books<'a> {
                 pipeline_report::log_run_summary(host, &summary);
             }
         }
-        Ok(Closed { summary: object?, totals: summary.totals() })
+        Ok(RecordedRun { summary: object?, totals: summary.totals() })
     }
 
     fn write(&self, summary: &RunSummary) -> Result<()> {

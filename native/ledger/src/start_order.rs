@@ -8,7 +8,7 @@ use crate::ledger::Ledger;
 use crate::status::Mode;
 
 #[derive(Clone, Debug)]
-pub struct Schedule {
+pub struct StartOrder {
     /// The most nodes that run at once.
     pub throttle_limit: NonZeroUsize,
     /// Without any, the nodes are one batch.
@@ -27,7 +27,7 @@ pub enum Next {
     Stop,
 }
 
-impl Schedule {
+impl StartOrder {
     pub fn next(&self, ledger: &Ledger) -> Next {
         let (node, running) = (ledger.handed_out(), ledger.running());
         let has_more = !ledger.is_concluded() && node < ledger.selected();

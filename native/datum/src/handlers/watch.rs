@@ -7,12 +7,12 @@ use pipeline_model::{Diagnostic, Origin, Result, Value};
 use pipeline_policy::HandlerRecord;
 
 use super::members::member_paths;
-use crate::governor::Governor;
+use crate::applied_policy::AppliedPolicy;
 use crate::tree::Item;
 
 /// Watches the handlers of one node.
-pub(crate) struct Oversight<'a> {
-    governor: &'a Governor,
+pub(crate) struct HandlerWatch<'a> {
+    applied_policy: &'a AppliedPolicy,
     tree: &'a Item,
     /// Its layer answers for the node's name, and for data that has no place of its own.
     node_file: Origin,
@@ -20,10 +20,14 @@ pub(crate) struct Oversight<'a> {
     passed_over: RefCell<Vec<Diagnostic>>,
 }
 
-impl<'a> Oversight<'a> {
-    pub(super) fn new(governor: &'a Governor, tree: &'a Item, node_file: Origin) -> Self {
+impl<'a> HandlerWatch<'a> {
+    pub(super) fn new(
+        applied_policy: &'a AppliedPolicy,
+        tree: &'a Item,
+        node_file: Origin,
+    ) -> Self {
         Self {
-            governor,
+            applied_policy,
             tree,
             node_file,
             records: RefCell::default(),
@@ -34,8 +38,8 @@ impl<'a> Oversight<'a> {
     /// Whether the handler at `origin` is to run. The check passes over one that may not, so that
     /// it can list the node's other violations too.
     pub(super) fn lets_run(&self, origin: Option<&Origin>) -> Result<bool> {
-        match self.governor.territory.permit_handler(self.place(origin)) {
-            Err(refusal) if self.governor.choice.lists_everything => {
+        match self.applied_policy.file_owners.permit_handler(self.place(origin)) {
+            Err(refusal) if self.applied_policy.choice.lists_everything => {
                 self.passed_over.borrow_mut().push(refusal);
                 Ok(false)
             }
@@ -58,7 +62,7 @@ impl<'a> Oversight<'a> {
         if !files.is_empty() {
             let known = &mut records.entry(self.place(origin).clone()).or_default().inputs;
             known.append(&mut files);
-            self.governor.territory.keep_one_of_each_layer(known);
+            self.applied_policy.file_owners.keep_one_of_each_layer(known);
         }
     }
 
@@ -66,7 +70,7 @@ impl<'a> Oversight<'a> {
     pub(crate) fn permit_result_as_code(&self, origin: Option<&Origin>) -> Result<()> {
         let (handler, records) = (self.place(origin), self.records.borrow());
         let mut files = records.get(handler).into_iter().flat_map(|record| &record.inputs);
-        files.try_for_each(|file| self.governor.territory.permit_as_code(file, handler))
+        files.try_for_each(|file| self.applied_policy.file_owners.permit_as_code(file, handler))
     }
 
     pub(super) fn note_result(&self, result: &Value, origin: Option<&Origin>) {

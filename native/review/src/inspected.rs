@@ -12,7 +12,7 @@ use pipeline_runner::{
 };
 
 #[derive(Default)]
-pub(crate) struct Estate {
+pub(crate) struct InspectedNodes {
     pub settings: Map,
     /// The nodes that could be compiled.
     pub files: Vec<NodeFile>,
@@ -24,7 +24,7 @@ pub(crate) struct Estate {
     pub modules: OwnModules,
 }
 
-impl Estate {
+impl InspectedNodes {
     /// Opens a Datum repository, a folder of documents, or one document or script.
     pub(crate) fn open(host: &dyn Host, arguments: &Arguments) -> Result<Self> {
         Self::open_under(host, arguments, Caller::of(host, arguments)?)

@@ -16,7 +16,7 @@ use crate::policy::{Owner, Policy};
 pub(crate) const DEFINITION: &str = "Datum.yml";
 
 /// A policy, laid over one configuration.
-pub struct Territory {
+pub struct FileOwners {
     pub(crate) policy: Arc<Policy>,
     pub(crate) root: PathBuf,
     real_root: PathBuf,
@@ -30,7 +30,7 @@ struct Claim {
     is_stray_link: bool,
 }
 
-impl Territory {
+impl FileOwners {
     pub fn new(policy: Policy, root: &Path) -> Self {
         let real_root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
         Self { policy: policy.into(), root: root.to_owned(), real_root, claims: RefCell::default() }

@@ -33,7 +33,7 @@ pub(crate) fn describe(
         () if due_at.is_some_and(|due| due < now) => "Overdue",
         () => "Waiting",
     };
-    let read = report.map(|it| pipeline_report::read_report("Get-DscRunnerSchedule", &it));
+    let read = report.map(|it| pipeline_report::read_report(&it));
     let summary = read.as_ref().and_then(|it| it.as_ref().ok());
     let heading = summary.map(|it| &it.heading);
     let fields = map! {
@@ -60,7 +60,7 @@ fn first_error(summary: &RunSummary) -> Option<Text> {
     let of_resource = || {
         let first = failed.next()?;
         let reason = first.error_message.as_deref().unwrap_or("It is not in the desired state.");
-        Some(format!("[{}] {reason}", first.identity()).into())
+        Some(format!("{}: {reason}", first.identity()).into())
     };
     let of_node = summary.files.iter().find_map(|it| it.error_message.clone());
     summary.conclusion.reason().cloned().or(of_node).or_else(of_resource)
