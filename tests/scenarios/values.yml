@@ -440,7 +440,7 @@
     - "FAIL b: $Sites.wiki has no 'Portt'. …"
     - 'FAIL c: …must be a map, not null.'
     - 'FAIL d: …must be a map, not null.'
-    - 'FAIL e: …An encrypted value among a template's further values…'
+    - "FAIL e: …An encrypted value among a template's further values…"
   errors: […, …, …, …, …]
 
 - name: a guard that PowerShell would take for true by mistake fails its resource
