@@ -3,8 +3,9 @@
 # Before the first run:
 # - Make two pools of agents that have PowerShell 7.5 or later: dsc-deploy for those that can reach your machines,
 #   and dsc-check for others. A pull request can run code, so give dsc-deploy a branch control that allows only main.
-# - Set the variable DSC_MODULE_FEED to the folder or NuGet feed that has the module's package.
-# - If you have encrypted values, put the private key into the secret variable PIPELINERUNNER_SECRET_KEY.
+# - Set the variable DSC_MODULE_FEED to the folder or NuGet feed that has the module's package, and needs no sign-in.
+# - Make a variable group dsc-deploy with the same branch control. If you have encrypted values, put the private key
+#   into its secret variable PIPELINERUNNER_SECRET_KEY. A pull request could read a variable of the pipeline itself.
 trigger:
   batch: true
   branches:
@@ -49,6 +50,8 @@ stages:
   - stage: run
     dependsOn: []
     condition: ne(variables['Build.Reason'], 'PullRequest')
+    variables:
+      - group: dsc-deploy
     jobs:
       - job: run
         pool: dsc-deploy
@@ -63,10 +66,14 @@ stages:
           - pwsh: |
               ./.pipeline/Import-Runner.ps1
               $isMerge = $env:BUILD_REASON -in 'IndividualCI', 'BatchedCI' -and $env:BUILD_SOURCEBRANCH -eq 'refs/heads/main'
+              # To change a few nodes at a time, add -Canary and -Batch.
               Invoke-DscRunner -ConfigurationSourcePath . -Mode ($isMerge ? 'Set' : 'Test') -ReportPath reports -FailOnError
             displayName: Apply a merge, or look for drift
             env:
               PIPELINERUNNER_SECRET_KEY: $(PIPELINERUNNER_SECRET_KEY)
+          - task: PublishTestResults@2
+            condition: always()
+            inputs: { testResultsFormat: JUnit, testResultsFiles: 'reports/*.junit.xml' }
           # An artifact cannot be replaced, so a job that is run again needs another name.
           - publish: reports
             artifact: reports-$(System.StageAttempt)-$(System.JobAttempt)

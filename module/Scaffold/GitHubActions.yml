@@ -3,7 +3,7 @@
 # Before the first run:
 # - Label runners that have PowerShell 7.5 or later: dsc-deploy for those that can reach your machines, and
 #   dsc-check for others. A pull request can run code, so no runner should have both.
-# - Set the variable DSC_MODULE_FEED to the folder or NuGet feed that has the module's package.
+# - Set the variable DSC_MODULE_FEED to the folder or NuGet feed that has the module's package, and needs no sign-in.
 # - If you have encrypted values, put the private key into the secret PIPELINERUNNER_SECRET_KEY of the
 #   environment dsc-deploy, and allow that environment only for main.
 name: DSC
@@ -63,6 +63,7 @@ jobs:
           PIPELINERUNNER_SECRET_KEY: ${{ secrets.PIPELINERUNNER_SECRET_KEY }}
         run: |
           ./.pipeline/Import-Runner.ps1
+          # To change a few nodes at a time, add -Canary and -Batch.
           Invoke-DscRunner -ConfigurationSourcePath . -Mode $env:RUN_MODE -ReportPath reports -FailOnError
       - uses: actions/upload-artifact@v4
         if: always()

@@ -303,3 +303,43 @@
     - Nothing is purged, since another resource copies into '…site', and what it puts there is not known.
     - 'Nothing is purged, since the path of [Builtin/File/own] may lie in this folder and is not known yet: it is relative, and runs as another account.'
     - edited
+
+- name: a placeholder that nothing fills is refused, unless it is literal or names nothing of the node's
+  config: |
+    variables: { port: 80 }
+    resources:
+      - { name: a, type: Builtin/File, properties: { Path: a, Content: 'listen {{ port }}' } }
+      - { name: b, type: Builtin/File, properties: { Path: b, Content: '[x={ 1 + 1 }=]' } }
+      - { name: c, type: Builtin/File, literal: Content, properties: { Path: c, Content: '{{ port }} [x={ 1 }=]' } }
+      - { name: d, type: Builtin/File, properties: { Path: d, Content: '{{ .Port }} {{ other }} a[x=1] $port' } }
+  run: Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Code) $($_.Line) $($_.Help)" }
+  output:
+    - UnfilledPlaceholder 3 Jinja works only in a template. Write ${port}. …
+    - UnfilledPlaceholder 4 Handlers run only in a repository…
+
+- name: a misspelling of Builtin fails the check
+  config: |
+    resources:
+      - { name: a, type: Builtin/File, properties: { Path: a } }
+      - { name: b, type: Builtn/File, properties: { Path: b } }
+  run: Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'Direct' } | ForEach-Object { "$($_.Severity) $($_.Help)" }
+  output: ["Error Did you mean 'Builtin/File'?"]
+
+- name: a handler that loops over a name which it cannot see fails the compile
+  files:
+    estate/Datum.yml: |
+      ResolutionPrecedence: ['Projects\$($Node.ProjectPresence)\$($Node.Project)']
+      PipelineRunnerSettings: { ConfigurationVersion: '0.6', PipelineRunnerVersion: '2.0' }
+      DatumHandlers: { 'Datum.InvokeCommand::InvokeCommand': { SkipDuringLoad: true } }
+    estate/Projects/Live/web.yml: |
+      Own: [a, b]
+      variables:
+        Sites: [shop, wiki]
+        Looped: '[x={ foreach ($site in $Sites) { $site } }=]'
+        Piped: '[x={ $Sites | ForEach-Object { "n$_" } }=]'
+        Assigned: '[x={ $all = $Node.Own; foreach ($site in $all) { $site } }=]'
+        ByCommand: '[x={ Set-Variable all 1; $all | ForEach-Object { $_ } }=]'
+        Tested: '[x={ if ($Sites) { $Sites | ForEach-Object { $_ } } }=]'
+      resources: [{ name: a, type: Builtin/File, properties: { Path: a } }]
+  run: Test-DscRunnerConfiguration estate | ForEach-Object { "$($_.Line) $($_.Message)" }
+  output: ['4 …$Sites is not defined.', '5 …$Sites is not defined.']

@@ -82,4 +82,33 @@
   run: |
     $summary = Invoke-DscRunner -ConfigurationDirectory nodes -EngineAction $engine 2>$null
     ("$summary" -split "`n").Trim() -match 'Step (1|19) |more|full|same'
-  output: [Step 1 of many, ... 12 more lines ..., Step 19 of many, disk full, The same error as on a1.]
+  output: [Step 1 of many, '... 12 more lines, which ErrorMessage has ...', Step 19 of many, disk full, The same error as on a1.]
+
+- name: a node that cannot start has the reason in its reports
+  config: |
+    resources: [{ name: a, type: Absent/One, properties: {} }]
+  run: |
+    try { Invoke-DscRunner -ConfigurationFile node.yml -Engine Direct -ReportPath reports } catch { }
+    $report = Get-Content reports/report.json | ConvertFrom-Json
+    $report.ErrorMessage, $report.Configurations.ErrorMessage | ForEach-Object { ($_ -split "`n")[1] }
+  output: ['Module [Absent] is not installed…node.yml:1)', 'Module [Absent] is not installed…node.yml:1)']
+
+- name: the run that tags keep from delivering a notification says so
+  mode: Set
+  config: |
+    resources:
+      - { name: a, type: Acme/Changing, notify: Acme/Told/b, properties: {} }
+      - { name: b, type: Acme/Told, tags: later, properties: {} }
+  engine:
+    Test Changing: $drift
+  run: $null = Invoke-DscRunner -ConfigurationFile node.yml -EngineAction $engine -Mode Set -SkipTag later
+  log: ['[2/2] SKIP Acme/Told/b (tags; its notification stays due)']
+
+- name: a retry does not show what it has kept as its own change
+  config: |
+    resources: [{ name: a, type: Builtin/File, properties: { Path: made } }]
+  run: |
+    $run = @{ ConfigurationFile = 'node.yml'; Mode = 'Set'; ReportPath = 'reports' }
+    $null = Invoke-DscRunner @run
+    "$(Invoke-DscRunner @run -RetryFrom reports)" -split "`n" | Select-Object -Skip 2
+  output: [That includes 1 node kept from an earlier run.]

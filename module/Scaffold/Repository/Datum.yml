@@ -8,7 +8,7 @@ ResolutionPrecedence:
   - Baselines\Common
 
 PipelineRunnerSettings:
-  ConfigurationVersion: '0.5'
+  ConfigurationVersion: '0.6'
   PipelineRunnerVersion: '2.0'
   # Calls PowerShell and command resources itself, so nothing else has to be installed.
   Engine: Direct

@@ -96,6 +96,10 @@ impl Offence<'_> {
         let name = self.text.split([' ', '(']).next()?;
         match self.kind {
             "variable assignment" => Some("To compare two values, write -eq.".into()),
+            "file redirection" => Some("To compare two numbers, write -gt or -lt.".into()),
+            "command invocation" if self.text.contains("==") || self.text.contains("!=") => {
+                Some("Write a variable as $name, and compare with -eq or -ne.".into())
+            }
             "command invocation" if Function::named(name).is_some() => {
                 Some(format!("Only a postCondition can call {name}."))
             }

@@ -1,14 +1,14 @@
 //! The code of a Datum handler, which the compile gives to PowerShell itself where it must.
 
-use pipeline_model::{Host, Map, Result, Value};
+use pipeline_model::{Host, Map, Result, Value, caseless};
 
 use crate::evaluator::Evaluator;
 use crate::fact::Fact;
-use crate::native;
 use crate::parsed::Form;
 use crate::read::{Name, Role, Source};
 use crate::syntax::{Expression, Operator};
 use crate::undefined::Undefined;
+use crate::{native, variable};
 
 impl Evaluator {
     /// Runs a handler's code, or gives `None`, with nothing done, where that would need PowerShell.
@@ -29,20 +29,36 @@ impl Evaluator {
 
     /// A variable that is sure to go into the value of `code`, and that nothing defines.
     pub fn undefined_variable(&self, host: &dyn Host, code: &str, locals: &Map) -> Option<Name> {
+        let parsed = self.cache.parsed(Form::Code, code);
+        let facts = parsed.facts(host).ok().filter(|facts| !facts.iter().any(may_define_names))?;
+        let is_assigned = |name: &Name| {
+            facts.iter().any(|fact| {
+                matches!(fact, Fact::Write { path, .. } if caseless::eq(variable::split(path).1, name.unqualified()))
+            })
+        };
         let is_defined = |name: &Name| {
             name.source != Source::Session
                 || locals.contains_key(name.unqualified())
+                || is_assigned(name)
                 || name.is_defined(host)
         };
-        // Code that only PowerShell can parse may define a name through any command.
-        let parsed = self.cache.parsed(Form::Code, code);
-        parsed.ours()?.1.iter().find_map(|fact| match fact {
+        facts.iter().find_map(|fact| match fact {
             Fact::Read(read) if read.role == Role::Value && !read.is_conditional => {
                 read.undefined(is_defined).cloned()
             }
             _ => None,
         })
     }
+}
+
+/// Any command may, but for our functions and those that only pass a list on.
+fn may_define_names(fact: &Fact) -> bool {
+    let Fact::Command { function: None, text, .. } = fact else { return false };
+    let name = text.split([' ', '{']).next().unwrap_or_default();
+    !variable::is_among(
+        name,
+        "% ? foreach where ForEach-Object Where-Object Select-Object Sort-Object",
+    )
 }
 
 /// As `Test-KeptList` in `Read-Syntax.ps1` does. What a filter finds is unrolled, so that one match is its item.

@@ -96,6 +96,11 @@ impl RunSummary {
         self.totals().status()
     }
 
+    /// When `file` ran, if a retry has kept it from an earlier run.
+    pub fn earlier_start_of(&self, file: &FileResult) -> Option<SystemTime> {
+        file.started_at.filter(|at| Some(*at) < self.heading.started_at)
+    }
+
     /// A merged or an older report may say so only of its nodes.
     pub fn is_in_mode(&self, mode: Mode) -> bool {
         self.files

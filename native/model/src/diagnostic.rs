@@ -27,8 +27,8 @@ pub enum Failure {
     NodeTaken,
     /// A module or a program is absent from this machine, and another may have it.
     NotInstalled,
-    /// The environment lacks a variable that `secret` reads.
-    SecretNotSet,
+    /// A secret is not set, or is too short to be redacted.
+    UnusableSecret,
     /// What is installed has no resource type of that name.
     UnknownType,
     /// An expression does not parse. The message is the parser's reason.
@@ -125,8 +125,8 @@ impl Diagnostic {
 
     /// Whether its cause lies outside the resource that met it, and so may fail many alike.
     pub fn has_outside_cause(&self) -> bool {
-        use Failure::{NodeTaken, NotInstalled, SecretNotSet, Unreachable};
-        matches!(self.0.failure, Some(Unreachable | NotInstalled | NodeTaken | SecretNotSet))
+        use Failure::{NodeTaken, NotInstalled, Unreachable, UnusableSecret};
+        matches!(self.0.failure, Some(Unreachable | NotInstalled | NodeTaken | UnusableSecret))
     }
 
     pub fn is(&self, failure: Failure) -> bool {
@@ -200,6 +200,16 @@ impl Diagnostic {
         } else {
             self.0.parts.into_iter().flat_map(Self::into_parts).collect()
         }
+    }
+
+    /// The message, and a line for each problem that it gathers without naming it.
+    pub fn with_parts(&self) -> String {
+        let unnamed = self.parts.iter().filter(|part| !self.message.contains(&part.message));
+        [self.message.clone()]
+            .into_iter()
+            .chain(unnamed.map(Self::to_line))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// The place and the advice, leaving out a place that the message names.

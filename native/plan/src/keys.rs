@@ -247,6 +247,10 @@ static FOREIGN: &[(&[&str], &str)] = &[
     (&["unless", "not_if"], "Write the guard as 'preCondition', with -not."),
     (&["creates", "removes"], "Write the guard as 'preCondition', or as a property of its type."),
     (&["check_mode"], "Run with -WhatIf, or write \"preCondition: $Mode -ne 'Set'\"."),
+    (
+        &["no_log"],
+        "Read the value with $(secret 'NAME'), or encrypt it. That keeps it out of logs.",
+    ),
     (&["run_once"], "Put the resource into one node's file."),
     (&["failed_when"], "Write the opposite as 'postCondition'."),
     (
@@ -254,12 +258,12 @@ static FOREIGN: &[(&[&str], &str)] = &[
         "Write each of the 'resources', or an instance of a composite for each item.",
     ),
     (
-        &["become", "become_user", "sudo"],
+        &["become", "sudo"],
         "Write 'target: { action: Process, sudo: true }', or add 'sudo' to its target.",
     ),
     (&["delegate_to", "computerName"], "Name the computer under 'target'."),
     (
-        &["PsDscRunAsCredential", "runAs"],
+        &["PsDscRunAsCredential", "runAs", "become_user"],
         "Write PsDscRunAsCredential among its 'properties', or as the 'propertyName' of a 'resourceCredential'.",
     ),
     (&["require", "requires", "depends", "after"], "Write 'dependsOn'."),

@@ -49,5 +49,6 @@ pub(crate) fn find(host: &dyn Host, name: &str) -> Result<PathBuf> {
     found.ok_or_else(|| {
         Diagnostic::error("ProgramNotFound", format!("The program '{name}' was not found."))
             .category(Category::NotInstalled)
+            .failure(pipeline_model::Failure::NotInstalled)
     })
 }

@@ -15,7 +15,9 @@ const LONGEST_REASON: usize = 400;
 pub fn log_outcome(host: &dyn Host, result: &ResourceResult) {
     let word = match result.outcome {
         Outcome::Unchanged | Outcome::Skipped => return,
-        _ if result.awaits_restart => return host.info("    Waits for a restart."),
+        _ if result.awaits_restart => {
+            return host.info("    Waits for a restart. Restart the machine, and run again.");
+        }
         Outcome::Error => "Failed".to_owned(),
         other => other.to_string(),
     };
@@ -72,9 +74,14 @@ pub fn log_run_summary(host: &dyn Host, summary: &RunSummary) {
 }
 
 pub(crate) fn log_totals(host: &dyn Host, summary: &RunSummary, totals: &Totals) {
-    let Totals { configurations, passed, failed, drifted, skipped, .. } = totals;
+    let Totals { configurations, passed, failed, drifted, awaiting_restart, skipped, .. } = totals;
     let failed = if summary.is_in_mode(Mode::WhatIf) {
-        format!("{drifted} would be set, {} failed", failed - drifted)
+        let waiting = if *awaiting_restart > 0 {
+            format!("{awaiting_restart} waiting, ")
+        } else {
+            String::new()
+        };
+        format!("{drifted} would be set, {waiting}{} failed", failed - drifted - awaiting_restart)
     } else {
         format!("{failed} failed")
     };

@@ -51,13 +51,24 @@ pub(crate) fn overview(summary: &RunSummary, totals: &Totals) -> String {
     view.add("", &standing::partial_run(&summary.heading).unwrap_or_default());
     let not_run: Vec<_> = summary.not_run.iter().map(|name| &**name).collect();
     view.add_names(&format!("{} not run", standing::counted(not_run.len(), "node")), &not_run);
+    let (kept, own): (Vec<_>, Vec<_>) =
+        summary.files.iter().partition(|it| summary.earlier_start_of(it).is_some());
+    if !kept.is_empty() {
+        view.add(
+            "",
+            &format!(
+                "That includes {} kept from an earlier run.",
+                standing::counted(kept.len(), "node")
+            ),
+        );
+    }
     let waiting: Vec<_> = standing::awaiting_restart(summary).map(|it| &*it.node_name).collect();
     view.add_names(&standing::need_a_restart(waiting.len()), &waiting);
 
     if let more @ 1.. = view.add_entries(&summary.files, problems, MOST_PROBLEMS) {
         view.lines.push(format!("\n... and {more} more: see FailedResources and Configurations."));
     }
-    if let more @ 1.. = view.add_entries(&summary.files, changes, MOST_CHANGES) {
+    if let more @ 1.. = view.add_entries(own, changes, MOST_CHANGES) {
         view.lines.push(format!("\n... and {more} more changed: see Configurations."));
     }
     view.lines.join("\n")
@@ -86,13 +97,13 @@ fn changes(file: &FileResult) -> Vec<Entry<'_>> {
 
 impl Overview {
     /// Returns how many entries were left out.
-    fn add_entries(
+    fn add_entries<'a>(
         &mut self,
-        files: &[FileResult],
+        files: impl IntoIterator<Item = &'a FileResult>,
         entries_of: fn(&FileResult) -> Vec<Entry<'_>>,
         most: usize,
     ) -> usize {
-        let mut entries = files.iter().flat_map(|file| {
+        let mut entries = files.into_iter().flat_map(|file| {
             entries_of(file).into_iter().enumerate().map(move |(place, it)| (file, place, it))
         });
         for (file, place, entry) in entries.by_ref().take(most) {
@@ -154,10 +165,13 @@ impl Overview {
     fn add_message(&mut self, node: &Text, result: &ResourceResult) {
         let message = wording::beside_differences(result).unwrap_or_default();
         if result.outcome.is_error() && DETAIL.len() + message.len() > WIDTH {
-            let cause = wording::without_own_names(message, node, result).into_owned();
-            let first = self.shown.entry(cause).or_insert_with(|| node.clone()).clone();
-            if first != *node {
-                return self.add(DETAIL, &format!("The same error as on {first}."));
+            let nameless = wording::without_own_names(message, node, result);
+            for (cause, but) in [(message, ""), (&nameless, ", but with this node's name")] {
+                let first =
+                    self.shown.entry(cause.to_owned()).or_insert_with(|| node.clone()).clone();
+                if first != *node {
+                    return self.add(DETAIL, &format!("The same error as on {first}{but}."));
+                }
             }
         }
         self.add(DETAIL, message);
@@ -177,7 +191,8 @@ impl Overview {
         let mut wrapped = textwrap::wrap(&text, options);
         if wrapped.len() > FIRST_LINES_OF_A_TEXT + 1 + LAST_LINES_OF_A_TEXT {
             let middle = FIRST_LINES_OF_A_TEXT..wrapped.len() - LAST_LINES_OF_A_TEXT;
-            let note = format!("{indent}... {} more lines ...", middle.len());
+            let note =
+                format!("{indent}... {} more lines, which ErrorMessage has ...", middle.len());
             wrapped.splice(middle, [note.into()]);
         }
         // Wrapping can bring `::` to the start of a line.

@@ -138,6 +138,9 @@ pub(crate) fn node_verdict(file: &FileResult) -> String {
         (_, Some(Mode::DryRun)) => "has no mistake, and was not tested",
         (Standing::Skipped, _) if was_asked_to_stop(file) => "was stopped early",
         (Standing::Skipped, _) => "was skipped",
+        (Standing::Unchanged, _) if file.revision.tags.is_some() => {
+            "needed no change in what the tags chose"
+        }
         (Standing::Unchanged, _) => "needed no change",
     };
     let counts =

@@ -25,7 +25,7 @@ pub fn from_environment(host: &dyn Host, name: &str) -> Result<Text> {
     let message = format!("The environment variable '{name}' {state}.");
     Err(Diagnostic::error("SecretNotSet", message)
         .category(Category::ObjectNotFound)
-        .failure(Failure::SecretNotSet)
+        .failure(Failure::UnusableSecret)
         .help("Set it in the environment of the step that runs the configuration."))
 }
 
@@ -36,5 +36,5 @@ pub(crate) fn refuse_short(secret: &str, subject: &str) -> Result<()> {
     let message = format!(
         "{subject} has fewer than {SHORTEST_SECRET} characters, and could not be kept out of logs."
     );
-    Err(Diagnostic::error("SecretTooShort", message).category(Category::InvalidData))
+    Err(Diagnostic::error("SecretTooShort", message).failure(Failure::UnusableSecret))
 }

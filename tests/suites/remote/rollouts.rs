@@ -11,14 +11,14 @@ use crate::estate::{apply, deed, records, sandbox, server, with};
 /// The page's first commands: those before its remark on the failed batch, and those after.
 fn commands() -> (String, String) {
     let block = manual::examples("rollouts.md", "powershell").remove(0);
-    let (first, rest) = block.split_once("\n# A batch failed").unwrap();
+    let (first, rest) = block.split_once("\n# If a batch fails").unwrap();
     let parameters = first.trim().lines().next().unwrap();
-    (first.to_owned(), format!("{parameters}\n#{rest}"))
+    (format!("Set-Location estate\n{first}"), format!("Set-Location estate\n{parameters}\n#{rest}"))
 }
 
 /// The status, each node's outcome, and the nodes that did not run.
 fn report(sandbox: &Sandbox) -> Value {
-    let report: Value = serde_json::from_str(&sandbox.read("reports/report.json")).unwrap();
+    let report: Value = serde_json::from_str(&sandbox.read("estate/reports/report.json")).unwrap();
     let nodes = report["Configurations"].as_array().unwrap().iter();
     let outcomes = nodes.map(|it| (it["NodeName"].as_str().unwrap(), it["Outcome"].clone()));
     json!([report["Status"], outcomes.collect::<Value>(), report["NotRun"]])

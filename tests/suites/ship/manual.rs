@@ -6,13 +6,13 @@ use std::path::Path;
 use pipeline_test_support::manual::{Block, blocks, page};
 use pipeline_test_support::{Sandbox, built_module, repository};
 
-use crate::scaffold::{commit, scaffold};
 use crate::{files_below, succeeded};
 
 const NEXT_BLOCK: &str = "--- the next block ---";
 
 /// Saves and runs `blocks` in one PowerShell that starts in `folder`, and holds its output to theirs.
-fn follow(mut sandbox: Sandbox, folder: &str, blocks: &[Block]) {
+fn follow(folder: &str, blocks: &[Block]) {
+    let mut sandbox = Sandbox::new();
     for name in ["GIT_AUTHOR_NAME", "GIT_AUTHOR_EMAIL", "GIT_COMMITTER_NAME", "GIT_COMMITTER_EMAIL"]
     {
         sandbox.set_env(name, "test@example.test");
@@ -72,32 +72,26 @@ fn example_of(name: &str, heading: &str) -> Vec<Block> {
 }
 
 #[test]
-fn the_tutorial() {
-    follow(Sandbox::new(), "clone", &blocks(&page("tutorial.md")));
+fn the_tutorial_and_then_each_task_in_the_same_folder() {
+    let tasks =
+        "content notify restarts secrets writing-a-resource reviewing fleets rollouts policy";
+    let examples = tasks.split(' ').flat_map(|name| example_of(&format!("{name}.md"), "\n## "));
+    let a_loop = blocks(page("coming-from-ansible.md").split_once("## Loops").unwrap().1);
+    follow(
+        "clone",
+        &blocks(&page("tutorial.md")).into_iter().chain(examples).chain(a_loop).collect::<Vec<_>>(),
+    );
 }
 
 #[test]
 fn coming_from_dsc() {
-    follow(Sandbox::new(), "empty", &example_of("coming-from-dsc.md", "\n## Reaching"));
+    follow("empty", &example_of("coming-from-dsc.md", "\n## Reaching"));
 }
 
 #[test]
 fn coming_from_ansible() {
-    follow(Sandbox::new(), "empty", &example_of("coming-from-ansible.md", "\n## "));
+    follow("empty", &example_of("coming-from-ansible.md", "\n## "));
 }
-
-macro_rules! task_pages {
-    ($($name:ident),+) => {$(
-        #[test]
-        fn $name() {
-            let (estate, name) = (scaffold(""), stringify!($name).replace('_', "-") + ".md");
-            commit(&estate, "repo");
-            follow(estate, "repo", &example_of(&name, "\n## "));
-        }
-    )+};
-}
-
-task_pages!(content, fleets, notify, policy, restarts, reviewing, secrets, writing_a_resource);
 
 /// The anchors that GitHub gives a page's headings.
 fn anchors(page: &Path) -> Vec<String> {

@@ -154,7 +154,7 @@ fn revisions_bring_their_submodules_and_leave_the_checkout_alone() {
     edit(&sandbox, "outer/estate/Baselines/Common.yml", "warning", "error");
     commit(&sandbox, "outer/estate/Baselines");
     commit(&sandbox, "outer");
-    edit(&sandbox, "outer/estate/Datum.yml", "Version: '0.5'", "Version: '0.6'");
+    edit(&sandbox, "outer/estate/Datum.yml", "Version: '0.6'", "Version: '0.7'");
     let state = || {
         (files_below(&sandbox.path("outer")), fs::read(sandbox.path("outer/.git/index")).unwrap())
     };
@@ -167,7 +167,7 @@ fn revisions_bring_their_submodules_and_leave_the_checkout_alone() {
     );
     let edited = shown(&sandbox, "HEAD -Path outer/estate");
     assert_eq!(edited[0], "Changed (node) on web01, web02");
-    assert!(edited[1].contains("ConfigurationVersion: 0.5 -> 0.6  [Datum.yml:"), "{edited:?}");
+    assert!(edited[1].contains("ConfigurationVersion: 0.6 -> 0.7  [Datum.yml:"), "{edited:?}");
     assert!(state() == untouched);
     assert!(!files_below(&sandbox.path("tmp")).iter().any(|file| file.ends_with("Datum.yml")));
 

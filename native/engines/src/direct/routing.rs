@@ -235,14 +235,17 @@ impl Router {
             split_paths(&path).filter_map(|folder| fs::read_dir(folder).ok()).flatten().flatten();
         let names: Vec<_> =
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        let Some(module_name) =
-            suggest::nearest(wanted.module_name, names.iter().map(String::as_str))
-        else {
+        let Some(module_name) = suggest::nearest(
+            wanted.module_name,
+            names.iter().map(String::as_str).chain([pipeline_resources::MODULE]),
+        ) else {
             return Ok(None);
         };
         let meant = ResourceType { module_name, ..wanted };
         let [own, nearest] = [wanted, meant].map(|it| self.modules.find_here(host, it));
-        if !matches!((own?, nearest?), (Found::NoModule, Found::Resource(_))) {
+        let exists = matches!(nearest?, Found::Resource(_))
+            || pipeline_resources::find(module_name, wanted.name).is_some();
+        if !(exists && matches!(own?, Found::NoModule)) {
             return Ok(None);
         }
         let missing = module_missing(host, &*self.context.runner, wanted)?;

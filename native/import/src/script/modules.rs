@@ -148,7 +148,8 @@ impl<'a> Modules<'a> {
         let composites = self.folders().iter().flatten().filter(|it| it.is_composite);
         let others = composites.map(|it| &*it.name).filter(|other| !caseless::eq(other, name));
         let help = suggest::did_you_mean(name, others).unwrap_or_else(|| {
-            "Install its module, such as CommonTasks, in a folder of PSModulePath.".to_owned()
+            "Put its module into output/RequiredModules, or into a folder of PSModulePath."
+                .to_owned()
         });
         Diagnostic::error(
             "UnknownComposite",

@@ -4,6 +4,7 @@ mod blanks;
 mod inputs;
 mod library;
 mod mistakes;
+mod placeholders;
 mod scripts;
 mod sites;
 mod templates;

@@ -38,6 +38,7 @@ impl<'a> Ssh<'a> {
         let program = find_program(host, "ssh").ok_or_else(|| {
             Diagnostic::error("ProgramNotFound", "'ssh' was not found on PATH.")
                 .category(Category::NotInstalled)
+                .failure(pipeline_model::Failure::NotInstalled)
                 .help("Install the OpenSSH client on the runner.")
         })?;
         // The extra second lets ssh's own timeout, and so its own reason, come first.

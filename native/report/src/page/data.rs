@@ -62,19 +62,18 @@ struct Finding<'a> {
 
 impl<'a> Run<'a> {
     pub(super) fn of(summary: &'a RunSummary) -> Self {
-        let started_at = summary.heading.started_at;
-        let started = since_1970(started_at.unwrap_or_else(SystemTime::now));
+        let started = since_1970(summary.heading.started_at.unwrap_or_else(SystemTime::now));
         let renamed =
             [(Mode::DryRun, "passed", "Checked"), (Mode::WhatIf, "drifted", "Would be set")];
         let renamed = renamed.into_iter().filter(|(mode, ..)| summary.is_in_mode(*mode));
         let labels = renamed.map(|(_, outcome, label)| (outcome, label)).collect();
         let mut run = Self { started, labels, ..Self::default() };
-        summary.files.iter().for_each(|file| run.add_file(file, started_at));
+        summary.files.iter().for_each(|file| run.add_file(file, summary.earlier_start_of(file)));
         summary.not_run.iter().for_each(|name| run.add_unstarted(name));
         run
     }
 
-    fn add_file(&mut self, file: &'a FileResult, run_started_at: Option<SystemTime>) {
+    fn add_file(&mut self, file: &'a FileResult, earlier: Option<SystemTime>) {
         let message = file.error_message.as_deref();
         let mut rows = Vec::from_iter(match file.status {
             FileStatus::AbortedByException => {
@@ -93,7 +92,7 @@ impl<'a> Run<'a> {
             name: &file.node_name,
             file: &file.configuration_file,
             stopped: standing::was_asked_to_stop(file),
-            earlier: file.started_at.filter(|at| Some(*at) < run_started_at).map(since_1970),
+            earlier: earlier.map(since_1970),
             outcome: Standing::of_node(file) as u8,
             milliseconds: file.duration.as_secs_f64() * 1000.0,
             rows,

@@ -1,6 +1,6 @@
 //! `<node>.summary.md`, and the parts of a GitHub Actions job summary.
 
-use pipeline_ledger::{FileResult, FileStatus, Outcome, ResourceResult, RunSummary, Totals};
+use pipeline_ledger::{FileResult, FileStatus, Mode, Outcome, ResourceResult, RunSummary, Totals};
 use pipeline_model::Text;
 use pipeline_model::abridged;
 
@@ -59,6 +59,10 @@ pub(crate) fn of_run(summary: &RunSummary) -> String {
 fn verdict(file: &FileResult) -> String {
     match Standing::of_node(file) {
         Standing::Waiting => "Waiting for a restart".to_owned(),
+        Standing::Drifted if file.mode == Some(Mode::WhatIf) => "Would be changed".to_owned(),
+        Standing::Unchanged if file.mode == Some(Mode::DryRun) => {
+            "Checked but not tested".to_owned()
+        }
         standing if file.status == FileStatus::Completed && standing < Standing::Skipped => {
             standing.name()
         }
@@ -96,6 +100,8 @@ fn table(results: &[ResourceResult], list_all: bool) -> Vec<String> {
 }
 
 fn row(result: &ResourceResult) -> String {
+    let differences = || wording::differences(result).collect::<Vec<_>>().join("; ");
+    let message = wording::beside_differences(result).map_or_else(differences, str::to_owned);
     let yes_or_no = |flag| if flag { "yes" } else { "no" };
     format!(
         "| {} | {} | {} | {} | {} | {} |",
@@ -103,7 +109,7 @@ fn row(result: &ResourceResult) -> String {
         text(&result.identity()),
         result.drifted.map_or("", yes_or_no),
         yes_or_no(result.set_invoked),
-        text(&wording::explanation(result)),
+        text(&message),
         result.outcome
     )
 }

@@ -283,7 +283,7 @@ impl<'a> FileRun<'a> {
             None if self.state.is_stopped() => FileStatus::StoppedByRequest,
             None => FileStatus::Completed,
         };
-        let error_message = failure.map(|cause| self.host.for_record(&cause.message));
+        let error_message = failure.map(|cause| self.host.for_record(&cause.with_parts()));
         let (duration, rsop) = (self.started.elapsed(), self.rsop);
         let ended = Event::Ended(Ending { status, error_message, duration, rsop });
         self.account.apply(ended.clone());

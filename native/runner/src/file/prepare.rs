@@ -120,6 +120,7 @@ impl FileRun<'_> {
         self.state.set_plan(graph.clone(), resources);
         let analysis = runner.analysis(host, &configuration);
         self.require(fail_on_any(analysis.sources().filter_map(Result::err).collect()))?;
+        self.require(fail_on_any(analysis.unfilled_placeholders()))?;
         let is_unambiguous = self.require(fail_on_any(analysis.misread_scripts()))?;
         let needs_get = runner.settings.get_policy == GetPolicy::Always
             || runner.reporting.captures_state()

@@ -57,7 +57,7 @@ pub(super) fn coordinate(
                 ledger.lock().take_back(end.node);
                 done += 1;
                 if let Some(cause) = end.fatal {
-                    let reason = host.for_record(&cause.message);
+                    let reason = host.for_record(&cause.with_parts());
                     ledger.lock().conclude(Conclusion::Aborted(reason));
                     executor.withdraw(end.node);
                     fatal.push((end.node, cause));

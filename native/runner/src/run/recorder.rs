@@ -131,7 +131,7 @@ impl<'a> RunRecorder<'a> {
             .and_then(|()| pipeline_report::summary_object(host, &summary))
             .and_then(|object| host.cancellation().check().map(|()| object));
         if let Err(cause) = &object {
-            summary = conclude(Conclusion::Aborted(host.for_record(&cause.message)));
+            summary = conclude(Conclusion::Aborted(host.for_record(&cause.with_parts())));
         }
         if object.is_ok() || self.folder.is_some() {
             let restart =

@@ -32,7 +32,12 @@ impl Evaluation<'_, '_> {
 
     pub(super) fn check_tags(&self) -> Step {
         if self.prepared.left_out.contains(self.identity()) {
-            return Err(Halt::Skipped { message: LEFT_OUT_BY_TAGS.to_owned(), note: "tags" });
+            let (due, note) = if self.raised().is_empty() {
+                ("", "tags")
+            } else {
+                (" It was notified, and that stays due.", "tags; its notification stays due")
+            };
+            return Err(Halt::Skipped { message: format!("{LEFT_OUT_BY_TAGS}{due}"), note });
         }
         Ok(())
     }

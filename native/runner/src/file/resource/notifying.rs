@@ -99,7 +99,7 @@ impl Evaluation<'_, '_> {
         notifiers
     }
 
-    fn raised(&self) -> Vec<(Text, bool)> {
+    pub(super) fn raised(&self) -> Vec<(Text, bool)> {
         self.run.notifications.raised.notifiers(&self.prepared.graph, self.identity())
     }
 
