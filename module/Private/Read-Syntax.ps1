@@ -67,7 +67,9 @@ function Get-Position([Ast] $Node) {
     $parent = $Node.Parent
     $kind = $parent.GetType().Name
     if ($kind -match '^(ArrayExpression|ArrayLiteral|CommandExpression|NamedBlock|ParenExpression|Pipeline|ScriptBlock|StatementBlock|SubExpression)Ast$') { return }
-    if ($Node -is [StatementBlockAst] -or $Node -is [ScriptBlockAst]) { return 'branch' }
+    if ($Node -is [StatementBlockAst] -or $Node -is [ScriptBlockAst]) {
+        return $parent -is [ForEachStatementAst] -or ($parent -is [ScriptBlockExpressionAst] -and (Test-LoopBody $parent)) ? 'loop' : 'branch'
+    }
     if ($kind -match '^((If|While|DoWhile|DoUntil|For)Statement|UsingExpression)Ast$') { return 'test' }
     switch ($kind) {
         SwitchStatementAst { return 'comparison' }
@@ -162,6 +164,7 @@ function Get-Ingredient([Ast] $Node) {
             ParenExpression { $next.Pipeline }
             { $_ -in 'SubExpression', 'ArrayExpression' } { Get-OnlyStatement $next.SubExpression }
             Pipeline { if (-not ($next.PipelineElements.Extent.Text -match '^(\?|where)')) { $next.PipelineElements[0].Expression } }
+            ForEachStatement { $next.Condition }
             ArrayLiteral { $next.Elements }
             Hashtable { $next.KeyValuePairs.Item2 }
             ExpandableStringExpression { $next.NestedExpressions }

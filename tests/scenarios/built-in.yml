@@ -312,10 +312,12 @@
       - { name: b, type: Builtin/File, properties: { Path: b, Content: '[x={ 1 + 1 }=]' } }
       - { name: c, type: Builtin/File, literal: Content, properties: { Path: c, Content: '{{ port }} [x={ 1 }=]' } }
       - { name: d, type: Builtin/File, properties: { Path: d, Content: '{{ .Port }} {{ other }} a[x=1] $port' } }
+      - { name: e, type: Builtin/File, properties: { Path: e, Content: '{{ inventory_hostname }}' } }
   run: Test-DscRunnerConfiguration node.yml | ForEach-Object { "$($_.Code) $($_.Line) $($_.Help)" }
   output:
     - UnfilledPlaceholder 3 Jinja works only in a template. Write ${port}. …
     - UnfilledPlaceholder 4 Handlers run only in a repository…
+    - UnfilledPlaceholder 7 …Write $(nodeName). …
 
 - name: a misspelling of Builtin fails the check
   config: |
@@ -325,7 +327,7 @@
   run: Test-DscRunnerConfiguration node.yml -RunnerSettings @{ Engine = 'Direct' } | ForEach-Object { "$($_.Severity) $($_.Help)" }
   output: ["Error Did you mean 'Builtin/File'?"]
 
-- name: a handler that loops over a name which it cannot see fails the compile
+- name: a handler whose loop reads what it cannot see fails the compile
   files:
     estate/Datum.yml: |
       ResolutionPrecedence: ['Projects\$($Node.ProjectPresence)\$($Node.Project)']
@@ -340,6 +342,18 @@
         Assigned: '[x={ $all = $Node.Own; foreach ($site in $all) { $site } }=]'
         ByCommand: '[x={ Set-Variable all 1; $all | ForEach-Object { $_ } }=]'
         Tested: '[x={ if ($Sites) { $Sites | ForEach-Object { $_ } } }=]'
+        InBody: '[x={ foreach ($site in $Node.Own) { @{ Path = "out/$Domain/$site" } } }=]'
+        InBlock: '[x={ $Node.Own | ForEach-Object { "$_$stie" } }=]'
+        Named: '[x={ foreach ($site in $Node.Own) { "out/$(nodeName)/$site" } }=]'
+        Misspelt: '[x={ foreach ($site in $Datum.Projects.Live.web.Onw) { $site } }=]'
+        Guarded: '[x={ if (-not $Extra) { return 1 }; foreach ($site in $Node.Own) { "$Extra$site" } }=]'
+        Passed: '[x={ $Node.Own | ForEach-Object -pv each { $_ } | ForEach-Object { $each } }=]'
       resources: [{ name: a, type: Builtin/File, properties: { Path: a } }]
   run: Test-DscRunnerConfiguration estate | ForEach-Object { "$($_.Line) $($_.Message)" }
-  output: ['4 …$Sites is not defined.', '5 …$Sites is not defined.']
+  output:
+    - 4 …$Sites is not defined.
+    - 5 …$Sites is not defined.
+    - 9 …$Domain is not defined.
+    - 10 …$stie is not defined.
+    - 11 …nodeName gives nothing in a handler.
+    - 12 …has no 'Onw'.

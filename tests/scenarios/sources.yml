@@ -128,12 +128,12 @@
   output:
     - allowed
     - uses the file 'files/web/run.sh' team
-    - runs a script that is made of its Run team
-    - runs a script that is made of its validate team
+    - runs a shell script with its Run team
+    - runs a shell script with its validate team
     - restarts its target team
     - allowed
-    - runs a script that is made of its Run team
-    - runs a script that is made of its Unless team
-    - runs a script that is made of its Environment team
-    - runs a script that is made of its Run team
-    - runs a script that is made of its Run team
+    - runs a shell script with its Run team
+    - runs a shell script with its Unless team
+    - runs a shell script with its Environment team
+    - runs a shell script with its Run team
+    - runs a shell script with its Run team

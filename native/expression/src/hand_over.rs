@@ -131,6 +131,7 @@ fn position(word: &str) -> Position {
         ("logic", _) => Position::Logic,
         ("fallback", _) => Position::Fallback,
         ("branch", _) => Position::Branch,
+        ("loop", _) => Position::Loop,
         _ => Position::Operand,
     }
 }

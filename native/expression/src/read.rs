@@ -115,8 +115,9 @@ pub struct Read {
     /// The operands of `coalesce` before this, its last. One that is defined makes up for the name.
     pub alternatives: Vec<Name>,
     pub role: Role,
-    /// In a branch, which may not be taken.
+    /// In a branch, which may not be taken, or in a loop, which may have nothing to go through.
     pub is_conditional: bool,
+    pub(crate) is_in_branch: bool,
     /// In a property's own text, outside any `$( )`, where a dollar sign may have been meant as one.
     pub in_text: bool,
     /// Known only from PowerShell's parser.
@@ -152,6 +153,8 @@ pub(crate) enum Position {
     Operand,
     /// It may never evaluate it.
     Branch,
+    /// It evaluates it for each item of a list.
+    Loop,
 }
 
 impl Position {
@@ -174,6 +177,7 @@ pub(crate) struct Context {
     /// The role of anything made from it: `coalesce "/srv/$Site" 'x'` does not test `$Site`.
     of_others: Role,
     pub(crate) is_conditional: bool,
+    is_in_branch: bool,
 }
 
 impl Context {
@@ -185,12 +189,21 @@ impl Context {
             Position::Comparison | Position::Logic => only(Role::Compared),
             Position::Fallback => Self { of_null: Role::Tested, ..self },
             Position::Operand => only(self.of_others),
-            Position::Branch => Self { is_conditional: true, ..self },
+            Position::Branch => Self { is_conditional: true, is_in_branch: true, ..self },
+            Position::Loop => Self { is_conditional: true, ..self },
         }
     }
 
     pub(crate) fn read(self, name: Option<Name>, in_text: bool) -> Read {
-        let Self { of_null: role, is_conditional, .. } = self;
-        Read { name, alternatives: Vec::new(), role, is_conditional, in_text, extent: None }
+        let Self { of_null: role, is_conditional, is_in_branch, .. } = self;
+        Read {
+            name,
+            alternatives: Vec::new(),
+            role,
+            is_conditional,
+            is_in_branch,
+            in_text,
+            extent: None,
+        }
     }
 }

@@ -18,6 +18,10 @@ impl Interpreter<'_> {
                 Diagnostic::error("HandlerFailed", format!("{name} is not defined.")).help(help)
             );
         }
+        if self.evaluator.asks_for_node_name(self.host, code) {
+            return Err(Diagnostic::error("HandlerFailed", "nodeName gives nothing in a handler.")
+                .help("Write $Node.Project. To leave the call for the run, write `$(nodeName)."));
+        }
         self.evaluator.absent_keys(self.host, code, locals).iter().try_for_each(|it| self.judge(it))
     }
 

@@ -45,14 +45,18 @@ impl Analysis<'_> {
             self.configuration.variables.contains_key(name)
                 || self.configuration.parameters.contains_key(name)
         };
-        spots(text).find_map(|spot| match spot.meaning {
-            Meaning::Name(name) if text[spot.place].starts_with("{{") && is_of_node(name) => {
-                Some((
-                    format!("{{{{ {name} }}}}"),
-                    format!("Jinja works only in a template. Write ${{{name}}}."),
-                ))
-            }
-            _ => None,
+        spots(text).filter(|spot| text[spot.place.clone()].starts_with("{{")).find_map(|spot| {
+            let (name, ours) = match spot.meaning {
+                Meaning::Name(name) if is_of_node(name) => (name, format!("${{{name}}}")),
+                Meaning::Name(name @ ("inventory_hostname" | "nodeName")) => {
+                    (name, "$(nodeName)".into())
+                }
+                _ => return None,
+            };
+            Some((
+                format!("{{{{ {name} }}}}"),
+                format!("Jinja works only in a template. Write {ours}."),
+            ))
         })
     }
 }

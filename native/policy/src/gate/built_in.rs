@@ -47,7 +47,7 @@ impl Gate<'_> {
                 }
             }
         }
-        let what = format_args!("runs a script that is made of its {}", entry.key);
+        let what = format_args!("runs a shell script with its {}", entry.key);
         self.require(Party { authors: &authors, ..party }, Need::Code, entry.origin.as_ref(), what);
     }
 
