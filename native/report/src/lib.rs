@@ -21,6 +21,7 @@ mod reporting;
 mod standing;
 mod stored;
 mod text_diff;
+mod verdict;
 mod wording;
 mod writers;
 

@@ -6,7 +6,7 @@ use pipeline_ledger::{FileResult, Mode, Outcome, ResourceResult, RunSummary, Tot
 use pipeline_model::Host;
 use pipeline_model::abridged;
 
-use crate::{standing, wording};
+use crate::{verdict, wording};
 
 /// The list of failures that ends the node has the whole message.
 const LONGEST_REASON: usize = 400;
@@ -65,7 +65,7 @@ pub fn log_file_summary(host: &dyn Host, file: &FileResult) {
         }
         host.info(&format!("  {} [{path}] - {}", result.identity(), failure_in_log(result)));
     }
-    host.info(&standing::node_verdict(file));
+    host.info(&verdict::node_verdict(file));
 }
 
 /// Writes the `Run summary:` line.
@@ -91,6 +91,6 @@ pub(crate) fn log_totals(host: &dyn Host, summary: &RunSummary, totals: &Totals)
     };
     host.info(&format!(
         "Run summary: {} — {configurations} configuration(s), {passed} passed, {failed}, {skipped} skipped.{unstarted}",
-        standing::heading_word(summary, totals)
+        verdict::heading_word(summary, totals)
     ));
 }

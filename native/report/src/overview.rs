@@ -6,8 +6,8 @@ use pipeline_ledger::{FileResult, Outcome, ResourceResult, RunSummary, Totals};
 use pipeline_model::Text;
 use pipeline_model::redaction::as_log_line;
 
-use crate::standing::{self, Standing};
-use crate::{fields, wording};
+use crate::standing::Standing;
+use crate::{fields, verdict, wording};
 
 /// Leaves room for escapes in 80 columns, so that PowerShell does not wrap a line again.
 const WIDTH: usize = 76;
@@ -38,33 +38,9 @@ struct Overview {
 /// The default view of a run summary.
 pub(crate) fn overview(summary: &RunSummary, totals: &Totals) -> String {
     let mut view = Overview::default();
-    let word = standing::heading_word(summary, totals);
-    view.lines.push(format!("{word}: {}", standing::headline(summary, totals)));
-    let counts = standing::resource_counts(&summary.files);
-    view.add(
-        "",
-        &counts
-            .map(|it| format!("{it} in {} s", fields::seconds(totals.duration)))
-            .unwrap_or_default(),
-    );
-    view.add("", summary.conclusion.reason().map_or("", |reason| reason));
-    view.add("", &standing::partial_run(&summary.heading).unwrap_or_default());
-    let not_run: Vec<_> = summary.not_run.iter().map(|name| &**name).collect();
-    view.add_names(&format!("{} not run", standing::counted(not_run.len(), "node")), &not_run);
     let (kept, own): (Vec<_>, Vec<_>) =
         summary.files.iter().partition(|it| summary.earlier_start_of(it).is_some());
-    if !kept.is_empty() {
-        view.add(
-            "",
-            &format!(
-                "That includes {} kept from an earlier run.",
-                standing::counted(kept.len(), "node")
-            ),
-        );
-    }
-    let waiting: Vec<_> = standing::awaiting_restart(summary).map(|it| &*it.node_name).collect();
-    view.add_names(&standing::need_a_restart(waiting.len()), &waiting);
-
+    view.add_verdict(summary, totals, kept.len());
     if let more @ 1.. = view.add_entries(&summary.files, problems, MOST_PROBLEMS) {
         view.lines.push(format!("\n... and {more} more: see FailedResources and Configurations."));
     }
@@ -96,6 +72,25 @@ fn changes(file: &FileResult) -> Vec<Entry<'_>> {
 }
 
 impl Overview {
+    /// `kept` counts the nodes that a retry has not run again.
+    fn add_verdict(&mut self, summary: &RunSummary, totals: &Totals, kept: usize) {
+        let word = verdict::heading_word(summary, totals);
+        self.lines.push(format!("{word}: {}", verdict::headline(summary, totals)));
+        if let Some(counts) = verdict::resource_counts(&summary.files) {
+            self.add("", &format!("{counts} in {} s", fields::seconds(totals.duration)));
+        }
+        if kept > 0 {
+            let nodes = verdict::counted(kept, "node");
+            self.add("", &format!("That includes {nodes} kept from an earlier run."));
+        }
+        self.add("", summary.conclusion.reason().map_or("", |reason| reason));
+        self.add("", &verdict::partial_run(&summary.heading).unwrap_or_default());
+        let not_run: Vec<_> = summary.not_run.iter().map(|name| &**name).collect();
+        self.add_names(&format!("{} not run", verdict::counted(not_run.len(), "node")), &not_run);
+        let waiting: Vec<_> = verdict::awaiting_restart(summary).map(|it| &*it.node_name).collect();
+        self.add_names(&verdict::need_a_restart(waiting.len()), &waiting);
+    }
+
     /// Returns how many entries were left out.
     fn add_entries<'a>(
         &mut self,
@@ -115,7 +110,7 @@ impl Overview {
                 Entry::Ending(standing) => self.add_ending(file, standing),
                 Entry::Resource(result) => self.add_resource(&file.node_name, result),
                 Entry::MoreAlike(more) => {
-                    self.add(DETAIL, &format!("... and {more} more with the same cause"));
+                    self.add(DETAIL, &format!("... and {more} more with the same error"));
                 }
             }
         }
@@ -133,7 +128,7 @@ impl Overview {
         self.add(label, file.status.as_str());
         self.add(DETAIL, file.error_message.as_deref().unwrap_or_default());
         if let count @ 1.. = file.not_run.len() {
-            self.add(DETAIL, &format!("{} not run.", standing::counted(count, "resource")));
+            self.add(DETAIL, &format!("{} not run.", verdict::counted(count, "resource")));
         }
     }
 

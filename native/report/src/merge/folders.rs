@@ -8,8 +8,8 @@ use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Diagnostic, Entry, Host, Result, Text};
 
 use super::{Merged, refusal, shared};
-use crate::standing::counted;
 use crate::stored;
+use crate::verdict::counted;
 
 const MOST_NAMED: usize = 20;
 

@@ -9,7 +9,8 @@ use indexmap::IndexSet;
 use pipeline_ledger::{FileResult, FileStatus, Mode, Outcome, ResourceResult, RunSummary};
 use serde::Serialize;
 
-use crate::standing::{self, Standing};
+use crate::standing::Standing;
+use crate::verdict;
 use crate::wording::{self, spell};
 
 const EARLIER_VALUES: &str =
@@ -91,7 +92,7 @@ impl<'a> Run<'a> {
         self.nodes.push(Node {
             name: &file.node_name,
             file: &file.configuration_file,
-            stopped: standing::was_asked_to_stop(file),
+            stopped: verdict::was_asked_to_stop(file),
             earlier: earlier.map(since_1970),
             outcome: Standing::of_node(file) as u8,
             milliseconds: file.duration.as_secs_f64() * 1000.0,

@@ -12,7 +12,7 @@ use pipeline_ledger::{RunSummary, Totals};
 use quick_xml::escape::escape;
 
 use crate::SCHEMA_VERSION;
-use crate::standing::{findings, heading_word, headline, partial_run};
+use crate::verdict::{findings, heading_word, headline, partial_run};
 
 /// One script, in which each file may use those before it.
 const SCRIPT: &str = concat!(

@@ -4,8 +4,8 @@ use pipeline_ledger::{FileResult, FileStatus, Mode, Outcome, ResourceResult, Run
 use pipeline_model::Text;
 use pipeline_model::abridged;
 
-use crate::standing::{self, Standing};
-use crate::{fields, wording};
+use crate::standing::Standing;
+use crate::{fields, verdict, wording};
 
 const MOST_ROWS: usize = 200;
 const MOST_CHARACTERS: usize = 600;
@@ -20,7 +20,7 @@ pub(crate) fn of_file(file: &FileResult, list_all: bool) -> String {
     let mode = file.mode.map(|mode| format!(" in {mode} mode")).unwrap_or_default();
     let mut blocks = vec![
         format!("### DSC run: {}", text(&file.node_name)),
-        format!("**{}**{mode}, engine {}.", verdict(file), text(&file.engine)),
+        format!("**{}**{mode}, engine {}.", in_a_word(file), text(&file.engine)),
         format!(
             "| Total | Passed | Failed | Skipped | Seconds |\n\
              | ---: | ---: | ---: | ---: | ---: |\n\
@@ -37,7 +37,7 @@ pub(crate) fn of_file(file: &FileResult, list_all: bool) -> String {
 /// All that a full job summary says of a node that needs attention.
 pub(crate) fn one_line(file: &FileResult) -> Option<String> {
     let line =
-        || format!("{}: **{}**. See `report.html`.\n\n", text(&file.node_name), verdict(file));
+        || format!("{}: **{}**. See `report.html`.\n\n", text(&file.node_name), in_a_word(file));
     Standing::of_node(file).is_failure().then(line)
 }
 
@@ -45,18 +45,18 @@ pub(crate) fn of_run(summary: &RunSummary) -> String {
     let totals = summary.totals();
     let heading = format!(
         "## {}: {}",
-        standing::heading_word(summary, &totals),
-        standing::headline(summary, &totals)
+        verdict::heading_word(summary, &totals),
+        verdict::headline(summary, &totals)
     );
-    let mut blocks = vec![heading, standing::findings(summary)];
+    let mut blocks = vec![heading, verdict::findings(summary)];
     blocks.extend(summary.conclusion.reason().map(|reason| run_error(reason)));
-    blocks.extend(standing::partial_run(&summary.heading).map(|words| text(&words)));
+    blocks.extend(verdict::partial_run(&summary.heading).map(|words| text(&words)));
     blocks.extend(not_run(&summary.not_run, "node"));
     blocks.retain(|block| !block.is_empty());
     blocks.join("\n\n") + "\n\n"
 }
 
-fn verdict(file: &FileResult) -> String {
+fn in_a_word(file: &FileResult) -> String {
     match Standing::of_node(file) {
         Standing::Waiting => "Waiting for a restart".to_owned(),
         Standing::Drifted if file.mode == Some(Mode::WhatIf) => "Would be changed".to_owned(),
@@ -75,7 +75,7 @@ fn run_error(message: &str) -> String {
 }
 
 fn not_run(names: &[Text], noun: &str) -> Option<String> {
-    let count = standing::counted(names.len(), noun);
+    let count = verdict::counted(names.len(), noun);
     (!names.is_empty()).then(|| format!("{count} not run: {}", text(&names.join(", "))))
 }
 

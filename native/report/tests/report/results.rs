@@ -125,7 +125,7 @@ Partial run: -Tag web
 db
   FAIL   A/B/c (Unreachable)
          No route.
-         ... and 2 more with the same cause
+         ... and 2 more with the same error
 
 web
   SET    Acme/Site/Shop
