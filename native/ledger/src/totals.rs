@@ -67,9 +67,13 @@ impl Totals {
         by_records.max(self.at_best)
     }
 
-    /// Whether anything failed, other than by drifting or by waiting for a restart.
+    /// The resources that failed, other than by drifting or by waiting for a restart.
+    pub fn errors(&self) -> usize {
+        self.failed.saturating_sub(self.drifted + self.awaiting_restart)
+    }
+
     pub fn has_errors(&self) -> bool {
-        self.at_best.is_failure() || self.failed > self.drifted + self.awaiting_restart
+        self.at_best.is_failure() || self.errors() > 0
     }
 
     /// For `-DetailedExitCode`.

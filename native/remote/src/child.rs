@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pipeline_model::{Category, Diagnostic, Host, Result};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result};
 use pipeline_plan::Address;
 use pipeline_process::find_program;
 
@@ -49,6 +49,6 @@ pub(crate) fn find(host: &dyn Host, name: &str) -> Result<PathBuf> {
     found.ok_or_else(|| {
         Diagnostic::error("ProgramNotFound", format!("The program '{name}' was not found."))
             .category(Category::NotInstalled)
-            .failure(pipeline_model::Failure::NotInstalled)
+            .failure(Failure::NotInstalled)
     })
 }

@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 
 use pipeline_ledger::{FileResult, Mode, Outcome, ResourceResult, RunSummary, Totals};
-use pipeline_model::Host;
-use pipeline_model::abridged;
+use pipeline_model::{Host, abridged};
 
 use crate::{verdict, wording};
 
@@ -81,7 +80,7 @@ pub(crate) fn log_totals(host: &dyn Host, summary: &RunSummary, totals: &Totals)
         } else {
             String::new()
         };
-        format!("{drifted} would be set, {waiting}{} failed", failed - drifted - awaiting_restart)
+        format!("{drifted} would be set, {waiting}{} failed", totals.errors())
     } else {
         format!("{failed} failed")
     };

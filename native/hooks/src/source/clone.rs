@@ -1,7 +1,7 @@
 //! The built-in Git action.
 
 use pipeline_model::actions::invalid_context;
-use pipeline_model::{Category, Failure, Host, Map, Result, document, files};
+use pipeline_model::{Category, Failure, Host, Map, Result, document, files, sh_word};
 use tempfile::TempDir;
 
 use super::authorization::Authorization;
@@ -55,10 +55,7 @@ fn ssh_command(host: &dyn Host, context: &Map) -> Result<Option<String>> {
                 .to_string_lossy()
                 .replace('\\', "/")
                 .replace('%', "%%");
-            options.push(format!(
-                "-o {} -o {with}",
-                pipeline_model::sh_word(&format!("{option}=\"{path}\""))
-            ));
+            options.push(format!("-o {} -o {with}", sh_word(&format!("{option}=\"{path}\""))));
         }
     }
     Ok((!options.is_empty()).then(|| format!("ssh -o BatchMode=yes {}", options.join(" "))))

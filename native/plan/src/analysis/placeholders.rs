@@ -41,6 +41,10 @@ impl Analysis<'_> {
                 "Handlers run only in a repository with a Datum.yml.".into(),
             ));
         }
+        // `spots` parses each `$( )` that it passes.
+        if !text.contains("{{") {
+            return None;
+        }
         let is_of_node = |name| {
             self.configuration.variables.contains_key(name)
                 || self.configuration.parameters.contains_key(name)

@@ -1,6 +1,6 @@
 //! What `ssh` and the shell behind it can safely be given.
 
-use pipeline_model::{Entry, Result};
+use pipeline_model::{Entry, Result, sh_word};
 
 use super::Address;
 
@@ -91,7 +91,7 @@ impl ShellWord {
         } else if path.starts_with('/')
             && !path.contains(|c: char| c.is_control() || r"\!".contains(c))
         {
-            pipeline_model::sh_word(path)
+            sh_word(path)
         } else {
             return None;
         };

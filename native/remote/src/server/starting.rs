@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use pipeline_model::{Diagnostic, Host, Result, Text};
+use pipeline_model::{Diagnostic, Host, Result, Text, sh_word};
 use pipeline_plan::Address;
 use pipeline_process::Command;
 use pipeline_protocol::{Line, PROGRAM, READY, copy_name};
@@ -228,7 +228,7 @@ impl Conversation {
 
 /// The script that gives way to a shell of `account`. That asks for its own, since the first reads ahead.
 fn shell_of(account: &Account) -> String {
-    let name = pipeline_model::sh_word(account.name());
+    let name = sh_word(account.name());
     format!("{BECOME}become {name} /bin/sh -c 'echo; echo {PROGRAM}: become; exec /bin/sh'\n")
 }
 

@@ -6,7 +6,7 @@ use std::io::IsTerminal;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use pipeline_model::{Category, Diagnostic, Host, Result};
+use pipeline_model::{Category, Diagnostic, Failure, Host, Result};
 use pipeline_plan::Address;
 use pipeline_process::{Command, find_program};
 
@@ -38,7 +38,7 @@ impl<'a> Ssh<'a> {
         let program = find_program(host, "ssh").ok_or_else(|| {
             Diagnostic::error("ProgramNotFound", "'ssh' was not found on PATH.")
                 .category(Category::NotInstalled)
-                .failure(pipeline_model::Failure::NotInstalled)
+                .failure(Failure::NotInstalled)
                 .help("Install the OpenSSH client on the runner.")
         })?;
         // The extra second lets ssh's own timeout, and so its own reason, come first.

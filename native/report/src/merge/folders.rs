@@ -7,7 +7,7 @@ use pipeline_ledger::{Conclusion, Heading, RunSummary, Shard};
 use pipeline_model::caseless::{self, Caseless};
 use pipeline_model::{Diagnostic, Entry, Host, Result, Text};
 
-use super::{Merged, refusal, shared};
+use super::{Merged, shared};
 use crate::stored;
 use crate::verdict::counted;
 
@@ -24,7 +24,7 @@ pub(super) fn join(host: &dyn Host, paths: &[PathBuf]) -> Result<(Merged, Option
     let folders = paths.iter().filter(|path| !path.is_file());
     let parts = folders.map(|folder| read(host, folder)).collect::<Result<Vec<_>>>()?;
     if parts.is_empty() {
-        return Err(refusal("NoReports", "-Path names no report folder.")
+        return Err(Diagnostic::error("NoReports", "-Path names no report folder.")
             .help("Name the folders that the runs had as -ReportPath."));
     }
     let sharded = parts.iter().find_map(|part| Some((part.folder, part.summary.heading.shard?)));
@@ -106,7 +106,7 @@ fn check_pipeline_runs(parts: &[Part<'_>]) -> Result<()> {
     disagreeing(parts, |it| it.pipeline_run.as_ref()).map_or(Ok(()), |[first, second]| {
         let reason =
             format!("The shards in '{first}' and '{second}' are of different pipeline runs.");
-        Err(refusal("ShardMismatch", &reason)
+        Err(Diagnostic::error("ShardMismatch", reason)
             .help("Check that every job of this run wrote its own reports."))
     })
 }
@@ -120,7 +120,8 @@ fn check_node_lists(parts: &[Part<'_>]) -> Result<()> {
         "The shards differ in their list of nodes: a node was added, removed or renamed between \
          '{first}' and '{second}', so one may not have run."
     );
-    Err(refusal("ShardMismatch", &reason).help("Run every shard from the same configuration."))
+    Err(Diagnostic::error("ShardMismatch", reason)
+        .help("Run every shard from the same configuration."))
 }
 
 fn check_agreement(
@@ -142,7 +143,7 @@ fn check_agreement(
     let reason = format!(
         "The shards differ in their {what}: '{first}' has {expected}, but '{second}' has {found}."
     );
-    Err(refusal("ShardMismatch", &reason).help("Merge the shards of one run."))
+    Err(Diagnostic::error("ShardMismatch", reason).help("Merge the shards of one run."))
 }
 
 /// Every part must be another shard of the same split as `example`. Returns the refusal for any
@@ -160,12 +161,16 @@ fn check_shards(
                 summary.heading.shard.map_or("a whole run".to_owned(), |it| format!("shard {it}"));
             let (first, second) = (example_folder.display(), folder.display());
             let reason = format!("'{first}' holds shard {example}, but '{second}' holds {other}.");
-            return Err(refusal("ShardMismatch", &reason).help("Merge the shards of one run."));
+            return Err(
+                Diagnostic::error("ShardMismatch", reason).help("Merge the shards of one run.")
+            );
         };
         if let Some(first) = seen.insert(shard.index, folder) {
             let (first, second) = (first.display(), folder.display());
             let reason = format!("Shard {shard} is repeated: it is in '{first}' and '{second}'.");
-            return Err(refusal("ShardRepeated", &reason).help("Give each job its own -Shard."));
+            return Err(
+                Diagnostic::error("ShardRepeated", reason).help("Give each job its own -Shard.")
+            );
         }
     }
     if seen.len() == count {
@@ -177,7 +182,8 @@ fn check_shards(
     let more = if missing > named.len() { ", ..." } else { "" };
     let reason = format!("{missing} of {count} shard(s) missing: {}{more}.", named.join(", "));
     Ok(Some(
-        refusal("ShardMissing", &reason).help("Check that every job ran and published its folder."),
+        Diagnostic::error("ShardMissing", reason)
+            .help("Check that every job ran and published its folder."),
     ))
 }
 
@@ -190,7 +196,7 @@ fn check_nodes(parts: &[Part<'_>]) -> Result<()> {
                 let (first, second) = (parts[first].folder.display(), folder.display());
                 let reason =
                     format!("Node '{node}' is repeated: it is in '{first}' and '{second}'.");
-                return Err(refusal("NodeRepeated", &reason)
+                return Err(Diagnostic::error("NodeRepeated", reason)
                     .help("Run every shard from the same revision and with the same -Node."));
             }
         }

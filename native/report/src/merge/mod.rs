@@ -78,9 +78,12 @@ fn take_over_report_path(
         if !arguments.switch("Html") {
             return Ok(None);
         }
-        return Err(refusal("NoReportDirectory", "-Html needs a directory to write the page to.")
-            .category(Category::InvalidArgument)
-            .help("Pass -ReportPath."));
+        return Err(Diagnostic::error(
+            "NoReportDirectory",
+            "-Html needs a directory to write the page to.",
+        )
+        .category(Category::InvalidArgument)
+        .help("Pass -ReportPath."));
     };
     let report = folder.join(RUN_REPORT);
     let holds_report = |input: &PathBuf| {
@@ -89,7 +92,7 @@ fn take_over_report_path(
     };
     if inputs.iter().any(holds_report) {
         let reason = format!("'{}' is both -ReportPath and among -Path.", folder.display());
-        return Err(refusal("ReportPathIsInput", &reason)
+        return Err(Diagnostic::error("ReportPathIsInput", reason)
             .category(Category::InvalidArgument)
             .help("Merge into a folder that -Path does not match."));
     }
@@ -141,8 +144,4 @@ impl Merged {
 fn shared<T: PartialEq>(values: impl IntoIterator<Item = Option<T>>) -> Option<T> {
     let mut values = values.into_iter();
     values.next()?.filter(|first| values.all(|other| other.as_ref() == Some(first)))
-}
-
-fn refusal(code: &'static str, reason: &str) -> Diagnostic {
-    Diagnostic::error(code, reason)
 }

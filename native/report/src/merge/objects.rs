@@ -6,7 +6,7 @@ use pipeline_ledger::{Conclusion, Heading, Mode, RunSummary, Totals};
 use pipeline_model::host::Contents;
 use pipeline_model::{Diagnostic, Host, Result, Value};
 
-use super::{Merged, refusal, shared};
+use super::{Merged, shared};
 use crate::objects::summary_around;
 use crate::reduction::reduce;
 use crate::stored::reading;
@@ -88,5 +88,5 @@ fn as_data(host: &dyn Host, object: &Value) -> Value {
 }
 
 fn invalid(reason: &str) -> Diagnostic {
-    refusal("InvalidResult", reason).help("Pass what Start-DscRunner returned.")
+    Diagnostic::error("InvalidResult", reason).help("Pass what Start-DscRunner returned.")
 }
