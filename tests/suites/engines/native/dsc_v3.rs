@@ -186,7 +186,8 @@ fn a_secret_is_taken_out_before_a_long_cause_is_cut() {
         &json!([{ "argv": argv, "exitCode": 2, "stderr": "correct horse ".repeat(500) }]),
     );
     let message = run_with(&dsc).call("Get Acme.Web/Site", &input).unwrap_err().to_string();
-    assert!(message.contains("...[TRUNCATED]") && !message.contains("corr"), "{message}");
+    let (_, ending) = message.split_once("...[TRUNCATED]").expect(&message);
+    assert!(ending.ends_with(" [REDACTED]") && !message.contains("corr"), "{message}");
 }
 
 #[test]
